@@ -1,0 +1,32 @@
+/* Axis-aligned boxes. */
+#pragma once
+
+#include "base/affine.h"
+
+typedef struct Bounds {
+    Vec3 min, max;
+} Bounds;
+
+static inline Bounds bounds_empty(void) {
+    return (Bounds){vec3_splat(INFINITY), vec3_splat(-INFINITY)};
+}
+
+static inline Bounds bounds_with_point(Bounds box, Vec3 point) {
+    return (Bounds){vec3_min(box.min, point), vec3_max(box.max, point)};
+}
+
+static inline Vec3 bounds_size(Bounds box) {
+    return vec3_sub(box.max, box.min);
+}
+
+static inline Vec3 bounds_center(Bounds box) {
+    return vec3_lerp(box.min, box.max, 0.5F);
+}
+
+/* The box round a mapped box (Arvo, Graphics Gems, 1990). */
+static inline Bounds bounds_mapped(Bounds box, const Affine *map) {
+    const Affine spread = {.x = vec3_abs(map->x), .y = vec3_abs(map->y), .z = vec3_abs(map->z)};
+    const Vec3 reach = affine_vector(&spread, vec3_scale(bounds_size(box), 0.5F));
+    const Vec3 center = affine_point(map, bounds_center(box));
+    return (Bounds){vec3_sub(center, reach), vec3_add(center, reach)};
+}

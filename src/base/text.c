@@ -1,0 +1,106 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/scalar.h"
+
+Span span_of(const char *text) {
+    return (Span){text, strlen(text)};
+}
+
+bool span_equal(Span a, Span b) {
+    return a.length == b.length && strncasecmp(a.start, b.start, a.length) == 0;
+}
+
+bool span_is(Span span, const char *word) {
+    return span_equal(span, span_of(word));
+}
+
+/* Levenshtein distance, over the first letters only. */
+static size_t edit_distance(Span a, Span b) {
+    enum { LETTERS = 32 };
+    const size_t columns = min_size(b.length, LETTERS);
+    size_t row[LETTERS + 1];
+    for (size_t j = 0; j <= columns; j++)
+        row[j] = j;
+    for (size_t i = 0; i < min_size(a.length, LETTERS); i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= columns; j++) {
+            const bool differs = tolower((unsigned char)a.start[i]) != tolower((unsigned char)b.start[j - 1]);
+            const size_t best = min_size(diagonal + differs, min_size(row[j], row[j - 1]) + 1);
+            diagonal = row[j];
+            row[j] = best;
+        }
+    }
+    return row[columns];
+}
+
+void suggestion_offer(Suggestion *suggestion, Span word) {
+    const size_t distance = edit_distance(suggestion->typed, word);
+    if (!suggestion->nearest.start || distance < suggestion->distance) {
+        suggestion->nearest = word;
+        suggestion->distance = distance;
+    }
+}
+
+size_t utf8_encode(uint32_t code, char *bytes_out) {
+    static const uint8_t LEAD[] = {0, 0, 0xC0, 0xE0, 0xF0};
+    const size_t length = utf8_length(code);
+    for (size_t i = length - 1; i > 0; i--, code >>= 6)
+        bytes_out[i] = (char)(0x80 | (code & 0x3F));
+    bytes_out[0] = (char)(LEAD[length] | code);
+    return length;
+}
+
+static bool is_printable(uint32_t code) {
+    const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+    const bool reorders = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return !control && !reorders && !surrogate && code <= 0x10FFFF;
+}
+
+/* Not mbrtowc: JSON and casts are UTF-8 whatever the locale, and a server's locale is often C. */
+uint32_t text_next_printable(const char **cursor) {
+    static const uint32_t SMALLEST[] = {0, 0x80, 0x800, 0x10000};
+    const uint8_t lead = (uint8_t) * (*cursor)++;
+    if ((lead >= 0x80 && lead < 0xC0) || lead >= 0xF8)
+        return REPLACEMENT_CHARACTER;
+    const unsigned following = lead < 0x80 ? 0 : lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
+    uint32_t code = following ? lead & (0x3FU >> following) : lead;
+    for (unsigned i = 0; i < following; i++, ++*cursor) {
+        if (((uint8_t) * *cursor & 0xC0) != 0x80)
+            return REPLACEMENT_CHARACTER;
+        code = code << 6 | ((uint8_t) * *cursor & 0x3FU);
+    }
+    return code >= SMALLEST[following] && is_printable(code) ? code : REPLACEMENT_CHARACTER;
+}
+
+void text_sanitize(const char *text, char *safe_out, size_t capacity) {
+    size_t length = 0;
+    while (*text && length + UTF8_MAX_BYTES < capacity) {
+        const uint32_t code = text_next_printable(&text);
+        length += utf8_encode(code == REPLACEMENT_CHARACTER ? '?' : code, safe_out + length);
+    }
+    safe_out[length] = 0;
+}
+
+size_t json_escape(Span text, char *escaped_out) {
+    char *out = escaped_out;
+    for (size_t i = 0; i < text.length; i++) {
+        const uint8_t byte = (uint8_t)text.start[i];
+        if (byte == '"' || byte == '\\' || byte < 0x20)
+            *out++ = '\\';
+        if (byte == '\n' || byte == '\r') {
+            *out++ = byte == '\n' ? 'n' : 'r';
+        } else if (byte < 0x20) {
+            const char digits[] = {'u', '0', '0', (char)('0' + (byte >> 4)), "0123456789abcdef"[byte & 15]};
+            memcpy(out, digits, sizeof digits);
+            out += sizeof digits;
+        } else {
+            *out++ = (char)byte;
+        }
+    }
+    return (size_t)(out - escaped_out);
+}

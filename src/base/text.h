@@ -1,0 +1,48 @@
+/* UTF-8 text from files and users: comparing it, and keeping it from acting as anything but text. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { UTF8_MAX_BYTES = 4, REPLACEMENT_CHARACTER = 0xFFFD };
+
+/* A piece of a longer string; not NUL-terminated. Print it with "%.*s" and SPAN_ARGS. */
+typedef struct Span {
+    const char *start;
+    size_t length;
+} Span;
+
+/* Cuts the span short, so that a message keeps room for what follows it. */
+#define SPAN_ARGS(span) (int)((span).length < 60 ? (span).length : 60), (span).start
+
+Span span_of(const char *text);
+
+/* Ignores ASCII letter case. */
+bool span_equal(Span a, Span b);
+bool span_is(Span span, const char *word);
+
+/* Finds the known word nearest to a mistyped one. Start from {.typed = ...} and offer each word. */
+typedef struct Suggestion {
+    Span typed, nearest;
+    size_t distance;
+} Suggestion;
+
+void suggestion_offer(Suggestion *suggestion, Span word);
+
+static inline size_t utf8_length(uint32_t code) {
+    return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+}
+
+/* Returns the number of bytes written. */
+size_t utf8_encode(uint32_t code, char *bytes_out);
+
+/* Takes one character from a NUL-terminated string. Controls and broken bytes give REPLACEMENT_CHARACTER. */
+uint32_t text_next_printable(const char **cursor);
+
+/* Copies as much as fits, with a question mark for each character that is not printable. */
+void text_sanitize(const char *text, char *safe_out, size_t capacity);
+
+/* Writes the inside of a JSON string for valid UTF-8, in at most JSON_MAX_GROWTH times its length. */
+enum { JSON_MAX_GROWTH = 6 };
+size_t json_escape(Span text, char *escaped_out);

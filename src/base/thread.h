@@ -1,0 +1,18 @@
+/* What differs between systems about threads. */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+
+/* How many CPUs this process may run on. */
+unsigned thread_cpu_count(void);
+
+/* Starts a thread that takes no signal but its own faults, so that handlers interrupt the main thread alone. */
+bool thread_start(pthread_t *thread_out, void *(*run)(void *), void *argument);
+
+/* Goes in the body of a spin loop. */
+static inline void thread_relax(void) {
+#if defined(__x86_64__) || defined(__i386__)
+    __builtin_ia32_pause();
+#endif
+}
