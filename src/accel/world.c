@@ -1,0 +1,45 @@
+#include "accel/world.h"
+
+static WorldPart part_of(const Instance *instance) {
+    return instance->moves ? WORLD_MOVING : WORLD_FIXED;
+}
+
+bool world_init(World *world, Instance *instances, size_t instance_count, Arena *arena) {
+    *world = (World){.instances = instances, .instance_count = instance_count};
+    size_t counts[WORLD_PART_COUNT] = {0};
+    for (size_t i = 0; i < instance_count; i++)
+        counts[part_of(&instances[i])]++;
+    for (int part = 0; part < WORLD_PART_COUNT; part++)
+        world->parts[part] = (InstanceTree){
+            .bvh = {.nodes = ARENA_ARRAY(arena, BvhNode, bvh_node_capacity(counts[part], 1)), .root = BVH_NONE},
+            .boxes = ARENA_ARRAY(arena, BvhBox, counts[part]),
+            .planes = ARENA_ARRAY(arena, uint32_t, counts[part]),
+        };
+    return !arena->failed;
+}
+
+static Bounds local_bounds(const Instance *instance) {
+    if (instance->shape == SHAPE_MESH)
+        return instance->mesh->bounds;
+    if (instance->shape == SHAPE_QUAD)
+        return (Bounds){{0, 0, 0}, {1, 1, 0}};
+    return (Bounds){vec3_splat(-1), vec3_splat(1)};
+}
+
+void world_build(World *world, WorldPart part, Pool *pool) {
+    const float farthest = 1e18F; /* areas must stay finite */
+    InstanceTree *tree = &world->parts[part];
+    size_t box_count = 0;
+    tree->plane_count = 0;
+    for (uint32_t id = 0; id < world->instance_count; id++) {
+        Instance *instance = &world->instances[id];
+        if (part_of(instance) != part || !affine_invert(&instance->to_world, &instance->to_local))
+            continue;
+        const Bounds box = bounds_mapped(local_bounds(instance), &instance->to_world);
+        if (instance->shape == SHAPE_PLANE)
+            tree->planes[tree->plane_count++] = id;
+        else if (vec3_length(box.min) < farthest && vec3_length(box.max) < farthest)
+            tree->boxes[box_count++] = (BvhBox){.min = box.min, .max = box.max, .id = id};
+    }
+    tree->bvh = bvh_build(tree->boxes, box_count, 1, tree->bvh.nodes, pool);
+}
