@@ -1,0 +1,68 @@
+#include "scene/lexer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void advance(Lexer *lexer, size_t count) {
+    for (; count > 0; count--) {
+        const char byte = *lexer->cursor++;
+        if (byte == '\n' || (byte == '\r' && *lexer->cursor != '\n'))
+            lexer->place = (Place){lexer->place.line + 1, 1};
+        else if (((uint8_t)byte & 0xC0) != 0x80)
+            lexer->place.column++;
+    }
+}
+
+/* The length of the separator at `text`, if any. Text pasted from a web page brings no-break spaces. */
+static size_t separator_length(const char *text) {
+    if (text[0] == '\xC2' && text[1] == '\xA0')
+        return 2;
+    return *text && strchr(" \t\r\n\f\v,;", *text) ? 1 : 0;
+}
+
+static void skip_blanks(Lexer *lexer) {
+    for (;;) {
+        const size_t length = *lexer->cursor == '#' ? strcspn(lexer->cursor, "\r\n") : separator_length(lexer->cursor);
+        if (length == 0)
+            return;
+        advance(lexer, length);
+    }
+}
+
+static void scan_string(Lexer *lexer, Token *token) {
+    const char *start = lexer->cursor + 1;
+    token->text = (Span){start, strcspn(start, "\"\r\n")};
+    const bool closed = start[token->text.length] == '"';
+    token->kind = closed ? TOKEN_STRING : TOKEN_UNCLOSED_STRING;
+    advance(lexer, 1 + token->text.length + closed);
+}
+
+static void scan_word_or_number(Lexer *lexer, Token *token) {
+    const char *end = lexer->cursor;
+    while (!strchr("{}#\"", *end) && !separator_length(end))
+        end++;
+    token->text.length = (size_t)(end - lexer->cursor);
+    char *number_end = NULL;
+    if (strchr("+-.0123456789", *lexer->cursor))
+        token->number = strtod(lexer->cursor, &number_end);
+    token->kind = number_end == end ? TOKEN_NUMBER : TOKEN_WORD;
+    advance(lexer, token->text.length);
+}
+
+Token lexer_next(Lexer *lexer) {
+    const char *before = lexer->cursor;
+    skip_blanks(lexer);
+    Token token = {.kind = TOKEN_END, .text = {lexer->cursor, 0}, .place = lexer->place};
+    token.follows_comma = lexer->cursor == before + 1 && *before == ',';
+    const char first = *lexer->cursor;
+    if (first == '{' || first == '}') {
+        token.kind = first == '{' ? TOKEN_OPEN : TOKEN_CLOSE;
+        token.text.length = 1;
+        advance(lexer, 1);
+    } else if (first == '"') {
+        scan_string(lexer, &token);
+    } else if (first) {
+        scan_word_or_number(lexer, &token);
+    }
+    return token;
+}

@@ -1,0 +1,29 @@
+/* An image for texturing, with its halvings (Williams, "Pyramidal Parametrics", 1983). */
+#pragma once
+
+#include "base/arena.h"
+#include "base/color.h"
+
+enum { MIPMAP_MAX_SIDE = 16384, MIPMAP_MAX_LEVELS = 15 };
+
+typedef struct Texel {
+    Srgb8 color; /* multiplied by alpha, in linear light */
+    uint8_t alpha;
+} Texel;
+
+typedef struct MipLevel {
+    int width, height;
+    Texel *texels; /* top row first */
+} MipLevel;
+
+typedef struct Mipmap {
+    int level_count;
+    MipLevel levels[MIPMAP_MAX_LEVELS];
+    float linear[256]; /* of each sRGB code */
+} Mipmap;
+
+/* From 8-bit sRGB with straight alpha, four bytes a pixel. False if memory ran out. */
+bool mipmap_build(const uint8_t *rgba, int width, int height, Arena *arena, Mipmap *mipmap_out);
+
+/* Bilinear, and repeating. `v` runs from the bottom. The fourth lane is alpha. */
+Rgb mipmap_sample(const Mipmap *mipmap, int level, float u, float v);

@@ -1,0 +1,42 @@
+/* Movement over time: keyframes, and the two motions that need none. */
+#pragma once
+
+#include "base/affine.h"
+
+/* A group's key holds a translation, a turn and a scale; a camera's holds its position, look_at and fov. */
+typedef enum KeyChannel {
+    KEY_TRANSLATE = 0,
+    KEY_TURN = 1,
+    KEY_SCALE = 2,
+    KEY_POSITION = 0,
+    KEY_LOOK_AT = 1,
+    KEY_FOV = 2,
+    KEY_CHANNELS = 3,
+} KeyChannel;
+
+typedef struct Key {
+    float time_s;
+    Vec3 values[KEY_CHANNELS];
+} Key;
+
+typedef struct Track {
+    const Key *keys; /* in rising order of time */
+    size_t count;
+    bool loops; /* from the last key straight on to the first */
+} Track;
+
+/* A smooth curve through the keys, of which there must be at least one. */
+Key track_at(const Track *track, double time_s);
+
+/* Turns are vectors along their axis, as long as their angle in radians. */
+typedef struct Motion {
+    Track track;
+    Vec3 spin_per_s;
+    Vec3 sway_offset, sway_turn;     /* the extremes of a sine wave */
+    float sway_period_s, sway_phase; /* the phase is in periods */
+} Motion;
+
+Affine motion_at(const Motion *motion, double time_s);
+
+/* Scales, then turns, then translates. */
+Affine placement_of(Vec3 translation, Affine rotation, Vec3 scale);

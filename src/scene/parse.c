@@ -1,0 +1,140 @@
+/* The file as a whole, and the blocks that a scene has one of. */
+#include "scene/parse.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "scene/parser.h"
+
+static const Pose DEFAULT_POSE = {{0, 2, 7}, {0, 1, 0}, 50};
+static const float DEFAULT_SPEED = 4;
+
+const void *parser_keep(Parser *parser, const void *items, size_t count, size_t size) {
+    void *copy = count ? arena_alloc(&parser->scene->arena, count, size) : NULL;
+    reader_has_memory(&parser->reader, copy || !count);
+    return copy ? memcpy(copy, items, count * size) : NULL;
+}
+
+FileReference parser_file_of(Parser *parser, const Block *block) {
+    const Value *name = block_find(block, WORD_FILE);
+    if (!name)
+        reader_fail(&parser->reader, block->place, "expected 'file' in this '%s'", block->title);
+    if (!name || parser->reader.failed)
+        return (FileReference){0};
+    const char *path = path_resolve(&parser->scene->arena, parser->scene->path, name->text.start, name->text.length);
+    reader_has_memory(&parser->reader, path);
+    return (FileReference){path, name->place};
+}
+
+static Pose pose_of(const Block *block, Pose otherwise) {
+    return (Pose){block_vector(block, WORD_POSITION, otherwise.position),
+                  block_vector(block, WORD_LOOK_AT, otherwise.look_at), block_number(block, WORD_FOV, otherwise.fov)};
+}
+
+static void require_view(Reader *reader, Place place, Vec3 position, Vec3 look_at) {
+    if (vec3_length(vec3_sub(position, look_at)) < SCENE_MIN_SIZE)
+        reader_fail(reader, place, "expected 'look_at' to differ from 'position'");
+}
+
+static void parse_camera(Parser *parser) {
+    static const WordId WORDS_IN[] = {WORD_POSITION, WORD_LOOK_AT, WORD_FOV,   WORD_KEY,
+                                      WORD_LOOP,     WORD_ORBIT,   WORD_SPEED, WORD_NONE};
+    static const WordId WORDS_IN_KEY[] = {WORD_POSITION, WORD_LOOK_AT, WORD_FOV, WORD_NONE};
+    Reader *reader = &parser->reader;
+    Block block = block_open(reader, "camera", WORDS_IN);
+    KeyList keys = {0};
+    while (block_next(reader, &block)) {
+        const Pose pose = pose_of(&block, DEFAULT_POSE);
+        parse_key(parser, WORDS_IN_KEY, &(Key){0, {pose.position, pose.look_at, vec3_splat(pose.fov)}}, &keys);
+        if (!reader->failed) {
+            const Vec3 *values = keys.items[keys.count - 1].values;
+            require_view(reader, block.word_place, values[KEY_POSITION], values[KEY_LOOK_AT]);
+        }
+    }
+    Camera *camera = &parser->scene->camera;
+    camera->path = parser_finish_track(parser, &block, &keys);
+    camera->start = pose_of(&block, camera_tour(camera, 0, false));
+    camera->steering = block_find(&block, WORD_ORBIT) ? STEERING_ORBIT : STEERING_WALK;
+    camera->speed = block_number(&block, WORD_SPEED, DEFAULT_SPEED);
+    require_view(reader, block_place(&block, WORD_LOOK_AT), camera->start.position, camera->start.look_at);
+}
+
+static void parse_sky(Parser *parser) {
+    static const WordId WORDS_IN[] = {WORD_COLOR,  WORD_ZENITH, WORD_HORIZON, WORD_GROUND,
+                                      WORD_CLOUDS, WORD_FILE,   WORD_NONE};
+    const Block block = block_read(&parser->reader, "sky", WORDS_IN);
+    Sky *sky = &parser->scene->sky;
+    const bool has_file = block_find(&block, WORD_FILE);
+    const Rgb color = block_color(&block, WORD_COLOR, block_color(&block, WORD_HORIZON, rgb_grey(has_file ? 1 : 0)));
+    sky->zenith = block_color(&block, WORD_ZENITH, color);
+    sky->horizon = block_color(&block, WORD_HORIZON, block_color(&block, WORD_COLOR, sky->zenith));
+    sky->ground = block_color(&block, WORD_GROUND, block_color(&block, WORD_COLOR, sky->horizon));
+    sky->clouds = block_number(&block, WORD_CLOUDS, 0);
+    if (has_file)
+        sky->file = parser_file_of(parser, &block);
+}
+
+static void parse_fog(Parser *parser) {
+    static const WordId WORDS_IN[] = {WORD_DISTANCE, WORD_COLOR, WORD_NONE};
+    const Block block = block_read(&parser->reader, "fog", WORDS_IN);
+    parser->scene->fog = (Fog){1 / block_number(&block, WORD_DISTANCE, INFINITY), block_find(&block, WORD_COLOR),
+                               block_color(&block, WORD_COLOR, rgb_grey(0))};
+}
+
+static void parse_file(Parser *parser) {
+    static const WordId WORDS_IN[] = {WORD_CAMERA, WORD_SKY,     WORD_FOG, WORD_MATERIAL_BLOCK,
+                                      WORD_DEFINE, MEMBER_WORDS, WORD_NONE};
+    Block file = {.words = WORDS_IN};
+    uint32_t line_of[WORD_COUNT] = {0};
+    for (WordId word; (word = block_next(&parser->reader, &file));) {
+        if (line_of[word] && (word == WORD_CAMERA || word == WORD_SKY || word == WORD_FOG))
+            reader_fail(&parser->reader, file.word_place, "expected one '%s' in the scene, and line %u has one already",
+                        WORDS[word].name, line_of[word]);
+        line_of[word] = file.word_place.line;
+        if (word == WORD_CAMERA)
+            parse_camera(parser);
+        else if (word == WORD_SKY)
+            parse_sky(parser);
+        else if (word == WORD_FOG)
+            parse_fog(parser);
+        else if (word == WORD_MATERIAL_BLOCK)
+            parse_material(parser);
+        else if (word == WORD_DEFINE)
+            parse_definition(parser);
+        else
+            parse_member(parser, word, 0);
+    }
+}
+
+static void settle_materials(Parser *parser) {
+    const Names *names = &parser->material_names;
+    for (size_t i = 0; i < names->entries.count; i++)
+        names_require(names, &names->entries.items[i], &parser->reader, "material");
+    uint32_t fallback = MATERIAL_UNSET;
+    for (size_t i = 0; i < parser->target->objects.count; i++) {
+        Object *object = &parser->target->objects.items[i];
+        if (object->material != MATERIAL_UNSET)
+            continue;
+        if (fallback == MATERIAL_UNSET)
+            fallback = parser_add_material(parser, material_default());
+        object->material = fallback;
+    }
+}
+
+bool scene_parse(const char *path, const char *text, Scene *scene_out, Error *error) {
+    *scene_out = (Scene){.camera = {.start = DEFAULT_POSE, .speed = DEFAULT_SPEED}};
+    scene_out->path = arena_string(&scene_out->arena, path, strlen(path));
+    Parser parser = {.reader = reader_start(path, text, error), .scene = scene_out, .target = &scene_out->contents};
+    reader_has_memory(&parser.reader, scene_out->path);
+    parser_add_group(&parser, (Group){.placement = affine_identity()});
+    parse_file(&parser);
+    settle_materials(&parser);
+    contents_free(&parser.library);
+    names_free(&parser.material_names);
+    names_free(&parser.definition_names);
+    free(parser.definitions.items);
+    if (parser.reader.failed)
+        scene_free(scene_out);
+    return !parser.reader.failed;
+}

@@ -1,0 +1,124 @@
+/* Shapes and lights. Each shape becomes a unit shape and the map that puts it in place. */
+#include <string.h>
+
+#include "scene/parser.h"
+
+static Affine place_sphere(Reader *reader, const Block *block) {
+    (void)reader;
+    return affine_scaling(vec3_splat(block_number(block, WORD_RADIUS, 1)),
+                          block_vector(block, WORD_CENTER, vec3_splat(0)));
+}
+
+static Affine frame_about(Vec3 axis, float radius, Vec3 origin) {
+    const Vec3 unit = vec3_normalize(axis);
+    const Vec3 across = vec3_scale(vec3_perpendicular(unit), radius);
+    return (Affine){across, axis, vec3_cross(across, unit), origin};
+}
+
+static Affine place_plane(Reader *reader, const Block *block) {
+    (void)reader;
+    const Vec3 normal = vec3_normalize(block_vector(block, WORD_NORMAL, vec3(0, 1, 0)));
+    return frame_about(normal, 1, block_vector(block, WORD_POINT, vec3_splat(0)));
+}
+
+static Affine place_quad(Reader *reader, const Block *block) {
+    const Vec3 u = block_vector(block, WORD_U, vec3(1, 0, 0));
+    const Vec3 v = block_vector(block, WORD_V, vec3(0, 1, 0));
+    const Vec3 normal = vec3_cross(vec3_normalize(u), vec3_normalize(v));
+    if (vec3_length(normal) < 1e-6F)
+        reader_fail(reader, block_place(block, WORD_V), "expected 'u' and 'v' not to be parallel");
+    return (Affine){u, v, vec3_normalize(normal), block_vector(block, WORD_CORNER, vec3_splat(0))};
+}
+
+static Affine place_box(Reader *reader, const Block *block) {
+    const Bounds box = {block_vector(block, WORD_MIN, vec3_splat(-1)), block_vector(block, WORD_MAX, vec3_splat(1))};
+    const Vec3 size = bounds_size(box);
+    if (min_f(size.x, min_f(size.y, size.z)) < SCENE_MIN_SIZE)
+        reader_fail(reader, block_place(block, WORD_MAX), "expected 'max' to be above 'min' on every axis");
+    return affine_scaling(vec3_scale(size, 0.5F), bounds_center(box));
+}
+
+static Affine place_cylinder(Reader *reader, const Block *block) {
+    const Vec3 from = block_vector(block, WORD_FROM, vec3_splat(0));
+    const Vec3 half = vec3_scale(vec3_sub(block_vector(block, WORD_TO, vec3(0, 1, 0)), from), 0.5F);
+    if (vec3_magnitude(half) < SCENE_MIN_SIZE)
+        reader_fail(reader, block_place(block, WORD_TO), "expected 'to' to differ from 'from'");
+    return frame_about(half, block_number(block, WORD_RADIUS, 1), vec3_add(from, half));
+}
+
+static Affine place_mesh(Reader *reader, const Block *block) {
+    (void)reader;
+    (void)block;
+    return affine_identity();
+}
+
+typedef struct ShapeSyntax {
+    WordId word;
+    Shape shape;
+    Affine (*place)(Reader *reader, const Block *block);
+    WordId words[5];
+} ShapeSyntax;
+
+static const ShapeSyntax SHAPES[] = {
+    {WORD_SPHERE, SHAPE_SPHERE, place_sphere, {WORD_CENTER, WORD_RADIUS, WORD_MATERIAL}},
+    {WORD_PLANE, SHAPE_PLANE, place_plane, {WORD_POINT, WORD_NORMAL, WORD_MATERIAL}},
+    {WORD_QUAD, SHAPE_QUAD, place_quad, {WORD_CORNER, WORD_U, WORD_V, WORD_MATERIAL}},
+    {WORD_BOX, SHAPE_BOX, place_box, {WORD_MIN, WORD_MAX, WORD_MATERIAL}},
+    {WORD_CYLINDER, SHAPE_CYLINDER, place_cylinder, {WORD_FROM, WORD_TO, WORD_RADIUS, WORD_MATERIAL}},
+    {WORD_MESH, SHAPE_MESH, place_mesh, {WORD_FILE, WORD_MATERIAL}},
+};
+
+/* A file that is named twice is read and built once. */
+static uint32_t mesh_of(Parser *parser, const Block *block) {
+    Scene *scene = parser->scene;
+    const FileReference file = parser_file_of(parser, block);
+    if (!file.path)
+        return 0;
+    for (uint32_t i = 0; i < scene->meshes.count; i++)
+        if (strcmp(scene->meshes.items[i].file.path, file.path) == 0)
+            return i;
+    if (scene->meshes.count == SCENE_MAX_FILES)
+        reader_fail(&parser->reader, file.place, "more model files than the limit of %d", SCENE_MAX_FILES);
+    reader_has_memory(&parser->reader, ARRAY_PUSH(scene->meshes, (MeshFile){.file = file}));
+    return (uint32_t)scene->meshes.count - 1;
+}
+
+void parse_shape(Parser *parser, WordId word, uint32_t group) {
+    const ShapeSyntax *syntax = SHAPES;
+    while (syntax->word != word)
+        syntax++;
+    const Block block = block_read(&parser->reader, WORDS[word].name, syntax->words);
+    Object object = {.shape = syntax->shape, .group = group, .placement = syntax->place(&parser->reader, &block)};
+    object.material = parser_material_of(parser, &block);
+    if (object.shape == SHAPE_MESH)
+        object.mesh = mesh_of(parser, &block);
+    parser_add_object(parser, object);
+}
+
+/* A ball that shows the light, in mirrors too. It is just inside the radius, so it casts no shadow of that light. */
+static void add_bulb(Parser *parser, const Light *light) {
+    Material glow = material_default();
+    glow.color = rgb_grey(0);
+    glow.emit = light->color * (4 / max_f(float4_max3(light->color), 1e-9F));
+    const Affine placement = affine_scaling(vec3_splat(light->radius * 0.98F), light->position);
+    parser_add_object(parser, (Object){SHAPE_SPHERE, light->group, parser_add_material(parser, glow), 0, placement});
+}
+
+void parse_light(Parser *parser, uint32_t group) {
+    static const WordId KINDS[] = {WORD_SUN, WORD_POINT, WORD_NONE};
+    static const WordId WORDS_IN_SUN[] = {WORD_DIRECTION, WORD_COLOR, WORD_CORONA, WORD_NONE};
+    static const WordId WORDS_IN_POINT[] = {WORD_POSITION, WORD_COLOR, WORD_CORONA, WORD_RADIUS, WORD_NONE};
+    const bool sun = reader_choice(&parser->reader, "light", KINDS) == WORD_SUN;
+    const Block block =
+        block_read(&parser->reader, sun ? "light sun" : "light point", sun ? WORDS_IN_SUN : WORDS_IN_POINT);
+    const Light light = {.kind = sun ? LIGHT_SUN : LIGHT_POINT,
+                         .group = group,
+                         .position = block_vector(&block, WORD_POSITION, vec3_splat(0)),
+                         .direction = vec3_normalize(block_vector(&block, WORD_DIRECTION, vec3(0, -1, 0))),
+                         .color = block_color(&block, WORD_COLOR, rgb_grey(1)),
+                         .radius = block_number(&block, WORD_RADIUS, 0),
+                         .corona = block_number(&block, WORD_CORONA, 0)};
+    parser_add_light(parser, light);
+    if (light.radius > 0)
+        add_bulb(parser, &light);
+}
