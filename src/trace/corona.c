@@ -1,0 +1,71 @@
+#include "trace/corona.h"
+
+#include "trace/shadow.h"
+
+enum { PROBES = 12 };
+
+/* The mean over a small disc, so that a corona fades, and does not blink, as its light goes behind an edge. */
+static Rgb visibility(const Shot *shot, Vec3 direction, float reach, float disc_angle) {
+    const Vec3 across = vec3_perpendicular(direction);
+    const Vec3 up = vec3_cross(direction, across);
+    Rgb sum = rgb_grey(0);
+    for (int i = 0; i < PROBES; i++) {
+        const float radius = disc_angle * sqrtf(((float)i + 0.5F) / PROBES);
+        const float turn = 2.39996F * (float)i; /* the golden angle */
+        const Vec3 probe = vec3_along(vec3_along(direction, across, radius * cosf(turn)), up, radius * sinf(turn));
+        sum += shadow_transmittance(shot->stage, (Ray){shot->lens.position, vec3_normalize(probe), reach}, 0.1F);
+    }
+    return sum / PROBES;
+}
+
+void coronas_find(const Shot *shot, Coronas *coronas_out) {
+    const Lens *lens = &shot->lens;
+    coronas_out->count = 0;
+    coronas_out->tone_mapped = shot->tone_mapped;
+    for (size_t i = 0; i < shot->stage->light_count; i++) {
+        const Light *light = &shot->stage->lights[i];
+        const bool sun = light->kind == LIGHT_SUN;
+        const Vec3 offset = sun ? vec3_scale(light->direction, -1) : vec3_sub(light->position, lens->position);
+        const float distance = vec3_length(offset);
+        const float brightest = float4_max3(light->color);
+        Corona corona;
+        if (light->corona == 0 || brightest == 0 || !lens_project(lens, offset, &corona.center))
+            continue;
+        const float angle = min_f(sun ? radians(light->corona) : light->corona / distance, 1.5F);
+        const float reach = sun ? RAY_ENDLESS : distance * 0.999F - light->radius;
+        const float fog = sun ? 1 : expf(-shot->stage->scene->fog.density * distance);
+        corona.radius = (Vec2){angle / lens->step.x, angle / lens->step.y};
+        corona.color =
+            light->color * visibility(shot, vec3_normalize(offset), reach, angle * 0.06F) * (fog / brightest);
+        if (float4_max3(corona.color) > 0)
+            coronas_out->items[coronas_out->count++] = corona;
+    }
+}
+
+/* A white-hot core, a wide halo and four faint spikes, all of which reach zero at radius 1. */
+static Rgb glow(Rgb color, float x, float y) {
+    const float r2 = x * x + y * y;
+    const float window = square(max_f(0, 1 - r2));
+    const float core = 1 / square(1 + 160 * r2);
+    const float halo = 0.5F / (1 + 45 * r2);
+    const float spikes = 0.22F * window / (1 + 14 * r2) / (1 + 2600 * min_f(x * x, y * y));
+    return (color * (halo + spikes + 2 * core) + float4_max3(color) * core) * window;
+}
+
+void coronas_draw(const Coronas *coronas, int y, int width, Rgb *row) {
+    for (const Corona *corona = coronas->items; corona < coronas->items + coronas->count; corona++) {
+        const float down = ((float)y + 0.5F - corona->center.y) / corona->radius.y;
+        if (!(fabsf(down) < 1))
+            continue;
+        const float half_chord = sqrtf(1 - down * down) * corona->radius.x;
+        const int end = min_i(floor_to_int(corona->center.x + half_chord) + 1, width);
+        for (int column = max_i(floor_to_int(corona->center.x - half_chord), 0); column < end; column++) {
+            const Rgb light = glow(corona->color, ((float)column + 0.5F - corona->center.x) / corona->radius.x, down);
+            Rgb *point = &row[column];
+            /* On a tone-mapped picture it is a screen blend, which nears white and never passes it. */
+            *point += coronas->tone_mapped
+                          ? (1 - *point) * light / (1 + light * 0.6F + float4_max(light - 1, rgb_grey(0)) * 0.4F)
+                          : light;
+        }
+    }
+}

@@ -1,0 +1,19 @@
+/* The light from far away: what a ray sees if it hits nothing, and what that adds to every surface. */
+#pragma once
+
+#include "scene/scene.h"
+#include "trace/noise.h"
+
+/* `spread` is the angle that the ray stands for, in radians. */
+Rgb sky_radiance(const Sky *sky, const Noise *noise, Vec3 direction, float spread);
+
+/* Nine spherical harmonics (Ramamoorthi and Hanrahan, "An Efficient Representation for Irradiance Environment Maps").
+ */
+typedef struct SkyLight {
+    Rgb terms[9];
+} SkyLight;
+
+SkyLight sky_light_create(const Sky *sky, const Noise *noise);
+
+/* The radiance of a white surface that faces `normal`, with nothing between it and the sky. */
+Rgb sky_light_on(const SkyLight *light, Vec3 normal);

@@ -1,0 +1,174 @@
+#include "trace/surface.h"
+
+/* 32 units in the last place of the largest number that went into a hit. */
+static const float CLEARANCE = 0x1p-18F;
+
+static Vec3 unit_axis(int axis, float sign) {
+    return vec3(axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0);
+}
+
+static bool on_cap(Vec3 p) {
+    return p.y * p.y > p.x * p.x + p.z * p.z;
+}
+
+static Vec3 shape_normal(Shape shape, Vec3 p) {
+    switch (shape) {
+    case SHAPE_SPHERE:
+        return p;
+    case SHAPE_QUAD:
+        return vec3(0, 0, 1);
+    case SHAPE_BOX: {
+        const int axis = vec3_longest_axis(p);
+        return unit_axis(axis, vec3_axis(p, axis));
+    }
+    case SHAPE_CYLINDER:
+        return on_cap(p) ? vec3(0, p.y, 0) : vec3(p.x, 0, p.z);
+    default:
+        return vec3(0, 1, 0);
+    }
+}
+
+static Vec3 world_normal(const Surface *surface, Vec3 local_normal) {
+    return vec3_normalize(affine_covector(&surface->instance->to_local, local_normal));
+}
+
+static void corners_of(const Surface *surface, Vec3 corners_out[3]) {
+    const Mesh *mesh = surface->actor->mesh;
+    for (int i = 0; i < 3; i++)
+        corners_out[i] = mesh->positions.items[mesh->triangles.items[surface->hit.triangle].vertex[i]];
+}
+
+static Vec3 face_normal(const Vec3 corners[3]) {
+    const Vec3 area = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+    return vec3_scale(area, 1 / max_f(vec3_magnitude(area), 1e-37F));
+}
+
+/* Shadow rays start from the curved surface that the normals imply, or a coarse mesh would shade itself in steps
+ * (Hanika, "Hacking the Shadow Terminator", Ray Tracing Gems II). */
+static void describe_triangle(Surface *surface, Vec3 direction) {
+    const Hit *hit = &surface->hit;
+    const float weights[3] = {1 - hit->u - hit->v, hit->u, hit->v};
+    Vec3 corners[3];
+    corners_of(surface, corners);
+    Vec3 face = face_normal(corners);
+    surface->normal = world_normal(surface, face);
+    if (vec3_dot(surface->normal, direction) > 0) {
+        surface->normal = vec3_scale(surface->normal, -1);
+        face = vec3_scale(face, -1);
+    }
+    surface->local =
+        vec3_along(vec3_along(vec3_scale(corners[0], weights[0]), corners[1], weights[1]), corners[2], weights[2]);
+    Vec3 smooth = vec3_splat(0);
+    Vec3 lift = vec3_splat(0);
+    for (int i = 0; i < 3; i++) {
+        const Vec3 stored = normal_unpack(surface->actor->mesh->normals.items[hit->triangle].corner[i]);
+        const Vec3 normal = vec3_scale(stored, copysignf(1, vec3_dot(stored, face)));
+        smooth = vec3_along(smooth, normal, weights[i]);
+        lift = vec3_along(lift, normal, weights[i] * max_f(0, vec3_dot(vec3_sub(corners[i], surface->local), normal)));
+    }
+    surface->shading_normal = world_normal(surface, smooth);
+    surface->shadow_origin = vec3_add(surface_exit(surface, 1), affine_vector(&surface->instance->to_world, lift));
+}
+
+static void describe_shape(Surface *surface, Vec3 direction) {
+    const Instance *instance = surface->instance;
+    const Shape shape = instance->shape;
+    surface->local = affine_vector(&instance->to_local, vec3_sub(surface->position, instance->to_world.origin));
+    const Vec3 outward = world_normal(surface, shape_normal(shape, surface->local));
+    surface->from_inside = vec3_dot(outward, direction) > 0;
+    surface->shading_normal = surface->normal = vec3_scale(outward, surface->from_inside ? -1 : 1);
+    surface->shadow_origin = surface_exit(surface, 1);
+    if (shape == SHAPE_SPHERE || (shape == SHAPE_CYLINDER && !on_cap(surface->local)))
+        surface->curvature = 1 / surface->actor->scale.x;
+}
+
+void surface_at(const Stage *stage, const Ray *ray, Hit hit, Surface *surface_out) {
+    Surface *surface = surface_out;
+    surface->actor = &stage->actors[hit.instance];
+    surface->instance = &stage->world.instances[hit.instance];
+    surface->hit = hit;
+    surface->position = vec3_along(ray->origin, ray->direction, hit.distance);
+    surface->clearance = CLEARANCE * (vec3_magnitude(ray->origin) + hit.distance + surface->actor->extent);
+    surface->curvature = 0;
+    surface->from_inside = false;
+    if (surface->actor->mesh)
+        describe_triangle(surface, ray->direction);
+    else
+        describe_shape(surface, ray->direction);
+}
+
+/* Two of the shape's own axes, in lengths from its origin. Seen from outside, with Y up, u runs to the right. */
+static Chart planar_chart(const Surface *surface, Vec3 local_normal) {
+    const int facing = vec3_longest_axis(local_normal);
+    const float side = copysignf(1, vec3_axis(local_normal, facing));
+    const int u_axis = facing == 0 ? 2 : 0;
+    const int v_axis = facing == 1 ? 2 : 1;
+    const Vec2 scale = {vec3_axis(surface->actor->scale, u_axis), vec3_axis(surface->actor->scale, v_axis)};
+    const Vec3 u = unit_axis(u_axis, scale.x * (facing == 0 ? -side : facing == 1 ? 1 : side));
+    const Vec3 v = unit_axis(v_axis, scale.y * (facing == 1 ? -side : 1));
+    return (Chart){{vec3_dot(u, surface->local), vec3_dot(v, surface->local)},
+                   u,
+                   v,
+                   {-scale.x, -scale.y},
+                   {2 * scale.x, 2 * scale.y}};
+}
+
+/* Longitude, from +Z toward +X, and latitude or height. */
+static Chart round_chart(const Surface *surface) {
+    const Vec3 p = surface->local;
+    const Vec3 scale = surface->actor->scale;
+    const float ring2 = max_f(p.x * p.x + p.z * p.z, 1e-12F);
+    const bool sphere = surface->instance->shape == SHAPE_SPHERE;
+    const float height = (sphere ? PI : 2) * scale.y;
+    const float latitude = sphere ? asinf(clamp_f(p.y, -1, 1)) : p.y;
+    return (Chart){{atan2f(p.x, p.z) * scale.x, latitude * scale.y},
+                   vec3_scale(vec3(p.z, 0, -p.x), scale.x / ring2),
+                   vec3(0, sphere ? scale.y / sqrtf(ring2) : scale.y, 0),
+                   {-PI * scale.x, -height / 2},
+                   {2 * PI * scale.x, height}};
+}
+
+static Chart mesh_chart(const Surface *surface) {
+    const Mesh *mesh = surface->actor->mesh;
+    Vec3 corners[3];
+    corners_of(surface, corners);
+    const Vec3 normal = face_normal(corners);
+    if (mesh->uvs.count == 0)
+        return planar_chart(surface, vec3_abs(normal));
+    const Vec2 *uv = mesh->uvs.items[surface->hit.triangle].corner;
+    const Vec2 to_second = {uv[1].x - uv[0].x, uv[1].y - uv[0].y};
+    const Vec2 to_third = {uv[2].x - uv[0].x, uv[2].y - uv[0].y};
+    const Vec3 edges[2] = {vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0])};
+    const float inverse_area = 1 / vec3_dot(vec3_cross(edges[0], edges[1]), normal);
+    const Vec3 second = vec3_scale(vec3_cross(edges[1], normal), inverse_area); /* gradients of the corners' weights */
+    const Vec3 third = vec3_scale(vec3_cross(normal, edges[0]), inverse_area);
+    const Hit *hit = &surface->hit;
+    return (Chart){
+        {uv[0].x + to_second.x * hit->u + to_third.x * hit->v, uv[0].y + to_second.y * hit->u + to_third.y * hit->v},
+        vec3_along(vec3_scale(second, to_second.x), third, to_third.x),
+        vec3_along(vec3_scale(second, to_second.y), third, to_third.y),
+        {0, 0},
+        {1, 1}};
+}
+
+/* Its gradients are in the shape's own space. */
+static Chart local_chart(const Surface *surface) {
+    const Shape shape = surface->instance->shape;
+    if (shape == SHAPE_MESH)
+        return mesh_chart(surface);
+    if (shape == SHAPE_SPHERE || (shape == SHAPE_CYLINDER && !on_cap(surface->local)))
+        return round_chart(surface);
+    Chart chart = planar_chart(surface, shape_normal(shape, surface->local));
+    if (shape == SHAPE_QUAD || shape == SHAPE_PLANE) {
+        chart.size = (Vec2){-chart.origin.x, -chart.origin.y};
+        chart.origin = (Vec2){0, 0};
+    }
+    return chart;
+}
+
+Chart surface_chart(const Surface *surface) {
+    Chart chart = local_chart(surface);
+    chart.gradient_u = affine_covector(&surface->instance->to_local, chart.gradient_u);
+    chart.gradient_v = affine_covector(&surface->instance->to_local, chart.gradient_v);
+    return chart;
+}

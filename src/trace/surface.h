@@ -1,0 +1,35 @@
+/* The geometry at a hit. */
+#pragma once
+
+#include "trace/stage.h"
+
+typedef struct Surface {
+    const Actor *actor;
+    const Instance *instance;
+    Hit hit;
+    Vec3 position;
+    Vec3 local;          /* the same on the unit shape or the mesh */
+    Vec3 normal;         /* the true one; both are of unit length, on the side that the ray came from */
+    Vec3 shading_normal; /* smoothed across a mesh */
+    Vec3 shadow_origin;  /* where rays toward lights start */
+    float clearance;     /* how far off the surface a new ray must start, so as not to hit it again */
+    float curvature;     /* 1 / radius, roughly; it spreads reflected rays */
+    bool from_inside;    /* of a sphere, box or cylinder; a mesh's winding is not trusted */
+} Surface;
+
+/* The ray's direction is of unit length. */
+void surface_at(const Stage *stage, const Ray *ray, Hit hit, Surface *surface_out);
+
+/* Where a ray starts that leaves on the side that the last one came from (1), or on the other (-1). */
+static inline Vec3 surface_exit(const Surface *surface, float side) {
+    return vec3_along(surface->position, surface->normal, side * surface->clearance);
+}
+
+/* Flat coordinates on a surface, for patterns and images. */
+typedef struct Chart {
+    Vec2 at;                     /* in units of length; on a mesh with texture coordinates, those */
+    Vec3 gradient_u, gradient_v; /* how they change with position in the world */
+    Vec2 origin, size;           /* of the rectangle that a stretched image covers */
+} Chart;
+
+Chart surface_chart(const Surface *surface);

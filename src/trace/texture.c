@@ -1,0 +1,178 @@
+/* The footprint is the ellipse that a ray's cone cuts from the surface (Akenine-Möller et al., "Improved Shader and
+ * Texture Level of Detail Using Ray Cones", 2021). Patterns are box-filtered in closed form, noise drops its fine
+ * octaves, and images take several taps along the ellipse. */
+#include "trace/texture.h"
+
+#include "base/random.h"
+
+enum { MAX_IMAGE_TAPS = 8 };
+
+typedef struct Footprint {
+    Chart chart;
+    Vec2 long_axis, short_axis; /* the ellipse's diameters, in the chart */
+    Vec2 width;                 /* of the box round it */
+} Footprint;
+
+/* Not below 1/50, or the footprint at a silhouette would be the whole object. */
+static float facing(const Surface *surface, Vec3 direction) {
+    return max_f(-vec3_dot(direction, surface->normal), 0.02F);
+}
+
+static Footprint footprint_at(const Surface *surface, Vec3 direction, float width) {
+    Footprint footprint = {.chart = surface_chart(surface)};
+    const Chart *chart = &footprint.chart;
+    const Vec3 sideways = vec3_cross(direction, surface->normal);
+    const Vec3 across =
+        vec3_dot(sideways, sideways) > 1e-8F ? vec3_normalize(sideways) : vec3_perpendicular(surface->normal);
+    const Vec3 along = vec3_cross(surface->normal, across);
+    const float length = width / facing(surface, direction);
+    const Vec2 a = {vec3_dot(along, chart->gradient_u) * length, vec3_dot(along, chart->gradient_v) * length};
+    const Vec2 b = {vec3_dot(across, chart->gradient_u) * width, vec3_dot(across, chart->gradient_v) * width};
+    footprint.long_axis = a;
+    footprint.short_axis = b;
+    footprint.width = (Vec2){max_f(sqrtf(a.x * a.x + b.x * b.x), 1e-20F), max_f(sqrtf(a.y * a.y + b.y * b.y), 1e-20F)};
+    return footprint;
+}
+
+/* How much of the way from 0 to x lies in pulses that take the first `duty` of each unit. */
+static float pulse_integral(float x, float duty) {
+    const float whole = (float)floor_to_int(x);
+    return whole * duty + min_f(x - whole, duty);
+}
+
+static float pulse_mean(float x, float width, float duty) {
+    if (!(width < 1000 && fabsf(x) < 1e7F))
+        return duty;
+    const float phase = x - (float)floor_to_int(x);
+    const float box = max_f(width, 1e-3F);
+    return saturate((pulse_integral(phase + box / 2, duty) - pulse_integral(phase - box / 2, duty)) / box);
+}
+
+static float interval_mean(float x, float width, float low, float high) {
+    return max_f(0, min_f(high - x, width / 2) - max_f(low - x, -width / 2));
+}
+
+static float paint_cover(const Texture *texture, Vec2 at, Vec2 width) {
+    float sum = 0;
+    for (size_t i = 0; i < texture->rectangle_count; i++) {
+        const Rectangle *r = &texture->rectangles[i];
+        sum += interval_mean(at.x, width.x, r->min.x, r->max.x) * interval_mean(at.y, width.y, r->min.y, r->max.y);
+    }
+    return saturate(sum / width.x / width.y);
+}
+
+static float plank_tone(int plank) {
+    return 0.45F * unit_from_bits(hash_mix((uint32_t)plank));
+}
+
+/* Each plank has a tone of its own, which gives way to the mean where the footprint spans several. */
+static float planks_cover(float u, float width, float gap) {
+    const int first = floor_to_int(u - width / 2);
+    const float in_second = saturate((u + width / 2 - (float)first - 1) / width);
+    const float tone = lerp(plank_tone(first), plank_tone(first + 1), in_second);
+    return lerp(lerp(tone, 0.225F, smoothstep(0.7F, 2, width)), 1, pulse_mean(u, width, gap));
+}
+
+static float pattern_cover(const Texture *texture, const Footprint *footprint) {
+    const Vec2 frequency = {texture->frequency.x, texture->frequency.y};
+    const Vec2 at = {footprint->chart.at.x * frequency.x, footprint->chart.at.y * frequency.y};
+    const Vec2 width = {footprint->width.x * frequency.x, footprint->width.y * frequency.y};
+    switch (texture->kind) {
+    case TEXTURE_CHECKER: {
+        const float u = pulse_mean(at.x / 2, width.x / 2, 0.5F);
+        const float v = pulse_mean(at.y / 2, width.y / 2, 0.5F);
+        return u + v - 2 * u * v;
+    }
+    case TEXTURE_STRIPES:
+        return pulse_mean(at.x, width.x, texture->width);
+    case TEXTURE_GRID: {
+        const float duty_v = saturate(texture->width * frequency.y / frequency.x);
+        return lerp(pulse_mean(at.x, width.x, texture->width), 1, pulse_mean(at.y, width.y, duty_v));
+    }
+    case TEXTURE_PLANKS:
+        return planks_cover(at.x, width.x, texture->width);
+    default:
+        return paint_cover(texture, at, width);
+    }
+}
+
+static Rgb image_color(const Mipmap *mipmap, const Texture *texture, const Footprint *footprint) {
+    const Chart *chart = &footprint->chart;
+    const bool stretched = texture->frequency.x == 0;
+    const Vec2 scale =
+        stretched ? (Vec2){1 / chart->size.x, 1 / chart->size.y} : (Vec2){texture->frequency.x, texture->frequency.y};
+    const Vec2 at = {(chart->at.x - chart->origin.x) * scale.x, (chart->at.y - chart->origin.y) * scale.y};
+    const Vec2 texels = {scale.x * (float)mipmap->levels[0].width, scale.y * (float)mipmap->levels[0].height};
+    const float length = hypotf(footprint->long_axis.x * texels.x, footprint->long_axis.y * texels.y);
+    const float breadth = max_f(hypotf(footprint->short_axis.x * texels.x, footprint->short_axis.y * texels.y), 1);
+    const int taps = (int)clamp_f(length / breadth + 0.5F, 1, MAX_IMAGE_TAPS);
+    const float level = clamp_f(log2f(max_f(length / (float)taps, breadth)), 0, (float)mipmap->level_count - 1);
+    const int finer = (int)level;
+    Rgb sum = float4_splat(0);
+    for (int tap = 0; tap < taps; tap++) {
+        const float offset = ((float)tap + 0.5F) / (float)taps - 0.5F;
+        const float u = at.x + offset * footprint->long_axis.x * scale.x;
+        const float v = at.y + offset * footprint->long_axis.y * scale.y;
+        const Rgb sharp = mipmap_sample(mipmap, finer, u, v);
+        sum += level > (float)finer ? float4_lerp(sharp, mipmap_sample(mipmap, finer + 1, u, v), level - (float)finer)
+                                    : sharp;
+    }
+    return sum / (float)taps;
+}
+
+static float solid_cover(const Noise *noise, const Texture *texture, Vec3 position, float width) {
+    const Vec3 p = {position.x * texture->frequency.x, position.y * texture->frequency.y,
+                    position.z * texture->frequency.z};
+    const float blur = width * vec3_magnitude(texture->frequency);
+    if (texture->kind == TEXTURE_NOISE)
+        return saturate(0.5F + noise_fractal(noise, p, blur, 3));
+    if (texture->kind == TEXTURE_MARBLE) {
+        const float across_veins = (p.x + p.y + p.z) * 0.5F + 1.1F * noise_fractal(noise, p, blur, 4);
+        return 0.5F * (pulse_mean(across_veins, blur * 2 + 0.06F, 0.07F) +
+                       pulse_mean(across_veins + 0.1F, blur * 2 + 0.3F, 0.3F));
+    }
+    const float from_heart =
+        sqrtf(p.x * p.x + p.z * p.z) + 1.5F * noise_fractal(noise, vec3(p.x / 3, p.y / 24, p.z / 3), blur / 3, 2);
+    return pulse_mean(from_heart, blur + 0.3F, 0.4F);
+}
+
+static Rgb vertex_color(const Mesh *mesh, const Hit *hit) {
+    const uint32_t *vertex = mesh->triangles.items[hit->triangle].vertex;
+    const Vec3 *colors = mesh->colors.items;
+    const Vec3 c = vec3_along(vec3_along(vec3_scale(colors[vertex[0]], 1 - hit->u - hit->v), colors[vertex[1]], hit->u),
+                              colors[vertex[2]], hit->v);
+    return rgb(c.x, c.y, c.z);
+}
+
+static Rgb opaque(Rgb color) {
+    color[3] = 1;
+    return color;
+}
+
+Rgb texture_color(const Stage *stage, const Surface *surface, Vec3 direction, float width) {
+    const Actor *actor = surface->actor;
+    const Material *material = actor->material;
+    const bool painted = actor->mesh && actor->mesh->colors.count > 0;
+    Rgb color = opaque(painted ? vertex_color(actor->mesh, &surface->hit) * material->color : material->color) *
+                material->opacity;
+    Footprint footprint;
+    bool has_footprint = false;
+    for (size_t i = 0; i < material->texture_count; i++) {
+        const Texture *texture = &material->textures[i];
+        Rgb coat = opaque(texture->color) * texture->strength;
+        if (texture->kind >= TEXTURE_NOISE) {
+            const float mean_width = width / sqrtf(facing(surface, direction));
+            coat *= solid_cover(stage->noise, texture, affine_point(&actor->at_rest, surface->local), mean_width);
+        } else {
+            if (!has_footprint)
+                footprint = footprint_at(surface, direction, width);
+            has_footprint = true;
+            if (texture->kind == TEXTURE_IMAGE)
+                coat *= image_color(&stage->scene->images.items[texture->image].mipmap, texture, &footprint);
+            else
+                coat *= pattern_cover(texture, &footprint);
+        }
+        color = color * (1 - coat[3]) + coat;
+    }
+    return color;
+}
