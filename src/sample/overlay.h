@@ -1,0 +1,11 @@
+/* Shows the sampler's work over one tile of the picture. */
+#pragma once
+
+#include "base/image.h"
+#include "sample/region.h"
+
+void overlay_regions(const RegionTree *tree, Point origin, const Image *picture);
+void overlay_samples(const Lattice *lattice, Point origin, const Image *picture);
+
+/* For the uniform sampler, whose samples are the points of `small`. */
+void overlay_even_samples(const Image *small, Point origin, const Image *picture);

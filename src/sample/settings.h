@@ -1,0 +1,48 @@
+/* How a picture is to be sampled, and from what. */
+#pragma once
+
+#include "base/color.h"
+#include "base/vec.h"
+
+enum { SOURCE_BATCH = 64 };
+
+/* Where colours come from. Many threads call `trace` at once, each with at most SOURCE_BATCH points. The first point
+ * of the picture spans (0, 0) to (1, 1). `footprint` is the width that each ray stands for, in points. */
+typedef struct Source {
+    void (*trace)(const void *context, const Vec2 *points, size_t count, float footprint, Rgb *colors_out);
+    const void *context;
+} Source;
+
+typedef enum SamplerKind {
+    SAMPLER_ADAPTIVE,
+    SAMPLER_GRID,
+    SAMPLER_UNIFORM,
+    SAMPLER_FULL,
+    SAMPLER_KIND_COUNT
+} SamplerKind;
+typedef enum Pattern { PATTERN_GRID, PATTERN_CIRCLE, PATTERN_RANDOM, PATTERN_COUNT } Pattern;
+typedef enum Fill { FILL_INTERPOLATED, FILL_FLAT, FILL_COUNT } Fill;
+
+enum { MIN_REGION_RAYS = 4, MAX_REGION_RAYS = 64, MAX_SAMPLES = 4096 };
+
+/* All zero is the default. */
+typedef struct Sampling {
+    SamplerKind kind;
+    Pattern pattern;
+    Fill fill;
+    int region_rays; /* 0 leaves it to the budget */
+    float threshold; /* in ΔE, for a region of 32 points; 0 leaves it to the budget */
+    int samples;     /* a point, for SAMPLER_FULL; 0 means 1 */
+} Sampling;
+
+typedef struct Budget {
+    size_t rays;
+    double deadline_s; /* by clock_now_s, or INFINITY, which alone gives the same picture each time */
+} Budget;
+
+/* What a picture took, and the controls that it came to. */
+typedef struct SampleReport {
+    size_t rays, regions;
+    int region_rays;
+    float threshold;
+} SampleReport;

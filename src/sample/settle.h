@@ -1,0 +1,24 @@
+/* Takes a still picture to its final state, a budget at a time: first a ray for every point, then many for each point
+ * on an edge. The end result is the same whatever was traced before, and however the work was cut up. */
+#pragma once
+
+#include "sample/lattice.h"
+
+enum { EDGE_SAMPLES = 12 };
+
+typedef enum SettleStep { SETTLE_EVERY_POINT, SETTLE_EDGES, SETTLE_DONE } SettleStep;
+
+typedef struct Settling {
+    SettleStep step;
+    size_t next_block;
+    uint64_t *edges; /* laid out as the lattice's `traced` */
+} Settling;
+
+void settling_init(Settling *settling, const Lattice *lattice, Arena *arena);
+void settling_restart(Settling *settling);
+
+/* Always gets somewhere, and may pass the budget by a few hundred rays. Returns the rays that it used. */
+size_t settling_advance(Settling *settling, Lattice *lattice, Source source, Budget budget, Pool *pool);
+
+/* Queues every point of the picture that is not yet traced, in an order that makes compact packets. */
+void queue_every_point(Lattice *lattice);

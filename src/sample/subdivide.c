@@ -1,0 +1,300 @@
+/* A region's error is its variance times its area: what filling it would add to the picture's squared ΔE. Rays go to
+ * the largest errors first, in rounds, so that they reach the tracer in batches and the work can stop at any round:
+ *
+ *   weigh   each tile finds the error of its regions that have new samples, and keeps a histogram of them
+ *   choose  the summed histogram gives the threshold that spends this round's share of the budget
+ *   split   each tile splits its regions above it, and lists the points that the halves still need
+ *   trace   the lists are joined, and traced in even batches
+ */
+#include "sample/subdivide.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/random.h"
+#include "sample/variance.h"
+
+enum {
+    RANKS = 256, /* errors, on a scale of 8 to the octave; rank 0 is for what is not to be split */
+    TILE_POINTS = (TILE_SIZE + 1) * (TILE_SIZE + 1),
+    THRESHOLD_AREA = 32, /* thresholds are quoted for a region the size of a cell */
+};
+
+/* Under a budget each region counts as at least this uneven, in ΔE², so spare rays search flat ones for small things.
+ */
+static const float DOUBT = 0.5F;
+
+/* A round adds at most this share of the rays so far, and takes at most this share of those left. Smaller rounds
+ * follow the order of the errors more closely, and cost more hand-overs between threads. */
+static const float ROUND_GROWTH = 0.5F;
+static const float ROUND_SHARE = 0.35F;
+static const float LAST_ROUND_SHARE = 0.03F; /* of the whole budget */
+
+/* A row of a tile's points, and the one after them, which is the next tile's first. */
+typedef struct TileRow {
+    uint64_t points;
+    bool border;
+} TileRow;
+
+struct TileWork {
+    _Alignas(CACHE_LINE) uint8_t ranks[TILE_SQUARES]; /* at each region's first square */
+    uint16_t histogram[RANKS];
+    uint64_t unweighed[TILE_SQUARES / 64]; /* first squares of the regions that have yet to be weighed */
+    TileRow weighed[TILE_SIZE + 1];        /* the samples that the ranks allow for */
+    size_t region_count, request_count;
+    Offset requests[TILE_POINTS];
+};
+
+/* Split the ranks above `rank`, and `share` of those at it. */
+typedef struct Cutoff {
+    int rank;
+    float share;
+    size_t splits;
+} Cutoff;
+
+typedef struct Run {
+    Subdivision *subdivision;
+    Lattice *lattice;
+    SubdivisionPlan plan;
+    Stencil stencils[TOP_LEVEL + 1];
+    Cutoff cut;
+} Run;
+
+/* One tile, during one step of a round. */
+typedef struct Tile {
+    const Run *run;
+    Point origin;
+    uint8_t *levels;
+    TileWork *work;
+    TileRow taken[TILE_SIZE + 1]; /* traced or requested */
+} Tile;
+
+void subdivision_init(Subdivision *subdivision, const Lattice *lattice, Arena *arena) {
+    subdivision->trees = ARENA_ARRAY(arena, RegionTree, lattice_tile_count(lattice));
+    subdivision->work = ARENA_ARRAY(arena, TileWork, lattice_tile_count(lattice));
+}
+
+/* A float's leading bits are a logarithm. Ranks cover errors from 2^-8 to 2^24. */
+static uint8_t rank_of(float error) {
+    int32_t bits = 0;
+    memcpy(&bits, &error, sizeof bits);
+    return (uint8_t)clamp_i((bits >> 20) - (127 - 8) * 8, 1, RANKS - 1);
+}
+
+static float threshold_at(int rank) {
+    return sqrtf(exp2f((float)rank / 8 - 8) / THRESHOLD_AREA);
+}
+
+static void tile_open(Tile *tile, const Run *run, size_t index) {
+    tile->run = run;
+    tile->origin = lattice_tile_origin(run->lattice, index);
+    tile->levels = run->subdivision->trees[index].levels;
+    tile->work = &run->subdivision->work[index];
+}
+
+static void set_rank(TileWork *work, unsigned square, uint8_t rank) {
+    work->histogram[work->ranks[square]]--;
+    work->histogram[rank]++;
+    work->ranks[square] = rank;
+}
+
+static void request(Tile *tile, int x, int y) {
+    TileRow *row = &tile->taken[y];
+    if (x == TILE_SIZE ? row->border : row->points >> x & 1)
+        return;
+    if (x == TILE_SIZE)
+        row->border = true;
+    else
+        row->points |= UINT64_C(1) << x;
+    tile->work->requests[tile->work->request_count++] = (Offset){(uint8_t)x, (uint8_t)y};
+}
+
+/* The parent's samples inside the region count toward its number. */
+static void request_random(Tile *tile, Region region, int wanted) {
+    const int x = region.x - tile->origin.x;
+    const int y = region.y - tile->origin.y;
+    for (int row = 1; row < region.height; row++)
+        wanted -=
+            __builtin_popcountll(tile->taken[y + row].points >> (x + 1) & ((UINT64_C(1) << (region.width - 1)) - 1));
+    for (int i = 0; i < wanted; i++) {
+        const Offset offset = stencil_random_offset(region, i);
+        request(tile, x + offset.x, y + offset.y);
+    }
+}
+
+static void add_region(Tile *tile, unsigned square, int level) {
+    const Region region = region_of(tile->origin, square, level);
+    const bool inside = region.x < tile->run->lattice->width && region.y < tile->run->lattice->height;
+    memset(&tile->levels[square], inside ? level : LEVEL_OUTSIDE, (size_t)1 << level);
+    if (!inside)
+        return;
+    const Stencil *stencil = &tile->run->stencils[level];
+    for (int i = 0; i < stencil->count; i++)
+        request(tile, region.x - tile->origin.x + stencil->offsets[i].x,
+                region.y - tile->origin.y + stencil->offsets[i].y);
+    if (stencil->random_count > 0)
+        request_random(tile, region, stencil->random_count);
+    tile->work->unweighed[square / 64] |= UINT64_C(1) << square % 64;
+    tile->work->region_count++;
+}
+
+static void split(Tile *tile, unsigned square) {
+    const int level = tile->levels[square];
+    set_rank(tile->work, square, 0);
+    if (level > 0) {
+        tile->work->region_count--;
+        add_region(tile, square, level - 1);
+        add_region(tile, square + (1U << (level - 1)), level - 1);
+        return;
+    }
+    const Region region = region_of((Point){0, 0}, square, 0);
+    tile->levels[square] = LEVEL_DONE;
+    for (int y = 0; y <= 2; y++)
+        for (int x = 0; x <= 2; x++)
+            request(tile, region.x + x, region.y + y);
+}
+
+static void start_task(void *context, size_t index) {
+    Tile tile;
+    tile_open(&tile, context, index);
+    memset(tile.work, 0, offsetof(TileWork, requests));
+    memset(tile.taken, 0, sizeof tile.taken);
+    const int level = tile.run->plan.start_level;
+    for (unsigned square = 0; square < TILE_SQUARES; square += 1U << level)
+        add_region(&tile, square, level);
+}
+
+typedef uint8_t Bytes16 __attribute__((vector_size(16)));
+
+static bool any_at_least(const uint8_t ranks[16], uint8_t least) {
+    Bytes16 bytes;
+    uint64_t halves[2];
+    memcpy(&bytes, ranks, sizeof bytes);
+    bytes = (Bytes16)(bytes >= least);
+    memcpy(halves, &bytes, sizeof halves);
+    return halves[0] | halves[1];
+}
+
+static void split_task(void *context, size_t index) {
+    Tile tile;
+    tile_open(&tile, context, index);
+    const Cutoff cut = tile.run->cut;
+    const uint8_t *ranks = tile.work->ranks;
+    memcpy(tile.taken, tile.work->weighed, sizeof tile.taken);
+    tile.work->request_count = 0;
+    for (unsigned first = 0; first < TILE_SQUARES; first += 16) {
+        if (!any_at_least(&ranks[first], (uint8_t)cut.rank))
+            continue;
+        for (unsigned square = first; square < first + 16; square++)
+            if (ranks[square] > cut.rank ||
+                (ranks[square] == cut.rank && unit_from_bits(hash_pair((uint32_t)index, square)) < cut.share))
+                split(&tile, square);
+    }
+}
+
+/* Marks the regions that new samples touch: a sample on a border is in the regions on both sides. */
+static void mark_touched(const Tile *tile) {
+    const Lattice *lattice = tile->run->lattice;
+    uint64_t touched[TILE_SIZE + 1]; /* bit 2i: square i of the row has a new sample on this line */
+    for (int y = 0; y <= TILE_SIZE; y++) {
+        const uint64_t *words = &lattice->traced[lattice_word(lattice, tile->origin.x, tile->origin.y + y)];
+        TileRow *weighed = &tile->work->weighed[y];
+        const uint64_t fresh = words[0] ^ weighed->points;
+        const uint64_t fresh_border = (words[1] & 1) ^ weighed->border;
+        touched[y] = (fresh | fresh >> 1 | fresh >> 2 | fresh_border << 62) & UINT64_C(0x5555555555555555);
+        *weighed = (TileRow){words[0], words[1] & 1};
+    }
+    for (unsigned y = 0; y < TILE_SIZE; y += 2)
+        for (uint64_t bits = touched[y] | touched[y + 1] | touched[y + 2]; bits; bits &= bits - 1) {
+            const unsigned square = square_at((unsigned)__builtin_ctzll(bits), y);
+            const int level = tile->levels[square];
+            const unsigned first = square & ~(squares_at_level(level) - 1);
+            tile->work->unweighed[first / 64] |= (uint64_t)(level <= TOP_LEVEL) << first % 64;
+        }
+}
+
+static uint8_t weigh(const Run *run, Region region) {
+    const float area = (float)(region.width * region.height);
+    const float variance = region_variance(run->lattice, region, run->plan.fill);
+    if (run->plan.threshold == 0)
+        return rank_of((variance + DOUBT) * area);
+    return variance * area > square(run->plan.threshold) * THRESHOLD_AREA ? rank_of(variance * area) : 0;
+}
+
+static void weigh_task(void *context, size_t index) {
+    Tile tile;
+    tile_open(&tile, context, index);
+    mark_touched(&tile);
+    for (unsigned word = 0; word < TILE_SQUARES / 64; word++)
+        for (uint64_t *bits = &tile.work->unweighed[word]; *bits; *bits &= *bits - 1) {
+            const unsigned first = word * 64 + (unsigned)__builtin_ctzll(*bits);
+            set_rank(tile.work, first, weigh(tile.run, region_of(tile.origin, first, tile.levels[first])));
+        }
+}
+
+static Cutoff choose_cutoff(const Run *run, size_t wanted_splits) {
+    uint32_t counts[RANKS] = {0};
+    for (size_t tile = 0; tile < lattice_tile_count(run->lattice); tile++)
+        for (int rank = 0; rank < RANKS; rank++)
+            counts[rank] += run->subdivision->work[tile].histogram[rank];
+    Cutoff cut = {RANKS - 1, 1, 0};
+    for (int rank = RANKS - 1; rank > 0 && cut.splits < wanted_splits; rank--) {
+        const size_t taken = min_size(counts[rank], wanted_splits - cut.splits);
+        if (taken > 0) /* a share of a few may come to none, and the round to nothing */
+            cut = (Cutoff){rank, max_f((float)taken, 8) / (float)counts[rank], cut.splits + taken};
+    }
+    return cut;
+}
+
+/* Joins the tiles' lists in their order. Two tiles may both have asked for a point on their border. */
+static size_t trace_requests(const Run *run, Source source, size_t limit, Pool *pool) {
+    Lattice *lattice = run->lattice;
+    for (size_t tile = 0; tile < lattice_tile_count(lattice); tile++) {
+        const TileWork *work = &run->subdivision->work[tile];
+        const Point origin = lattice_tile_origin(lattice, tile);
+        for (size_t i = 0; i < work->request_count && lattice->queued < limit; i++)
+            lattice_request(lattice, origin.x + work->requests[i].x, origin.y + work->requests[i].y);
+    }
+    return lattice_trace(lattice, source, 1, pool);
+}
+
+static float round_size(size_t spent, Budget budget, double elapsed_s, double now_s) {
+    const float left = (float)(budget.rays - spent);
+    const float planned =
+        min_f((float)spent * ROUND_GROWTH, max_f(left * ROUND_SHARE, (float)budget.rays * LAST_ROUND_SHARE));
+    const float in_time = (float)((budget.deadline_s - now_s) / elapsed_s * (double)spent);
+    return min_f(min_f(planned, left), in_time);
+}
+
+SampleReport subdivision_run(Subdivision *subdivision, Lattice *lattice, Source source, SubdivisionPlan plan,
+                             Budget budget, Pool *pool) {
+    const double start_s = clock_now_s();
+    const size_t tiles = lattice_tile_count(lattice);
+    Run run = {.subdivision = subdivision, .lattice = lattice, .plan = plan};
+    for (int level = 0; level <= plan.start_level; level++)
+        run.stencils[level] = stencil_create(plan.pattern, plan.region_rays, level);
+    subdivision->start_level = plan.start_level;
+    pool_run(pool, tiles, start_task, &run);
+    SampleReport report = {.rays = trace_requests(&run, source, SIZE_MAX, pool), .region_rays = plan.region_rays};
+    float rays_a_split = (float)plan.region_rays;
+    int lowest_rank = RANKS - 1;
+    while (report.rays < budget.rays) {
+        const double now_s = clock_now_s();
+        const float wanted = round_size(report.rays, budget, now_s - start_s + 1e-9, now_s);
+        if (now_s > budget.deadline_s)
+            break;
+        pool_run(pool, tiles, weigh_task, &run);
+        run.cut = choose_cutoff(&run, (size_t)(wanted / rays_a_split) + 1);
+        lowest_rank = run.cut.splits ? min_i(lowest_rank, run.cut.rank) : 0;
+        if (run.cut.splits == 0)
+            break;
+        pool_run(pool, tiles, split_task, &run);
+        const size_t rays = trace_requests(&run, source, budget.rays - report.rays, pool);
+        rays_a_split = max_f(0.5F, (float)rays / (float)run.cut.splits);
+        report.rays += rays;
+    }
+    for (size_t tile = 0; tile < tiles; tile++)
+        report.regions += subdivision->work[tile].region_count;
+    report.threshold = max_f(plan.threshold, lowest_rank > 0 ? threshold_at(lowest_rank) : 0);
+    return report;
+}

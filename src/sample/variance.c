@@ -1,0 +1,32 @@
+#include "sample/variance.h"
+
+/* Not zero: a ramp that fits five samples may still be an edge that happens to pass between them. */
+static const float RAMP_WEIGHT = 0.3F;
+
+float region_variance(const Lattice *lattice, Region region, Fill fill) {
+    const int right = region.x + region.width;
+    const int bottom = region.y + region.height;
+    /* Colours are taken from the first corner's, which keeps the sums small. */
+    const Lab origin = lattice_lab(lattice, region.x, region.y);
+    const Lab across = lattice_lab(lattice, right, region.y) - origin;
+    const Lab down = lattice_lab(lattice, region.x, bottom) - origin;
+    const Lab twist = lattice_lab(lattice, right, bottom) - origin - across - down;
+    const Vec2 step = {1 / (float)region.width, 1 / (float)region.height};
+    Lab sum = {0};
+    Lab squares = {0};
+    Lab off_ramp = {0};
+    float count = 0;
+    for (int y = 0; y <= region.height; y++)
+        for (uint64_t bits = lattice_row(lattice, region.x, region.y + y, region.width + 1); bits; bits &= bits - 1) {
+            const int x = __builtin_ctzll(bits);
+            const float v = (float)y * step.y;
+            const Lab color = lattice_lab(lattice, region.x + x, region.y + y) - origin;
+            const Lab residue = color - down * v - (across + twist * v) * ((float)x * step.x);
+            sum += color;
+            squares += color * color;
+            off_ramp += residue * residue;
+            count++;
+        }
+    const float variance = max_f(0, float4_sum3(squares - sum * sum / count) / count);
+    return fill == FILL_FLAT ? variance : lerp(float4_sum3(off_ramp) / count, variance, RAMP_WEIGHT);
+}
