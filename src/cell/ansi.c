@@ -1,0 +1,118 @@
+#include "cell/ansi.h"
+
+#include <string.h>
+
+enum { MOST_BYTES_A_CELL = sizeof "\033[9999;9999H\033[38;2;255;255;255;48;2;255;255;255m" + UTF8_MAX_BYTES };
+
+/* A column of -1 is not known: terminals differ over where the cursor is after the last column. */
+typedef struct Cursor {
+    int column, row;
+} Cursor;
+
+size_t ansi_capacity(const CellGrid *grid) {
+    return (grid_area(grid) + (size_t)grid->rows + 1) * MOST_BYTES_A_CELL;
+}
+
+static char *put_text(char *out, const char *text) {
+    while (*text)
+        *out++ = *text++;
+    return out;
+}
+
+/* Below 10000. */
+static char *put_number(char *out, unsigned number) {
+    if (number >= 1000)
+        *out++ = (char)('0' + number / 1000);
+    *out = (char)('0' + number / 100 % 10);
+    out += number >= 100;
+    *out = (char)('0' + number / 10 % 10);
+    out += number >= 10;
+    *out++ = (char)('0' + number % 10);
+    return out;
+}
+
+/* `base` is 30 for the foreground and 40 for the background. Semicolons, since mosh and others take no colons. */
+static char *put_ink(char *out, Ink ink, unsigned base) {
+    if (ink == INK_DEFAULT)
+        return put_number(out, base + 9);
+    const unsigned entry = ink & 0xFF;
+    if (ink_is_indexed(ink) && entry < 16)
+        return put_number(out, base + (entry < 8 ? entry : 60 + entry - 8));
+    out = put_text(put_number(out, base + 8), ink_is_indexed(ink) ? ";5;" : ";2;");
+    if (!ink_is_indexed(ink))
+        out = put_text(put_number(put_text(put_number(out, ink >> 16), ";"), ink >> 8 & 0xFF), ";");
+    return put_number(out, entry);
+}
+
+static char *put_cell(char *out, Pen *pen, Cell cell) {
+    const bool new_fg = cell.fg != pen->fg && cell.code != ' ';
+    const bool new_bg = cell.bg != pen->bg;
+    if (new_fg || new_bg) {
+        out = put_text(out, "\033[");
+        if (new_fg)
+            out = put_ink(out, pen->fg = cell.fg, 30);
+        if (new_fg && new_bg)
+            *out++ = ';';
+        if (new_bg)
+            out = put_ink(out, pen->bg = cell.bg, 40);
+        *out++ = 'm';
+    }
+    return out + utf8_encode(cell.code, out);
+}
+
+static char *put_forward(char *out, int columns) {
+    if (columns == 0)
+        return out;
+    out = put_text(out, "\033[");
+    return put_text(columns > 1 ? put_number(out, (unsigned)columns) : out, "C");
+}
+
+static char *put_move(char *out, Cursor from, Cursor to) {
+    if (to.row == from.row && from.column >= 0)
+        return put_forward(out, to.column - from.column);
+    if (to.row == from.row + 1 && from.row >= 0 && (to.column < 2 || to.row >= 9))
+        return put_forward(put_text(out, "\r\n"), to.column);
+    out = put_text(out, "\033[");
+    if (to.row > 0)
+        out = put_number(out, (unsigned)to.row + 1);
+    if (to.column > 0)
+        out = put_number(put_text(out, ";"), (unsigned)to.column + 1);
+    return put_text(out, "H");
+}
+
+static bool has_color(Pen pen) {
+    return pen.fg != INK_DEFAULT || pen.bg != INK_DEFAULT;
+}
+
+Span ansi_write_changes(const CellGrid *shown, const CellGrid *next, size_t limit, char *bytes_out) {
+    char *out = bytes_out;
+    Cursor cursor = {-1, -1};
+    Pen pen = {INK_DEFAULT, INK_DEFAULT};
+    for (int row = 0; row < next->rows; row++) {
+        Cell *old = grid_row(shown, row);
+        const Cell *cells = grid_row(next, row);
+        for (int column = 0; column < next->columns; column++) {
+            if (cell_looks_same(old[column], cells[column]))
+                continue;
+            char *end = out == bytes_out ? put_text(out, "\033[m") : out;
+            end = put_cell(put_move(end, cursor, (Cursor){column, row}), &pen, cells[column]);
+            if ((size_t)(end - bytes_out) > limit)
+                return (Span){bytes_out, (size_t)(out - bytes_out)};
+            out = end;
+            old[column] = cells[column];
+            cursor = (Cursor){column + 1 < next->columns ? column + 1 : -1, row};
+        }
+    }
+    return (Span){bytes_out, (size_t)(out - bytes_out)};
+}
+
+Span ansi_write_lines(const CellGrid *grid, char *bytes_out) {
+    char *out = bytes_out;
+    for (int row = 0; row < grid->rows; row++) {
+        Pen pen = {INK_DEFAULT, INK_DEFAULT};
+        for (int column = 0; column < grid->columns; column++)
+            out = put_cell(out, &pen, grid_row(grid, row)[column]);
+        out = put_text(out, has_color(pen) ? "\033[m\n" : "\n");
+    }
+    return (Span){bytes_out, (size_t)(out - bytes_out)};
+}

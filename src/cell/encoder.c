@@ -1,0 +1,173 @@
+/* One price of a byte, in squared ΔE, holds for the whole screen, so a tight budget softens it evenly (Sullivan and
+ * Wiegand, "Rate-Distortion Optimization for Video Compression", 1998). The price is searched for, starting from the
+ * last frame's, until one draft is under the budget and a near one is over. Rows of the two then make up the budget. */
+#include "cell/encoder.h"
+
+#include <string.h>
+
+enum { MAX_DRAFTS = 7, FRAME_START_BYTES = sizeof "\033[m" - 1 };
+
+/* At this price a new colour must make a cell better by about 0.6 ΔE. Finer changes are not seen in motion. */
+static const float LEAST_PRICE = 0.6F;
+static const float MOST_PRICE = 1e7F;
+
+/* Bytes fall about as this power of the price. */
+static const float ELASTICITY = 0.55F;
+
+/* An error that has stood for a while will likely stand on, so mending it pays for many frames. This is what clears the
+ * faint trails that would never be worth their bytes in any one frame. */
+static const float WEIGHT_A_FRAME = 0.15F;
+enum { MAX_AGE = 40 };
+
+/* Text comes before any picture. */
+static const float TEXT_ERROR = 100 * FOREIGN_ERROR;
+
+typedef struct Job {
+    Encoder *encoder;
+    const Fitter *fitter;
+    Draft *draft;
+} Job;
+
+void encoder_init(Encoder *encoder, int columns, int rows, Arena *arena) {
+    *encoder = (Encoder){
+        .shown = grid_create(arena, columns, rows), .wanted = grid_create(arena, columns, rows), .byte_price = 100};
+    encoder->cases = ARENA_ARRAY(arena, CellCase, grid_area(&encoder->shown));
+    encoder->ages = ARENA_ARRAY(arena, uint8_t, grid_area(&encoder->shown));
+    encoder->bytes = ARENA_ARRAY(arena, char, ansi_capacity(&encoder->shown));
+    for (size_t i = 0; i < COUNT_OF(encoder->drafts); i++)
+        encoder->drafts[i] =
+            (Draft){.grid = grid_create(arena, columns, rows), .row_bytes = ARENA_ARRAY(arena, size_t, (size_t)rows)};
+}
+
+void encoder_begin(Encoder *encoder, const Fitter *fitter) {
+    grid_copy(&fitter->best, &encoder->wanted);
+}
+
+static void study_row_task(void *context, size_t row) {
+    const Job *job = context;
+    const Encoder *encoder = job->encoder;
+    const size_t columns = (size_t)encoder->shown.columns;
+    for (size_t i = row * columns; i < (row + 1) * columns; i++) {
+        const Cell wanted = encoder->wanted.cells[i];
+        const bool is_right = cell_looks_same(encoder->shown.cells[i], wanted);
+        CellCase *cell = &encoder->cases[i];
+        cell->offers[0] = offer_of_cell(job->fitter, i, wanted);
+        cell->offer_count = 0;
+        cell->is_text = !cell_looks_same(wanted, job->fitter->best.cells[i]);
+        if (cell->is_text)
+            cell->offers[0].error = 0;
+        cell->shown_error = is_right        ? cell->offers[0].error
+                            : cell->is_text ? TEXT_ERROR
+                                            : offer_of_cell(job->fitter, i, encoder->shown.cells[i]).error;
+        cell->weight = 1 + WEIGHT_A_FRAME * (float)encoder->ages[i];
+    }
+}
+
+static void draft_row_task(void *context, size_t row) {
+    const Job *job = context;
+    const Encoder *encoder = job->encoder;
+    const size_t first = row * (size_t)encoder->shown.columns;
+    const RowTask task = {
+        job->fitter,           first, encoder->shown.columns, encoder->cases + first, encoder->shown.cells + first,
+        job->draft->byte_price};
+    job->draft->row_bytes[row] = trellis_plan_row(&task, job->draft->grid.cells + first);
+}
+
+static void make_draft(Job job, float byte_price, Pool *pool) {
+    job.draft->byte_price = byte_price;
+    pool_run(pool, (size_t)job.draft->grid.rows, draft_row_task, &job);
+    job.draft->bytes = 0;
+    for (int row = 0; row < job.draft->grid.rows; row++)
+        job.draft->bytes += job.draft->row_bytes[row];
+}
+
+typedef struct Bracket {
+    Draft *under, *over; /* the budget; either may be NULL */
+} Bracket;
+
+static bool is_close_enough(Bracket bracket, float budget) {
+    if (!bracket.under)
+        return bracket.over->byte_price >= MOST_PRICE;
+    if (bracket.under->byte_price <= LEAST_PRICE || (float)bracket.under->bytes > 0.985F * budget)
+        return true;
+    return bracket.over && bracket.under->byte_price < 2.5F * bracket.over->byte_price;
+}
+
+/* Aims a little past the budget, so that the next draft lands on its other side. */
+static float next_price(Bracket bracket, float budget, int drafts_made) {
+    if (bracket.under && bracket.over)
+        return sqrtf(bracket.under->byte_price * bracket.over->byte_price);
+    const Draft *draft = bracket.under ? bracket.under : bracket.over;
+    const float excess = clamp_f((float)draft->bytes / budget, 0.1F, 10) *
+                         powf(bracket.under ? 0.88F : 1.13F, (float)(drafts_made * drafts_made));
+    return clamp_f(draft->byte_price * powf(excess, 1 / ELASTICITY), LEAST_PRICE, MOST_PRICE);
+}
+
+static Bracket search_price(Job job, size_t budget, Pool *pool) {
+    Bracket bracket = {0};
+    float price = job.encoder->byte_price;
+    for (int made = 1;; made++) {
+        job.draft = job.encoder->drafts;
+        while (job.draft == bracket.under || job.draft == bracket.over)
+            job.draft++;
+        make_draft(job, price, pool);
+        *(job.draft->bytes <= budget ? &bracket.under : &bracket.over) = job.draft;
+        if (made == MAX_DRAFTS || is_close_enough(bracket, (float)budget))
+            return bracket;
+        price = next_price(bracket, (float)budget, made);
+    }
+}
+
+/* The rows that get the finer draft are spread over the screen, and differ from frame to frame. Returns the share of
+ * the way from the one draft to the other that this came to. */
+static float take_finer_rows(const Encoder *encoder, Draft *base, const Draft *finer, size_t budget) {
+    const size_t coarse_bytes = base->bytes;
+    for (unsigned turn = 0; turn < GRID_MAX_SIDE; turn++) {
+        const int row =
+            (int)((turn + encoder->frame * 97) * 633 % GRID_MAX_SIDE); /* odd, and near the golden section */
+        if (row >= base->grid.rows || base->bytes - base->row_bytes[row] + finer->row_bytes[row] > budget)
+            continue;
+        base->bytes += finer->row_bytes[row] - base->row_bytes[row];
+        memcpy(grid_row(&base->grid, row), grid_row(&finer->grid, row), (size_t)base->grid.columns * sizeof(Cell));
+    }
+    return saturate(((float)base->bytes - (float)coarse_bytes) / (float)(finer->bytes - coarse_bytes));
+}
+
+static const Draft *plan_frame(Encoder *encoder, const Fitter *fitter, size_t budget, Pool *pool) {
+    Job job = {encoder, fitter, NULL};
+    pool_run(pool, (size_t)encoder->shown.rows, study_row_task, &job);
+    const Bracket bracket = search_price(job, budget, pool);
+    if (!bracket.under) {
+        encoder->byte_price = bracket.over->byte_price;
+        return bracket.over;
+    }
+    encoder->byte_price = bracket.under->byte_price;
+    if (bracket.over)
+        encoder->byte_price *= powf(bracket.over->byte_price / encoder->byte_price,
+                                    take_finer_rows(encoder, bracket.under, bracket.over, budget));
+    return bracket.under;
+}
+
+static void age_cells(const Encoder *encoder, const CellGrid *next) {
+    for (size_t i = 0; i < grid_area(next); i++) {
+        const bool is_fresh = !cell_looks_same(next->cells[i], encoder->shown.cells[i]);
+        encoder->ages[i] = is_fresh ? 0 : (uint8_t)min_i(encoder->ages[i] + 1, MAX_AGE);
+    }
+}
+
+Encoding encoder_encode(Encoder *encoder, const Fitter *fitter, size_t budget, bool is_still, Pool *pool) {
+    encoder->frame++;
+    /* Once what is left is too small to see, its order does not matter either. */
+    encoder->finishing = is_still && (encoder->finishing || encoder->byte_price <= LEAST_PRICE ||
+                                      budget >= ansi_capacity(&encoder->shown));
+    const CellGrid *next = &encoder->wanted;
+    if (!encoder->finishing) {
+        next = &plan_frame(encoder, fitter, budget - min_size(budget, FRAME_START_BYTES), pool)->grid;
+        age_cells(encoder, next);
+    }
+    const Span changes = ansi_write_changes(&encoder->shown, next, budget, encoder->bytes);
+    const bool is_exact = grid_looks_same(&encoder->shown, &encoder->wanted);
+    return (Encoding){
+        changes, !is_exact && changes.length > budget / 2 && (encoder->finishing || encoder->byte_price > LEAST_PRICE),
+        is_exact};
+}

@@ -1,0 +1,61 @@
+/* The character-cell framebuffer. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/color.h"
+
+/* A cell covers this many points of the picture. */
+enum { CELL_WIDTH = 4, CELL_HEIGHT = 8, CELL_POINTS = CELL_WIDTH * CELL_HEIGHT };
+
+enum { GRID_MAX_SIDE = 1024 };
+
+/* A colour as a terminal takes it: 0xRRGGBB, INK_INDEXED with a palette entry, or INK_DEFAULT. */
+typedef uint32_t Ink;
+
+enum { INK_INDEXED = 1 << 24, INK_DEFAULT = 2 << 24, INK_UNKNOWN = 3 << 24 };
+
+static inline Ink ink_from_srgb8(Srgb8 color) {
+    return (Ink)color.r << 16 | (Ink)color.g << 8 | color.b;
+}
+
+static inline Ink ink_indexed(unsigned entry) {
+    return INK_INDEXED | entry;
+}
+
+static inline bool ink_is_indexed(Ink ink) {
+    return (ink & ~0xFFU) == INK_INDEXED;
+}
+
+typedef struct Cell {
+    uint32_t code; /* a character one column wide, or CELL_UNKNOWN */
+    Ink fg, bg;
+} Cell;
+
+enum { CELL_UNKNOWN = 0 };
+
+static inline bool cell_looks_same(Cell a, Cell b) {
+    return a.code == b.code && a.bg == b.bg && (a.fg == b.fg || a.code == ' ');
+}
+
+typedef struct CellGrid {
+    int columns, rows;
+    Cell *cells;
+} CellGrid;
+
+static inline size_t grid_area(const CellGrid *grid) {
+    return (size_t)grid->columns * (size_t)grid->rows;
+}
+
+static inline Cell *grid_row(const CellGrid *grid, int row) {
+    return grid->cells + (size_t)row * (size_t)grid->columns;
+}
+
+/* Every cell unknown. If memory runs out, the arena says so. */
+CellGrid grid_create(Arena *arena, int columns, int rows);
+void grid_forget(const CellGrid *grid);
+void grid_copy(const CellGrid *from, const CellGrid *to);
+bool grid_looks_same(const CellGrid *a, const CellGrid *b);
+
+/* Writes text in the style's colours, clipped to the grid, and returns the column after it. A character that is a
+ * control, or that the locale does not give one column, becomes a question mark. */
+int grid_print(const CellGrid *grid, int column, int row, Cell style, const char *text);

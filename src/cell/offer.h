@@ -1,0 +1,35 @@
+/* What could stand in a cell in place of its best fit, and at what error. The encoder weighs these against their bytes.
+ *
+ * Errors are sums of squared ΔE over the cell's points, from some level that is the same for all of a cell's offers. */
+#pragma once
+
+#include "cell/ansi.h"
+#include "cell/fit.h"
+
+/* A pen, and how its inks look. */
+typedef struct Brush {
+    Lab fg, bg;
+    Pen pen;
+} Brush;
+
+typedef struct Offer {
+    Brush brush; /* for a space, its foreground is of no account */
+    uint32_t code;
+    float error;
+} Offer;
+
+enum { MAX_OFFERS = 8, SHORTEST_NEW_INK = sizeof "\033[38;5;16m" - 1 };
+
+/* The error of a cell that is not made as the style's cells are: text, or an unknown one. */
+#define FOREIGN_ERROR (CELL_POINTS * 60.0F * 60.0F)
+
+/* Any cell, priced in the place of cell number `index`. */
+Offer offer_of_cell(const Fitter *fitter, size_t index, Cell cell);
+
+/* Offers that set both colours, as `best` does, but in shorter forms. Returns how many. */
+size_t offers_with_new_inks(const Fitter *fitter, size_t index, const Offer *best, Offer *offers_out);
+
+/* Offers that keep one or both of the brush's colours. Those that need a new colour are left out unless they could come
+ * in under `error_limit`. `byte_price` is the error that a byte is worth. Returns how many. */
+size_t offers_with_brush(const Fitter *fitter, size_t index, const Offer *best, const Brush *brush, float byte_price,
+                         float error_limit, Offer *offers_out);

@@ -1,0 +1,146 @@
+/* A colour costs ten to nineteen bytes and then serves every cell until the next, so a cell's best choice depends on
+ * the cells after it. This is a beam search along the row, whose states are the pen and the cursor's place. */
+#include "cell/trellis.h"
+
+enum {
+    BEAM = 3,
+    ROW_START_BYTES = sizeof "\033[999;999H" - 1,
+};
+
+/* A plan that is this many bytes' worth behind the best is dropped: the best could buy its pen for about as much. */
+static const float BEAM_WIDTH_BYTES = 16;
+
+typedef struct Plan {
+    Brush brush;
+    float cost;
+    uint32_t bytes;
+    int gap;      /* cells left alone since the last one written, or -1 before the first */
+    uint8_t from; /* the plan for the cell before */
+    Cell cell;    /* CELL_UNKNOWN to leave it as shown */
+} Plan;
+
+typedef struct Beam {
+    int count;
+    Plan plans[BEAM]; /* cheapest first */
+} Beam;
+
+typedef struct Step {
+    Cell cell;
+    uint8_t from;
+} Step;
+
+static float cost_to_enter(const Beam *beam, float byte_price) {
+    if (beam->count == 0)
+        return INFINITY;
+    const float behind = beam->plans[0].cost + BEAM_WIDTH_BYTES * byte_price;
+    return beam->count == BEAM ? min_f(behind, beam->plans[BEAM - 1].cost) : behind;
+}
+
+static bool same_state(const Plan *a, const Plan *b) {
+    return a->brush.pen.fg == b->brush.pen.fg && a->brush.pen.bg == b->brush.pen.bg && (a->gap == 0) == (b->gap == 0);
+}
+
+static void enter(Beam *beam, const Plan *plan) {
+    int place = 0;
+    while (place < beam->count && !same_state(&beam->plans[place], plan))
+        place++;
+    if (place == beam->count)
+        place = beam->count < BEAM ? beam->count++ : BEAM - 1;
+    else if (beam->plans[place].cost <= plan->cost)
+        return;
+    for (; place > 0 && beam->plans[place - 1].cost > plan->cost; place--)
+        beam->plans[place] = beam->plans[place - 1];
+    beam->plans[place] = *plan;
+}
+
+static size_t move_bytes(const Plan *plan) {
+    return plan->gap < 0 ? ROW_START_BYTES : ansi_forward_bytes(plan->gap);
+}
+
+static void try_offers(Beam *next, const Plan *plan, int from, const Offer *offers, size_t count, float weight,
+                       float byte_price) {
+    for (const Offer *offer = offers; offer < offers + count; offer++) {
+        const float error_cost = plan->cost + weight * offer->error;
+        const float limit = cost_to_enter(next, byte_price);
+        if (error_cost >= limit)
+            continue;
+        const Cell cell = {offer->code, offer->brush.pen.fg, offer->brush.pen.bg};
+        const size_t bytes = move_bytes(plan) + ansi_cell_bytes(plan->brush.pen, cell);
+        Plan after = {
+            offer->brush, error_cost + byte_price * (float)bytes, plan->bytes + (uint32_t)bytes, 0, (uint8_t)from,
+            cell};
+        if (after.cost >= limit)
+            continue;
+        if (cell.code == ' ') {
+            after.brush.fg = plan->brush.fg;
+            after.brush.pen.fg = plan->brush.pen.fg;
+        }
+        enter(next, &after);
+    }
+}
+
+static void try_writing(const RowTask *task, int column, const Plan *plan, int from, Beam *next) {
+    CellCase *cell = &task->cases[column];
+    const size_t index = task->first_cell + (size_t)column;
+    const Offer *best = &cell->offers[0];
+    const float price = task->byte_price / cell->weight; /* in the cell's own, unweighted error */
+    const float spent = plan->cost + task->byte_price * (float)(move_bytes(plan) + 1);
+    if (spent + cell->weight * best->error >= cost_to_enter(next, task->byte_price))
+        return;
+    if (cell->is_text) {
+        try_offers(next, plan, from, best, 1, cell->weight, task->byte_price);
+        return;
+    }
+    Offer offers[MAX_OFFERS];
+    float error_limit = (cost_to_enter(next, task->byte_price) - spent) / cell->weight - SHORTEST_NEW_INK * price;
+    /* Only the leading plan may buy a colour: the others are there for the ones that they have. */
+    const size_t count =
+        offers_with_brush(task->fitter, index, best, &plan->brush, price, from == 0 ? error_limit : -INFINITY, offers);
+    try_offers(next, plan, from, offers, count, cell->weight, task->byte_price);
+    if (from > 0)
+        return;
+    try_offers(next, plan, from, best, 1, cell->weight, task->byte_price);
+    error_limit = (cost_to_enter(next, task->byte_price) - spent) / cell->weight - SHORTEST_NEW_INK * price;
+    if (best->error >= error_limit)
+        return;
+    if (cell->offer_count == 0)
+        cell->offer_count = (uint8_t)(1 + offers_with_new_inks(task->fitter, index, best, cell->offers + 1));
+    try_offers(next, plan, from, cell->offers + 1, cell->offer_count - 1U, cell->weight, task->byte_price);
+}
+
+static void advance(const RowTask *task, int column, const Beam *beam, Beam *next) {
+    const CellCase *cell = &task->cases[column];
+    next->count = 0;
+    for (int from = 0; from < beam->count; from++) {
+        Plan left_alone = beam->plans[from];
+
+        left_alone.cost += cell->weight * cell->shown_error;
+        left_alone.gap += left_alone.gap >= 0;
+        left_alone.from = (uint8_t)from;
+        left_alone.cell.code = CELL_UNKNOWN;
+        if (left_alone.cost < cost_to_enter(next, task->byte_price))
+            enter(next, &left_alone);
+    }
+    for (int from = 0; from < beam->count; from++)
+        try_writing(task, column, &beam->plans[from], from, next);
+    /* Costs are kept from the leader's, or a long row would outgrow the precision of floats. */
+    for (int i = next->count - 1; i >= 0; i--)
+        next->plans[i].cost -= next->plans[0].cost;
+}
+
+size_t trellis_plan_row(const RowTask *task, Cell *row_out) {
+    Step steps[GRID_MAX_SIDE][BEAM];
+    Beam beams[2] = {{1, {{.brush.pen = {INK_UNKNOWN, INK_UNKNOWN}, .gap = -1}}}};
+    for (int column = 0; column < task->columns; column++) {
+        Beam *next = &beams[(column + 1) % 2];
+        advance(task, column, &beams[column % 2], next);
+        for (int i = 0; i < next->count; i++)
+            steps[column][i] = (Step){next->plans[i].cell, next->plans[i].from};
+    }
+    for (int column = task->columns - 1, plan = 0; column >= 0; column--) {
+        const Step step = steps[column][plan];
+        row_out[column] = step.cell.code == CELL_UNKNOWN ? task->shown[column] : step.cell;
+        plan = step.from;
+    }
+    return beams[task->columns % 2].plans[0].bytes;
+}

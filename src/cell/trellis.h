@@ -1,0 +1,27 @@
+/* Decides what to send for one row of cells: the least error + price * bytes. */
+#pragma once
+
+#include "cell/offer.h"
+
+enum { MAX_NEW_INK_OFFERS = 6 };
+
+/* What is known of a cell before a price is set. */
+typedef struct CellCase {
+    Offer offers[MAX_NEW_INK_OFFERS]; /* the best fit, and then the others that need no particular pen */
+    uint8_t offer_count;              /* 0 until those others are first needed */
+    bool is_text;                     /* it must be exactly the first offer */
+    float shown_error;
+    float weight; /* of its error */
+} CellCase;
+
+typedef struct RowTask {
+    const Fitter *fitter;
+    size_t first_cell;
+    int columns;
+    CellCase *cases;
+    const Cell *shown;
+    float byte_price;
+} RowTask;
+
+/* Fills in the row as it is to be. Returns a bound on the bytes that ansi_write_changes will take for it. */
+size_t trellis_plan_row(const RowTask *task, Cell *row_out);
