@@ -1,0 +1,66 @@
+/* Turns the bytes that a terminal sends into keys, mouse reports and replies to queries. Bytes may arrive in any
+ * pieces. It stands in for getch, which would hand over a split or unknown reply as keys, and which may not run beside
+ * a refresh on another thread. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A key is one of these, or a character. */
+typedef enum KeyCode {
+    PRESS_NONE = 0,
+    PRESS_ESCAPE = 0x1B,
+    PRESS_UP = 0x100,
+    PRESS_DOWN,
+    PRESS_RIGHT,
+    PRESS_LEFT,
+    PRESS_HOME,
+    PRESS_PAGE_UP,
+    PRESS_PAGE_DOWN,
+} KeyCode;
+
+typedef enum MouseAction { MOUSE_PRESS, MOUSE_DRAG, MOUSE_RELEASE, MOUSE_WHEEL_UP, MOUSE_WHEEL_DOWN } MouseAction;
+
+typedef struct Mouse {
+    MouseAction action;
+    int button; /* 0 is the left */
+    int column, row;
+} Mouse;
+
+enum { SEQUENCE_MAX = 96 };
+
+typedef enum EventKind { EVENT_NONE, EVENT_KEY, EVENT_MOUSE, EVENT_REPLY } EventKind;
+
+typedef struct Event {
+    EventKind kind;
+    KeyCode key;
+    Mouse mouse;
+    char reply[SEQUENCE_MAX]; /* without its first ESC and any string terminator: "[0n", "P>|foot(1.13)" */
+} Event;
+
+/* What terminfo says that a key sends. The ECMA-48 forms are understood in any case. */
+typedef struct KeySequence {
+    KeyCode key;
+    char bytes[8];
+} KeySequence;
+
+typedef enum DecoderState {
+    DECODE_TEXT,
+    DECODE_ESCAPE,
+    DECODE_CONTROL,
+    DECODE_ONE_MORE,
+    DECODE_STRING,
+    DECODE_STRING_ESCAPE,
+    DECODE_OLD_MOUSE,
+} DecoderState;
+
+/* A zeroed one is ready. */
+typedef struct Decoder {
+    KeySequence keys[8];
+    DecoderState state;
+    char sequence[SEQUENCE_MAX];
+    size_t length; /* may pass the room for it, and the sequence is then dropped */
+    double last_byte_s;
+} Decoder;
+
+Event decoder_feed(Decoder *decoder, unsigned char byte, double now_s);

@@ -1,0 +1,190 @@
+/* Two stages. The first asks only what every terminal either answers or ignores. The second sends a device control
+ * string and a mode query, which some terminals print, and so goes only to one that has identified itself as none of
+ * those. */
+#include "term/probe.h"
+
+#include <langinfo.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define ASK_IDENTITY "\033[>0q\033[>c"
+/* Two bytes that are one column in UTF-8, and two harmless ones in Latin-1. They are erased at once. */
+#define ASK_UTF8 "\033[H\xC2\xA0\033[6n\r\033[K"
+#define ASK_SYNCHRONIZES "\033[?2026$p"
+#define ASK_COLOR "\033[48;2;11;22;33m\033P$qm\033\\\033[m"
+
+typedef enum Tolerance { TAKES_NO_MORE, TAKES_MODE_QUERY, TAKES_ALL } Tolerance;
+
+typedef struct Known {
+    const char *name;
+    const char *version, *attributes, *term; /* how XTVERSION, DA2 or TERM starts; any may be NULL */
+    Answer truecolor, synchronizes;
+    Tolerance tolerance;
+    Relay relay;
+} Known;
+
+static const Known KNOWN[] = {
+    {"tmux", "tmux", "84;", "tmux", ANSWER_NONE, ANSWER_NONE, TAKES_MODE_QUERY, RELAY_MULTIPLEXER},
+    {"GNU screen", NULL, "83;", "screen", ANSWER_NO, ANSWER_NO, TAKES_NO_MORE, RELAY_MULTIPLEXER},
+    {"kitty", "kitty", NULL, "xterm-kitty", ANSWER_YES, ANSWER_YES, TAKES_NO_MORE, RELAY_NONE},
+    {"Ghostty", "ghostty", NULL, "xterm-ghostty", ANSWER_YES, ANSWER_YES, TAKES_NO_MORE, RELAY_NONE},
+    {"foot", "foot", NULL, "foot", ANSWER_YES, ANSWER_YES, TAKES_NO_MORE, RELAY_NONE},
+    {"WezTerm", "WezTerm", NULL, "wezterm", ANSWER_YES, ANSWER_YES, TAKES_NO_MORE, RELAY_NONE},
+    {"iTerm2", "iTerm2", NULL, NULL, ANSWER_YES, ANSWER_YES, TAKES_NO_MORE, RELAY_NONE},
+    {"Alacritty", NULL, NULL, "alacritty", ANSWER_YES, ANSWER_NONE, TAKES_MODE_QUERY, RELAY_NONE},
+    {"mosh", NULL, "1;10;0c", NULL, ANSWER_NONE, ANSWER_NO, TAKES_NO_MORE, RELAY_MOSH},
+    {"macOS Terminal", NULL, "1;95;0c", NULL, ANSWER_NONE, ANSWER_NO, TAKES_NO_MORE, RELAY_NONE},
+    {"xterm.js, as in VS Code", "xterm.js", "0;276;0c", NULL, ANSWER_YES, ANSWER_NONE, TAKES_MODE_QUERY, RELAY_NONE},
+    {"PuTTY", NULL, "0;136;0c", "putty", ANSWER_YES, ANSWER_NONE, TAKES_NO_MORE, RELAY_NONE},
+    {"Konsole or QTerminal", "Konsole", "0;115;0c", NULL, ANSWER_YES, ANSWER_NONE, TAKES_NO_MORE, RELAY_NONE},
+};
+
+static const Known UNKNOWN = {.tolerance = TAKES_ALL};
+
+static const char *variable(const char *name) {
+    const char *value = getenv(name);
+    return value ? value : "";
+}
+
+Surroundings surroundings_read(void) {
+    return (Surroundings){.term = variable("TERM"),
+                          .colorterm = variable("COLORTERM"),
+                          .no_color = *variable("NO_COLOR"),
+                          .remote = *variable("SSH_CONNECTION") || *variable("SSH_CLIENT") || *variable("SSH_TTY"),
+                          .utf8_locale = strcmp(nl_langinfo(CODESET), "UTF-8") == 0,
+                          .recorded = *variable("ASCIINEMA_REC"),
+                          .terminfo_colors = -1};
+}
+
+static bool starts_with(const char *text, const char *start) {
+    return start && strncasecmp(text, start, strlen(start)) == 0;
+}
+
+/* Replies come before TERM, which passes through mosh unchanged and is often copied from elsewhere. */
+static const Known *identify(const Probe *probe) {
+    for (const Known *known = KNOWN; known < KNOWN + COUNT_OF(KNOWN); known++)
+        if (starts_with(probe->version, known->version))
+            return known;
+    for (const Known *known = KNOWN; known < KNOWN + COUNT_OF(KNOWN); known++)
+        if (starts_with(probe->attributes, known->attributes))
+            return known;
+    for (const Known *known = KNOWN; known < KNOWN + COUNT_OF(KNOWN); known++)
+        if (starts_with(probe->surroundings.term, known->term))
+            return known;
+    return &UNKNOWN;
+}
+
+/* Hardware terminals and kernel consoles are what TERM says, and old consoles print private sequences. */
+static bool is_basic(const char *term) {
+    const bool is_dec = starts_with(term, "vt") && term[2] >= '0' && term[2] <= '9';
+    return is_dec || starts_with(term, "linux") || starts_with(term, "ansi") || starts_with(term, "cons");
+}
+
+const char *probe_take_queries(Probe *probe) {
+    if (probe->stage == PROBE_UNASKED) {
+        probe->stage = PROBE_IDENTITY_ASKED;
+        if (is_basic(probe->surroundings.term))
+            return "";
+        return probe->surroundings.utf8_locale ? ASK_IDENTITY : ASK_IDENTITY ASK_UTF8;
+    }
+    if (probe->stage != PROBE_IDENTIFIED)
+        return "";
+    const Tolerance tolerance = *probe->attributes || *probe->version ? identify(probe)->tolerance : TAKES_NO_MORE;
+    probe->stage = tolerance == TAKES_NO_MORE ? PROBE_DONE : PROBE_FEATURES_ASKED;
+    return tolerance == TAKES_ALL ? ASK_SYNCHRONIZES ASK_COLOR : tolerance == TAKES_MODE_QUERY ? ASK_SYNCHRONIZES : "";
+}
+
+static bool ends_with(const char *text, char final) {
+    return *text && text[strlen(text) - 1] == final;
+}
+
+bool reply_is_mark(const char *reply) {
+    return starts_with(reply, "[?") && ends_with(reply, 'c');
+}
+
+static Answer answer_of(bool yes) {
+    return yes ? ANSWER_YES : ANSWER_NO;
+}
+
+void probe_hear(Probe *probe, const char *reply) {
+    if (reply_is_mark(reply) && (probe->stage == PROBE_IDENTITY_ASKED || probe->stage == PROBE_FEATURES_ASKED))
+        probe->stage++;
+    else if (starts_with(reply, "P>|"))
+        snprintf(probe->version, sizeof probe->version, "%s", reply + 3);
+    else if (starts_with(reply, "[>") && ends_with(reply, 'c'))
+        snprintf(probe->attributes, sizeof probe->attributes, "%s", reply + 2);
+    else if (starts_with(reply, "[?2026;") && ends_with(reply, 'y'))
+        probe->synchronizes = answer_of(reply[7] == '1' || reply[7] == '2');
+    else if (starts_with(reply, "P1$r") ||
+             starts_with(reply, "P0$r")) /* terminals disagree over which digit means valid */
+        probe->color_readback = answer_of(strstr(reply, "11:22:33") || strstr(reply, "11;22;33"));
+    else if (starts_with(reply, "[1;") && ends_with(reply, 'R') && probe->stage == PROBE_IDENTITY_ASKED)
+        probe->takes_utf8 = answer_of(strcmp(reply, "[1;2R") == 0);
+}
+
+static ColorMode because(ColorMode mode, const char *reason, const char **reason_out) {
+    *reason_out = reason;
+    return mode;
+}
+
+static bool tmux_always_claims_truecolor(const char *version) {
+    char *end = NULL;
+    const long major = starts_with(version, "tmux ") ? strtol(version + 5, &end, 10) : 0;
+    return major > 3 || (major == 3 && *end == '.' && strtol(end + 1, NULL, 10) >= 6);
+}
+
+static ColorMode find_color(const Probe *probe, const Known *known, const char **reason_out) {
+    const Surroundings *around = &probe->surroundings;
+    const bool claimed = strcasecmp(around->colorterm, "truecolor") == 0 || strcasecmp(around->colorterm, "24bit") == 0;
+    const int colors = around->terminfo_colors;
+    if (around->no_color)
+        return because(COLOR_MONO, "NO_COLOR is set", reason_out);
+    if (colors >= 0 && colors < 8)
+        return because(COLOR_MONO, "terminfo lists no colours", reason_out);
+    if (probe->color_readback == ANSWER_YES)
+        return because(COLOR_TRUE, "the terminal read a 24-bit colour back", reason_out);
+    if (known->truecolor == ANSWER_YES)
+        return because(COLOR_TRUE, "this terminal is known to have it", reason_out);
+    if (claimed && tmux_always_claims_truecolor(probe->version))
+        return because(COLOR_256, "this tmux sets COLORTERM whatever the terminal outside it has", reason_out);
+    if (claimed && known->truecolor != ANSWER_NO && !is_basic(around->term))
+        return because(COLOR_TRUE, "COLORTERM says so", reason_out);
+    if (probe->synchronizes == ANSWER_YES && known->relay == RELAY_NONE)
+        return because(COLOR_TRUE, "terminals new enough for synchronized output have it", reason_out);
+    if (colors > 256)
+        return because(COLOR_TRUE, "terminfo lists direct colour", reason_out);
+    if (colors < 0)
+        return because(COLOR_256, "nothing says that there are more", reason_out);
+    return because(colors == 256  ? COLOR_256
+                   : colors >= 16 ? COLOR_16
+                                  : COLOR_8,
+                   "terminfo says so, and nothing says that there are more", reason_out);
+}
+
+bool probe_needs_fixed_rate(const Probe *probe, bool terminal_answers) {
+    return probe->surroundings.remote && (!terminal_answers || identify(probe)->relay == RELAY_MULTIPLEXER);
+}
+
+Findings probe_findings(const Probe *probe) {
+    const Known *known = identify(probe);
+    const bool basic = is_basic(probe->surroundings.term);
+    Findings findings = {.name = known->name, .relay = known->relay};
+    findings.style.color = find_color(probe, known, &findings.color_reason);
+
+    const bool utf8 = probe->surroundings.utf8_locale || probe->takes_utf8 == ANSWER_YES;
+    findings.style.glyphs = utf8 && !basic ? GLYPHS_BLOCKS : GLYPHS_ASCII;
+    findings.glyphs_reason = basic ? "this kind of terminal has few block characters, or none"
+                             : probe->surroundings.utf8_locale ? "the locale is UTF-8"
+                             : utf8                            ? "the locale is not UTF-8, but the terminal took it"
+                                                               : "the locale is not UTF-8";
+
+    /* A private mode that a terminal lacks is ignored, so it is sent until there is reason not to. */
+    const Answer answer = probe->synchronizes ? probe->synchronizes : basic ? ANSWER_NO : known->synchronizes;
+    findings.synchronizes = answer != ANSWER_NO;
+    findings.synchronizes_reason = probe->synchronizes ? "the terminal says so"
+                                   : answer            ? "known of this terminal"
+                                                       : "not confirmed, but harmless where it is missing";
+    return findings;
+}

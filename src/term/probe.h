@@ -1,0 +1,66 @@
+/* Finds out what the terminal can do, from the environment and then from its replies. It does no I/O, and nothing
+ * waits for it: the findings are usable at once, and improve as replies come in. */
+#pragma once
+
+#include "cell/fit.h"
+#include "term/screen.h"
+
+/* The environment's say. Strings are never NULL. */
+typedef struct Surroundings {
+    const char *term, *colorterm;
+    bool no_color, remote, utf8_locale, recorded;
+    int terminfo_colors; /* negative if there is no entry to ask */
+} Surroundings;
+
+Surroundings surroundings_read(void);
+
+typedef enum Answer { ANSWER_NONE, ANSWER_YES, ANSWER_NO } Answer;
+
+/* Who answers the queries. */
+typedef enum Relay {
+    RELAY_NONE,
+    RELAY_MULTIPLEXER, /* tmux or screen: the link beyond it is hidden */
+    RELAY_MOSH,        /* likewise, but it paces itself */
+} Relay;
+
+typedef enum ProbeStage {
+    PROBE_UNASKED,
+    PROBE_IDENTITY_ASKED,
+    PROBE_IDENTIFIED,
+    PROBE_FEATURES_ASKED,
+    PROBE_DONE
+} ProbeStage;
+
+typedef struct Probe {
+    Surroundings surroundings;
+    ProbeStage stage;
+    char version[48];    /* XTVERSION */
+    char attributes[24]; /* DA2 */
+    Answer color_readback, synchronizes, takes_utf8;
+} Probe;
+
+/* Each reason is a phrase for `raytty doctor`. */
+typedef struct Findings {
+    const char *name; /* NULL if it is not known */
+    CellStyle style;
+    bool synchronizes;
+    Relay relay;
+    const char *color_reason, *glyphs_reason, *synchronizes_reason;
+} Findings;
+
+/* The queries that are due, if any, or else "". They do not include the mark that must follow them. */
+const char *probe_take_queries(Probe *probe);
+
+/* `reply` is as in an Event. */
+void probe_hear(Probe *probe, const char *reply);
+
+Findings probe_findings(const Probe *probe);
+
+/* In bytes a second: 1 Mbit/s, which nearly any link carries. */
+#define MODEST_RATE 125e3
+
+/* Whether there is a network that acknowledgements do not cross, so that output should keep to MODEST_RATE. */
+bool probe_needs_fixed_rate(const Probe *probe, bool terminal_answers);
+
+/* The answer to LINK_MARK_QUERY, which is primary device attributes. */
+bool reply_is_mark(const char *reply);

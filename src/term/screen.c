@@ -1,0 +1,199 @@
+#define NCURSES_WIDECHAR 1
+#include "term/screen.h"
+
+#include <curses.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cell/ansi.h"
+#include "term/signals.h"
+
+/* Buttons, dragging, and positions in SGR form. terminfo's XM has no dragging. */
+#define MOUSE_ON "\033[?1000h\033[?1002h\033[?1006h"
+#define MOUSE_OFF "\033[?1006l\033[?1002l\033[?1000l"
+
+struct Screen {
+    SCREEN *curses;
+    struct termios shell_modes;
+    int palette_size; /* 0, 8 or 16; there is a pair for each two colours */
+    bool has_mouse;
+    char plain[64]; /* resets the colours, which curses cannot know that the ANSI writer has set */
+    char rescue[512];
+};
+
+Size screen_size(void) {
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0 || size.ws_row == 0)
+        return (Size){80, 24};
+    return (Size){size.ws_col, size.ws_row};
+}
+
+static const char *capability(const char *name) {
+    const char *value = tigetstr(name);
+    return value && (intptr_t)value != -1 ? value : "";
+}
+
+static void send(const char *bytes) {
+    Error ignored; /* a terminal that has gone shows at the next read */
+    file_write(STDOUT_FILENO, bytes, strlen(bytes), &ignored);
+}
+
+/* Without the delays, written $<5>, that terminfo asks for. */
+static void append_capability(char *bytes, size_t capacity, const char *name) {
+    size_t length = strlen(bytes);
+    for (const char *from = capability(name); *from && length + 1 < capacity; from++) {
+        if (from[0] == '$' && from[1] == '<' && strchr(from, '>'))
+            from = strchr(from, '>');
+        else
+            bytes[length++] = *from;
+    }
+    bytes[length] = 0;
+}
+
+static void prepare_rescue(Screen *screen, const Terminfo *terminfo) {
+    static const char *const UNDO[] = {"sgr0", "cnorm", "rmkx", "smam", "rmcup"};
+    snprintf(screen->rescue, sizeof screen->rescue, "%s%s", terminfo->is_ansi ? "\030" ANSI_FRAME_END : "",
+             screen->has_mouse ? MOUSE_OFF : "");
+    for (size_t i = 0; i < COUNT_OF(UNDO); i++)
+        append_capability(screen->rescue, sizeof screen->rescue, UNDO[i]);
+}
+
+static void describe(Terminfo *terminfo) {
+    static const struct {
+        KeyCode key;
+        const char *name;
+    } KEYS[] = {{PRESS_UP, "kcuu1"},   {PRESS_DOWN, "kcud1"},  {PRESS_RIGHT, "kcuf1"},  {PRESS_LEFT, "kcub1"},
+                {PRESS_HOME, "khome"}, {PRESS_PAGE_UP, "kpp"}, {PRESS_PAGE_DOWN, "knp"}};
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        terminfo->keys[i].key = KEYS[i].key;
+        snprintf(terminfo->keys[i].bytes, sizeof terminfo->keys[i].bytes, "%s", capability(KEYS[i].name));
+    }
+    terminfo->colors = has_colors() ? tigetnum("colors") : 0;
+    terminfo->is_ansi = strncmp(capability("cup"), "\033[", 2) == 0;
+}
+
+/* Pair 0 is fixed, as white on black, so the others are numbered round from that one. */
+static short pair_of(const Screen *screen, int fg, int bg) {
+    return (short)((bg * screen->palette_size + fg) ^ COLOR_WHITE);
+}
+
+static void prepare_colors(Screen *screen) {
+    if (!has_colors() || start_color() != OK)
+        return;
+    use_default_colors();
+    screen->palette_size = COLORS >= 16 && COLORS <= 256 && COLOR_PAIRS > 256 ? 16
+                           : COLORS >= 8 && COLOR_PAIRS >= 64                 ? 8
+                                                                              : 0;
+    for (short fg = 0; fg < screen->palette_size; fg++)
+        for (short bg = 0; bg < screen->palette_size; bg++) {
+            const short pair = pair_of(screen, fg, bg);
+            init_pair(pair ? pair : (short)(screen->palette_size * screen->palette_size), fg, bg);
+        }
+}
+
+/* Servers often lack the entries of newer terminals, all of which descend from xterm. */
+static SCREEN *start_curses(Terminfo *terminfo) {
+    const char *const names[] = {getenv("TERM"), "xterm-256color", "xterm", "vt100"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        SCREEN *curses = names[i] && *names[i] ? newterm(names[i], stdout, stdin) : NULL;
+        if (curses) {
+            snprintf(terminfo->name, sizeof terminfo->name, "%s", names[i]);
+            terminfo->is_stand_in = i > 0;
+            return curses;
+        }
+    }
+    return NULL;
+}
+
+Screen *screen_open(Terminfo *terminfo_out, Error *error) {
+    *terminfo_out = (Terminfo){0};
+    Screen *screen = calloc(1, sizeof *screen);
+    if (!screen) {
+        error_format(error, "out of memory");
+        return NULL;
+    }
+    tcgetattr(STDOUT_FILENO, &screen->shell_modes);
+    screen->curses = start_curses(terminfo_out);
+    if (!screen->curses) {
+        error_format(error, "no terminfo entry for TERM, xterm or vt100; install ncurses-base");
+        free(screen);
+        return NULL;
+    }
+    describe(terminfo_out);
+    screen->has_mouse = terminfo_out->is_ansi && *capability("kmous");
+    append_capability(screen->plain, sizeof screen->plain, "sgr0");
+    prepare_rescue(screen, terminfo_out);
+    signals_set_rescue(screen->rescue, &screen->shell_modes);
+    cbreak();
+    noecho();
+    typeahead(-1);
+    keypad(stdscr, TRUE);
+    leaveok(stdscr, TRUE);
+    curs_set(0);
+    prepare_colors(screen);
+    terminfo_out->palette_size = screen->palette_size;
+    screen_resume(screen);
+    return screen;
+}
+
+void screen_resume(Screen *screen) {
+    signals_set_rescue(screen->rescue, &screen->shell_modes);
+    reset_prog_mode();
+    refresh();
+    if (screen->has_mouse)
+        send(MOUSE_ON);
+}
+
+void screen_restart_output(void) {
+    tcflow(STDOUT_FILENO, TCOOFF);
+    tcflow(STDOUT_FILENO, TCOON);
+}
+
+void screen_quiet(Screen *screen) {
+    if (screen->has_mouse)
+        send(MOUSE_OFF);
+}
+
+void screen_leave(Screen *screen) {
+    send(screen->plain);
+    endwin();
+    tcsetattr(STDOUT_FILENO, TCSANOW, &screen->shell_modes);
+    signals_set_rescue(NULL, NULL);
+}
+
+void screen_close(Screen *screen) {
+    delscreen(screen->curses);
+    free(screen);
+}
+
+void screen_reset(Screen *screen, Size size) {
+    send(screen->plain);
+    resize_term(size.rows, size.columns);
+    erase();
+    clearok(curscr, TRUE);
+    refresh();
+}
+
+static short pair_for(const Screen *screen, Cell cell) {
+    const int size = screen->palette_size;
+    if (size == 0 || !ink_is_indexed(cell.bg))
+        return 0;
+    const short pair = pair_of(screen, (int)(cell.fg & 0xFF) % size, (int)(cell.bg & 0xFF) % size);
+    /* Where there is no pair to spare for white on black, the terminal's own colours stand in. */
+    return (short)(pair || size * size >= COLOR_PAIRS ? pair : size * size);
+}
+
+void screen_draw(Screen *screen, const CellGrid *grid) {
+    for (int row = 0; row < grid->rows; row++)
+        for (int column = 0; column < grid->columns; column++) {
+            const Cell cell = grid_row(grid, row)[column];
+            cchar_t character;
+            setcchar(&character, (const wchar_t[]){cell.code ? (wchar_t)cell.code : L' ', 0}, A_NORMAL,
+                     pair_for(screen, cell), NULL);
+            mvadd_wchnstr(row, column, &character, 1);
+        }
+    refresh();
+}

@@ -1,0 +1,189 @@
+#include "term/terminal.h"
+
+#include <fcntl.h>
+#include <locale.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <wchar.h>
+
+#include "base/clock.h"
+#include "cell/ansi.h"
+
+_Static_assert(sizeof(ANSI_FRAME_BEGIN ANSI_FRAME_END LINK_ACK_QUERY) - 1 == FRAME_OVERHEAD, "the header is right");
+
+enum { SECONDS_TO_LEAVE = 4 };
+
+static const double LAST_REPLY_PATIENCE_S = 2;
+
+/* A player's terminal answers the recorded queries again. This gives the player time to swallow the answers. */
+static const double RECORDING_TAIL_S = 0.5;
+
+bool terminal_is_present(void) {
+    const char *term = getenv("TERM");
+    return isatty(STDOUT_FILENO) && !(term && strcmp(term, "dumb") == 0);
+}
+
+static void send_queries(Terminal *terminal) {
+    const double now_s = clock_now_s();
+    if (!terminal->may_query || presenter_is_busy(&terminal->presenter))
+        return;
+    const bool first = terminal->probe.stage == PROBE_UNASKED;
+    const char *queries = probe_take_queries(&terminal->probe);
+    if (!first && !*queries && now_s < link_next_mark_s(&terminal->link))
+        return;
+    snprintf(terminal->queries, sizeof terminal->queries, "%s" LINK_MARK_QUERY, queries);
+    link_sent(&terminal->link, RECEIPT_MARK, strlen(terminal->queries), false, now_s);
+    presenter_send(&terminal->presenter, (Output){.head = span_of(terminal->queries)});
+}
+
+bool terminal_open(Terminal *terminal, bool may_query, SyncMode sync, Error *error) {
+    *terminal = (Terminal){.probe.surroundings = surroundings_read(), .sync = sync};
+    /* Curses needs this to draw blocks. In such a locale it also never sends REP, which mosh and screen lack. */
+    if (!terminal->probe.surroundings.utf8_locale)
+        setlocale(LC_CTYPE, "C.UTF-8");
+    if (!signals_install(error))
+        return false;
+    terminal->screen = screen_open(&terminal->terminfo, error);
+    if (!terminal->screen)
+        return false;
+    terminal->input_fd = isatty(STDIN_FILENO) ? STDIN_FILENO : open("/dev/tty", O_RDONLY | O_CLOEXEC);
+    if (!listener_start(&terminal->listener, terminal->input_fd, error) ||
+        !presenter_start(&terminal->presenter, terminal->screen, error)) {
+        listener_stop(&terminal->listener);
+        screen_quiet(terminal->screen);
+        screen_leave(terminal->screen);
+        screen_close(terminal->screen);
+        return false;
+    }
+    terminal->may_query = may_query && terminal->terminfo.is_ansi && terminal->input_fd >= 0;
+    terminal->probe.surroundings.terminfo_colors = terminal->terminfo.colors;
+    memcpy(terminal->decoder.keys, terminal->terminfo.keys, sizeof terminal->decoder.keys);
+    link_init(&terminal->link, terminal->may_query ? clock_now_s() : -(double)INFINITY);
+    send_queries(terminal);
+    return true;
+}
+
+void terminal_wait(Terminal *terminal, double until_s) {
+    send_queries(terminal);
+    if (terminal->may_query && !presenter_is_busy(&terminal->presenter))
+        until_s = fmin(until_s, link_next_mark_s(&terminal->link));
+    signals_wait(until_s);
+}
+
+static bool has_input(Terminal *terminal) {
+    while (terminal->input_used == terminal->input.length) {
+        if (!listener_take(&terminal->listener, &terminal->input))
+            return false;
+        terminal->input_used = 0;
+    }
+    return true;
+}
+
+Event terminal_next_event(Terminal *terminal) {
+    while (has_input(terminal)) {
+        const Event event =
+            decoder_feed(&terminal->decoder, terminal->input.bytes[terminal->input_used++], terminal->input.time_s);
+        if (event.kind == EVENT_KEY || event.kind == EVENT_MOUSE)
+            return event;
+        if (event.kind != EVENT_REPLY)
+            continue;
+        probe_hear(&terminal->probe, event.reply);
+        if (reply_is_mark(event.reply) || strcmp(event.reply, "[0n") == 0)
+            link_answered(&terminal->link, reply_is_mark(event.reply) ? RECEIPT_MARK : RECEIPT_ACK,
+                          terminal->input.time_s);
+    }
+    return (Event){.kind = EVENT_NONE};
+}
+
+static void discard_input(Terminal *terminal, double until_s, bool stop_when_answered) {
+    for (;;) {
+        while (terminal_next_event(terminal).kind != EVENT_NONE)
+            continue;
+        if (terminal_has_hung_up(terminal) || clock_now_s() >= until_s ||
+            (stop_when_answered && link_is_idle(&terminal->link)))
+            return;
+        signals_wait(until_s);
+    }
+}
+
+/* The answer to a last mark shows that all which the terminal has sent, mouse reports included, has arrived. */
+static void leave(Terminal *terminal) {
+    signals_set_time_limit(SECONDS_TO_LEAVE);
+    screen_restart_output();
+    presenter_wait(&terminal->presenter);
+    screen_quiet(terminal->screen);
+    const LinkState state = link_state(&terminal->link, clock_now_s());
+    if (state != LINK_MUTE) {
+        link_sent(&terminal->link, RECEIPT_MARK, 0, false, clock_now_s());
+        presenter_send(&terminal->presenter, (Output){.head = span_of(LINK_MARK_QUERY)});
+        presenter_wait(&terminal->presenter);
+        discard_input(terminal, clock_now_s() + LAST_REPLY_PATIENCE_S / (state == LINK_STARTING ? 2 : 1), true);
+    }
+    if (terminal->may_query && terminal->probe.surroundings.recorded)
+        discard_input(terminal, clock_now_s() + RECORDING_TAIL_S, false);
+    listener_stop(&terminal->listener);
+    screen_leave(terminal->screen);
+    signals_set_time_limit(0);
+}
+
+void terminal_close(Terminal *terminal) {
+    leave(terminal);
+    presenter_stop(&terminal->presenter);
+    screen_close(terminal->screen);
+    if (terminal->input_fd > STDIN_FILENO)
+        close(terminal->input_fd);
+}
+
+void terminal_suspend(Terminal *terminal) {
+    leave(terminal);
+    signals_stop_process();
+    screen_resume(terminal->screen);
+    Error unused;
+    terminal->listener.hung_up |= !listener_start(&terminal->listener, terminal->input_fd, &unused);
+}
+
+void terminal_reclaim(Terminal *terminal) {
+    presenter_wait(&terminal->presenter);
+    screen_resume(terminal->screen);
+}
+
+void terminal_reset(Terminal *terminal, Size size) {
+    presenter_send(&terminal->presenter, (Output){.reset = size});
+}
+
+static int colors_of(ColorMode mode) {
+    return mode == COLOR_MONO ? 0 : mode == COLOR_8 ? 8 : mode == COLOR_16 ? 16 : 256;
+}
+
+CellStyle terminal_nearest_style(const Terminal *terminal, CellStyle style) {
+    while (!terminal->terminfo.is_ansi && colors_of(style.color) > terminal->terminfo.palette_size)
+        style.color++;
+    return style;
+}
+
+bool terminal_draws_with_curses(const Terminal *terminal, CellStyle style) {
+    const int colors = colors_of(style.color);
+    /* Curses drops characters to which the C library gives no width, and colours that terminfo does not list. */
+    const bool is_able =
+        colors <= terminal->terminfo.palette_size && wcwidth((wchar_t)glyphs_newest_code(style.glyphs)) == 1;
+    return is_able || !terminal->terminfo.is_ansi;
+}
+
+void terminal_present(Terminal *terminal, Frame frame) {
+    const double now_s = clock_now_s();
+    const bool wrap = terminal->sync ? terminal->sync == SYNC_ON
+                                     : terminal->terminfo.is_ansi && probe_findings(&terminal->probe).synchronizes;
+    const bool ask = terminal->may_query && link_wants_ack(&terminal->link, now_s);
+    if (ask)
+        link_sent(&terminal->link, RECEIPT_ACK, frame.bytes, frame.filled_budget, now_s);
+    presenter_send(&terminal->presenter,
+                   (Output){.head = span_of(wrap ? ANSI_FRAME_BEGIN : ""),
+                            .body = frame.grid ? span_of("") : frame.changes,
+                            .grid = frame.grid,
+                            .tail = span_of(wrap  ? (ask ? ANSI_FRAME_END LINK_ACK_QUERY : ANSI_FRAME_END)
+                                            : ask ? LINK_ACK_QUERY
+                                                  : "")});
+}
