@@ -1,0 +1,112 @@
+# make         builds build/raytty, and installs nothing
+# make run     installs what is missing, builds, and opens the default scene
+# make test    installs what is missing, builds, and runs the tests
+# make bench   measures speed and picture error
+# make lint    checks format, clang-tidy's findings and the manuals
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
+STB ?= $(shell $(PKG_CONFIG) --exists stb 2>/dev/null && echo yes)
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+STRICT_WARNINGS := -Wconversion -Wdouble-promotion -Wformat=2 -Wundef
+library_includes = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null)))
+
+# Fused multiply-adds that the source did not ask for would open cracks between triangles.
+BASE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -Isrc -pthread -ffp-contract=off -fno-math-errno \
+	$(call library_includes,ncursesw) $(if $(STB),-DHAVE_STB $(call library_includes,stb))
+LIBRARIES := $(shell $(PKG_CONFIG) --libs ncursesw 2>/dev/null || echo -lncursesw) \
+	$(if $(STB),$(shell $(PKG_CONFIG) --libs stb)) -pthread -lm
+COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+
+KERNELS := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),sse4 avx2 avx512)
+sse4_FLAGS := -DKERNEL_KIND=KERNEL_SSE4 -DKERNEL_USES_SSE -msse4.2 -mpopcnt
+avx2_FLAGS := -DKERNEL_KIND=KERNEL_AVX2 -DKERNEL_USES_AVX -mavx2 -mfma -mbmi
+avx512_FLAGS := -DKERNEL_KIND=KERNEL_AVX512 -DKERNEL_USES_AVX -mavx512vl -mavx512dq -mfma -mbmi
+
+SOURCES := $(wildcard src/*/*.c)
+SCENES := $(sort $(wildcard scenes/*.scene))
+KERNEL_OBJECTS := $(KERNELS:%=$(BUILD)/src/accel/traverse-%.o)
+CORE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/main.c,$(SOURCES))) $(KERNEL_OBJECTS) $(BUILD)/scenes.o
+
+TEST_SOURCES := $(wildcard tests/*/test_*.c)
+TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+TEST_FLAGS := -Itests -DRAYTTY_PROGRAM='"$(abspath $(BUILD))/raytty"' -DRAYTTY_ROOT='"$(CURDIR)"'
+TEST_LIBRARIES := -lcmocka -lvterm -lutil
+ALL_CODE := $(wildcard src/*/*.[ch] tests/*/*.[ch])
+
+.PHONY: all run test check bench run-benchmarks lint format clean FORCE
+.SECONDARY:
+
+all: $(BUILD)/raytty
+
+# These start make again, so that it finds the libraries that have just been installed.
+run:
+	@.ci/install-packages run
+	@echo 'Building...' && $(MAKE) -s --no-print-directory -j$(JOBS) all
+	@$(BUILD)/raytty $(ARGS)
+
+test:
+	@.ci/install-packages test
+	@$(MAKE) -s --no-print-directory -j$(JOBS) check
+
+bench:
+	@.ci/install-packages bench
+	@$(MAKE) -s --no-print-directory -j$(JOBS) run-benchmarks
+
+check: $(BUILD)/raytty $(TEST_PROGRAMS)
+	@tests/run.sh $(TEST_PROGRAMS)
+
+run-benchmarks: $(BUILD)/raytty $(BENCH_PROGRAMS)
+	@for program in $(BENCH_PROGRAMS); do $$program $(MODEL) || exit; done
+
+lint:
+	clang-format --dry-run --Werror $(ALL_CODE)
+	mandoc -Tlint -Wwarning man/*
+	tests/check-layers.sh
+	printf '%s\n' $(filter %.c,$(ALL_CODE)) | xargs -P $(JOBS) -n 8 sh -c \
+		'clang-tidy --quiet "$$@" -- $(BASE_FLAGS) -Itests -DRAYTTY_PROGRAM=\"\" -DRAYTTY_ROOT=\"\" 2>&1' sh
+
+format:
+	clang-format -i $(ALL_CODE)
+
+clean:
+	rm -rf $(BUILD)
+
+# Changes only when the flags do, which then rebuilds everything.
+$(BUILD)/flags: FORCE
+	@mkdir -p $(@D)
+	@echo '$(COMPILE) $(LDFLAGS) $(LIBRARIES) $(CURDIR)' | cmp -s - $@ || echo '$(COMPILE) $(LDFLAGS) $(LIBRARIES) $(CURDIR)' >$@
+
+$(BUILD)/raytty: $(BUILD)/src/app/main.o $(CORE_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+$(BUILD)/core.a: $(CORE_OBJECTS)
+	rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/src/%.o: src/%.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(COMPILE) $(STRICT_WARNINGS) -c $< -o $@
+
+$(KERNEL_OBJECTS): $(BUILD)/src/accel/traverse-%.o: src/accel/traverse.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(COMPILE) $(STRICT_WARNINGS) $($*_FLAGS) -DKERNEL_SYMBOL=kernel_$* -c $< -o $@
+
+$(BUILD)/scenes.c: src/app/embed-scenes.sh $(SCENES) $(BUILD)/flags
+	src/app/embed-scenes.sh $(SCENES) >$@.new && mv $@.new $@
+
+$(BUILD)/scenes.o: $(BUILD)/scenes.c
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/tests/%.o: tests/%.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(COMPILE) $(TEST_FLAGS) -c $< -o $@
+
+$(TEST_PROGRAMS) $(BENCH_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/core.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBRARIES) $(LIBRARIES) -o $@
+
+-include $(wildcard $(BUILD)/*.d $(BUILD)/*/*/*.d)

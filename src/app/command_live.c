@@ -1,0 +1,121 @@
+/* The live view's loop. */
+#include <signal.h>
+#include <stdlib.h>
+
+#include "app/live.h"
+#include "base/clock.h"
+#include "base/text.h"
+
+static const char DEFAULT_SCENE[] = "court";
+static const double WATCH_PERIOD_S = 0.15;
+
+/* Returns the signal that ends the program, or 0. */
+static int take_signals(Live *live) {
+    const Signals signals = signals_take();
+    if (signals.ending || terminal_has_hung_up(&live->terminal))
+        return signals.ending ? signals.ending : SIGHUP;
+    if (signals.suspend)
+        terminal_suspend(&live->terminal);
+    else if (signals.continued)
+        terminal_reclaim(&live->terminal);
+    live->needs_reset |= signals.resized || signals.suspend || signals.continued;
+    return 0;
+}
+
+/* Does what can be done now, and says when there is next anything to do, short of news. */
+static bool work(Live *live, double *wake_s_out, Error *error) {
+    *wake_s_out = INFINITY;
+    if (!live_prepare_screen(live, error))
+        return false;
+    const double now_s = clock_now_s();
+    if (live->needs_reset || (!live->is_prepared && !live_wants_frame(live, now_s)))
+        return true;
+    /* A frame that has waited long for the link is out of date. It is made anew, but only once it can go. */
+    if (live->is_prepared && now_s > live->next_frame_s + 2 * live->allowance.period_s && live_can_send(live, now_s))
+        live->is_prepared = false;
+    if (!live->is_prepared && now_s >= live->next_frame_s) {
+        live_prepare_frame(live, now_s);
+        *wake_s_out = 0; /* acknowledgements have come meanwhile */
+        return true;
+    }
+    if (live->is_prepared && live_can_send(live, now_s))
+        live_send_frame(live);
+    *wake_s_out = live->is_prepared ? now_s + live->allowance.period_s : live->next_frame_s;
+    return true;
+}
+
+static bool run(Live *live, int *signal_out, Error *error) {
+    const Options *options = &live->context->options;
+    double next_watch_s = 0;
+    for (;;) {
+        *signal_out = take_signals(live);
+        for (Event event; (event = terminal_next_event(&live->terminal)).kind != EVENT_NONE;)
+            live_handle(live, &event, live->terminal.input.time_s);
+        if (*signal_out || live->quitting || (options->frames && live->frame.frame >= options->start + options->frames))
+            return true;
+        if (clock_now_s() >= next_watch_s) {
+            live_check_file(live);
+            next_watch_s = clock_now_s() + WATCH_PERIOD_S;
+        }
+        double wake_s = 0;
+        if (!work(live, &wake_s, error))
+            return false;
+        terminal_wait(&live->terminal, fmin(wake_s, next_watch_s));
+    }
+}
+
+static bool start(Live *live, const char *scene, Error *error) {
+    const Context *context = live->context;
+    const Options *options = &context->options;
+    live->watch = watch_start(scene);
+    live->subject = subject_load(scene, context->kernel, context->pool, error);
+    if (!live->subject)
+        return false;
+    live->pilot = pilot_start(&live->subject->scene.camera, clock_now_s());
+    live->sampling = options->sampling;
+    live->chosen_style = options->style;
+    live->hud_mode = options->hud;
+    live->touring = options->tour;
+    live->overlay = options->overlay;
+    live->frame.frame = options->start;
+    live->scene_time_s = live->tour_time_s = (double)options->start / options->fps;
+    live->governor = governor_start();
+    live->needs_reset = live->is_resting = true;
+    return stats_open(&live->stats, options->stats, error) &&
+           (!options->record || live_start_recording(live, options->record, live_screen_size(options), error)) &&
+           terminal_open(&live->terminal, !options->no_queries, options->sync, error);
+}
+
+static Status print_one_frame(const Context *context, const char *scene, Error *error) {
+    Context once = *context;
+    once.options.scene = scene;
+    once.options.frames = 1;
+    if (once.options.record)
+        fputs("raytty: nothing is recorded without a terminal; 'raytty render -o FILE.cast' needs none\n", stderr);
+    return command_render(&once, error);
+}
+
+Status command_live(const Context *context, Error *error) {
+    const char *scene = context->options.scene ? context->options.scene : DEFAULT_SCENE;
+    if (!terminal_is_present())
+        return print_one_frame(context, scene, error);
+    Live *live = calloc(1, sizeof *live);
+    if (!live)
+        return status_from(FAIL_MEMORY(error));
+    live->context = context;
+    int ending_signal = 0;
+    const bool started = start(live, scene, error);
+    bool ok = started && run(live, &ending_signal, error);
+    live_stop_recording(live);
+    if (started)
+        terminal_close(&live->terminal);
+    if (ok && *live->lost_output.message)
+        ok = FAIL(error, "%s", live->lost_output.message);
+    stats_close(&live->stats);
+    renderer_free(&live->renderer);
+    subject_free(live->subject);
+    free(live);
+    if (ending_signal)
+        signals_die(ending_signal);
+    return status_from(ok);
+}

@@ -1,0 +1,24 @@
+/* Holds the frame rate by trading rays for time. The sampler turns its budget into the two controls, rays for each
+ * region and the threshold. Call from the frame thread only. */
+#pragma once
+
+#include "sample/settings.h"
+
+typedef struct Governor {
+    /* Both are smoothed. They rise fast and fall slowly, as a late frame costs more than a soft one. */
+    double ray_cost_s;
+    double overhead_s; /* all of a frame but its sampling */
+    double load;       /* the share of the time allowed that it plans to use; less where frames are often held up */
+} Governor;
+
+typedef struct FrameCost {
+    size_t rays;
+    double sampling_s, total_s;
+} FrameCost;
+
+Governor governor_start(void);
+
+/* For a frame of `points` that starts at `now_s` and may take `allowed_s`. */
+Budget governor_budget(const Governor *governor, size_t points, double allowed_s, double now_s);
+
+void governor_observe(Governor *governor, FrameCost spent, double allowed_s);

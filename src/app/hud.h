@@ -1,0 +1,32 @@
+/* The text over the live picture: the status line, messages and the list of keys. */
+#pragma once
+
+#include "app/options.h"
+
+/* Means over the last half second. */
+typedef struct Readings {
+    double fps, rays, bytes_per_s;
+    double lag_s; /* 0 if it is not known */
+    SampleReport sampled;
+} Readings;
+
+typedef struct HudState {
+    HudMode mode;
+    const char *scene;
+    const char *activity; /* in place of the readings, such as "still"; or NULL */
+    Readings readings;
+    Sampling sampling;
+    bool recording, shows_help;
+    const char *message; /* shown whatever the mode; may be empty */
+    bool is_error;
+} HudState;
+
+/* What is to be drawn. Two that are equal, byte for byte, look the same. */
+typedef struct HudText {
+    char status[320];
+    char message[sizeof(Error)];
+    bool shows_status, shows_help, is_error;
+} HudText;
+
+void hud_compose(const HudState *state, HudText *text_out);
+void hud_draw(const HudText *text, const Palette *palette, const CellGrid *grid);

@@ -1,0 +1,46 @@
+#include "app/keys.h"
+
+enum { CONTROL_L = 0x0C };
+
+const Binding BINDINGS[] = {
+    {{PRESS_UP, PRESS_DOWN}, {0}, "Up Down", "walk, or orbit over", ACTION_MOVE, AXIS_WALK},
+    {{PRESS_RIGHT, PRESS_LEFT}, {0}, "Left Right", "turn, or orbit round", ACTION_MOVE, AXIS_TURN},
+    {{'w', 's'}, {0}, "w s", "fly forward, back", ACTION_MOVE, AXIS_FLY},
+    {{'d', 'a'}, {0}, "a d", "fly left, right", ACTION_MOVE, AXIS_STRAFE},
+    {{'e', 'z'}, {PRESS_PAGE_UP, PRESS_PAGE_DOWN}, "e z", "rise, sink", ACTION_MOVE, AXIS_RISE},
+    {{'i', 'k'}, {0}, "i k", "look up, down", ACTION_MOVE, AXIS_TILT},
+    {{'+', '-'}, {'=', '_'}, "+ -", "zoom, as the wheel does", ACTION_MOVE, AXIS_ZOOM},
+    {{'o'}, {0}, "o", "walk or orbit", ACTION_STEERING, 0},
+    {{'0'}, {PRESS_HOME}, "0", "reset the view", ACTION_RESET, 0},
+    {{'t'}, {0}, "t", "take the tour", ACTION_TOUR, 0},
+    {{' '}, {0}, "Space", "pause motion", ACTION_PAUSE, 0},
+    {{'n'}, {'\t'}, "n", "next scene", ACTION_SCENE, 0},
+    {{'g'}, {0}, "g", "glyphs", ACTION_GLYPHS, 0},
+    {{'c'}, {0}, "c", "colours", ACTION_COLORS, 0},
+    {{'h'}, {0}, "h", "HUD: brief, full, off", ACTION_HUD, 0},
+    {{'m'}, {0}, "m", "sampler", ACTION_SAMPLER, 0},
+    {{'v'}, {0}, "v", "show regions, samples", ACTION_OVERLAY, 0},
+    {{']', '['}, {0}, "[ ]", "threshold", ACTION_THRESHOLD, 0},
+    {{'.', ','}, {'>', '<'}, ", .", "rays for each region", ACTION_REGION_RAYS, 0},
+    {{'p'}, {0}, "p", "sample pattern", ACTION_PATTERN, 0},
+    {{'f'}, {0}, "f", "interpolated, flat fill", ACTION_FILL, 0},
+    {{'u'}, {0}, "u", "undo those: automatic", ACTION_AUTOMATIC, 0},
+    {{'r'}, {0}, "r", "record a cast, or stop", ACTION_RECORD, 0},
+    {{'x'}, {0}, "x", "save the view as .png", ACTION_SAVE_PNG, 0},
+    {{'y'}, {0}, "y", "save the view as .ans", ACTION_SAVE_ANS, 0},
+    {{(KeyCode)CONTROL_L}, {0}, "Ctrl-L", "draw afresh", ACTION_REDRAW, 0},
+    {{'?'}, {0}, "?", "these keys", ACTION_HELP, 0},
+    {{'q'}, {0}, "q", "quit", ACTION_QUIT, 0},
+    {{0}, {0}, NULL, NULL, 0, 0},
+};
+
+const Binding *binding_for(KeyCode key, int *direction_out) {
+    const KeyCode lower = key >= 'A' && key <= 'Z' ? key + ('a' - 'A') : key;
+    for (const Binding *binding = BINDINGS; binding->label; binding++)
+        for (int i = 0; i < 2; i++)
+            if (binding->keys[i] == lower || binding->aliases[i] == lower) {
+                *direction_out = i == 0 ? 1 : -1;
+                return binding;
+            }
+    return NULL;
+}

@@ -1,0 +1,143 @@
+/* What the live view reads and writes. None of it may end the view: a failure becomes a message. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "app/builtin.h"
+#include "app/live.h"
+#include "base/clock.h"
+#include "base/file.h"
+
+static const double MESSAGE_S = 2;
+static const double ERROR_S = 6;
+
+void live_say(Live *live, bool is_error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(live->message.message, sizeof live->message.message, format, arguments);
+    va_end(arguments);
+    live->message_is_error = is_error;
+    live->message_until_s = clock_now_s() + (is_error ? ERROR_S : MESSAGE_S);
+}
+
+static bool poses_equal(Pose a, Pose b) {
+    return vec3_equal(a.position, b.position) && vec3_equal(a.look_at, b.look_at) && a.fov == b.fov;
+}
+
+/* A reload leaves the viewer in place, unless it is the camera that was edited. */
+static bool load(Live *live, const char *name, bool is_reload) {
+    Subject *subject = subject_load(name, live->context->kernel, live->context->pool, &live->scene_error);
+    if (!subject) {
+        /* The folder would crowd the place and the cause off a narrow screen. */
+        const size_t folder = (size_t)(path_name(name) - name);
+        if (strncmp(live->scene_error.message, name, folder) == 0)
+            error_format(&live->scene_error, "%s", live->scene_error.message + folder);
+        live->message_until_s = 0;
+        return false;
+    }
+    const Camera *camera = &subject->scene.camera;
+    const Camera *old = &live->subject->scene.camera;
+    if (!is_reload || !poses_equal(camera->start, old->start) || camera->steering != old->steering)
+        live->pilot = pilot_start(camera, clock_now_s());
+    live->pilot.speed = camera->speed;
+    if (!is_reload)
+        live->scene_time_s = live->tour_time_s = 0;
+    subject_free(live->subject);
+    live->subject = subject;
+    live->scene_error = (Error){""};
+    live_require(live, NEED_SAMPLING);
+    return true;
+}
+
+void live_check_file(Live *live) {
+    const char *name = live->subject->name;
+    if (live->subject->kind != SUBJECT_BUILTIN && watch_has_changed(&live->watch, name) && load(live, name, true))
+        live_say(live, false, "reloaded %s", path_name(name));
+}
+
+/* The built-in scenes in turn, and then the user's own file. */
+void live_next_scene(Live *live) {
+    const char *own = live->context->options.scene;
+    const BuiltinScene *next = BUILTIN_SCENES;
+    for (const BuiltinScene *builtin = BUILTIN_SCENES; builtin->name; builtin++)
+        if (span_is(span_of(live->subject->name), builtin->name))
+            next = builtin + 1;
+    if (!next->name && own && subject_kind_of(own) != SUBJECT_BUILTIN) {
+        live->watch = watch_start(own);
+        if (load(live, own, false))
+            return;
+        live_say(live, true, "%s", live->scene_error.message);
+    }
+    load(live, next->name ? next->name : BUILTIN_SCENES[0].name, false);
+}
+
+static bool write_cells(int fd, const CellGrid *grid, Error *error) {
+    Arena arena = {0};
+    char *bytes = ARENA_ARRAY(&arena, char, ansi_capacity(grid));
+    const bool ok = bytes ? file_write(fd, bytes, ansi_write_lines(grid, bytes).length, error) : FAIL_MEMORY(error);
+    arena_free(&arena);
+    return ok;
+}
+
+void live_save(Live *live, bool as_png) {
+    const Renderer *renderer = &live->renderer;
+    OutputFile file;
+    Error error = {"there is no picture yet"};
+    bool ok = renderer->fitter.best.cells && renderer->fitter.best.cells[0].code != CELL_UNKNOWN &&
+              output_open_new(&file, as_png ? ".png" : ".ans", &error);
+    if (ok)
+        ok = output_close(&file,
+                          as_png ? write_png(file.fd, &renderer->picture, &error)
+                                 : write_cells(file.fd, &renderer->fitter.best, &error),
+                          &error);
+    live_say(live, !ok, ok ? "saved %s" : "not saved: %s", ok ? file.path : error.message);
+}
+
+/* A recording is written in place, so that it is there however the program ends. */
+bool live_start_recording(Live *live, const char *path, Size size, Error *error) {
+    OutputFile *file = &live->recording;
+    if (path) {
+        snprintf(file->path, sizeof file->path, "%s", path);
+        file->fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+        if (file->fd < 0)
+            return FAIL(error, "%s: %s", path, strerror(errno));
+    } else if (!output_open_new(file, ".cast", error)) {
+        return false;
+    }
+    live->recording_began_s = clock_now_s();
+    Error cause;
+    if (!recorder_start(&live->recorder, file->fd, size.columns, size.rows, path_name(live->subject->name), &cause)) {
+        live_lose_output(live, file->path, &cause);
+        close(file->fd);
+    }
+    return true;
+}
+
+void live_lose_output(Live *live, const char *path, const Error *cause) {
+    error_format(&live->lost_output, "stopped writing %s%s%s", path ? path : "", path ? ": " : "", cause->message);
+    live_say(live, true, "%s", live->lost_output.message);
+}
+
+void live_record_frame(Live *live) {
+    Error cause;
+    size_t bytes = 0;
+    if (!recorder_is_on(&live->recorder) || recorder_add(&live->recorder, clock_now_s() - live->recording_began_s,
+                                                         &live->renderer.encoder.shown, &bytes, &cause))
+        return;
+    recorder_finish(&live->recorder, 0, NULL);
+    close(live->recording.fd);
+    live_lose_output(live, live->recording.path, &cause);
+}
+
+void live_stop_recording(Live *live) {
+    if (!recorder_is_on(&live->recorder))
+        return;
+    Error cause;
+    if (recorder_finish(&live->recorder, clock_now_s() - live->recording_began_s, &cause))
+        live_say(live, false, "saved %s", live->recording.path);
+    else
+        live_lose_output(live, live->recording.path, &cause);
+    close(live->recording.fd);
+}

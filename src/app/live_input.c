@@ -1,0 +1,154 @@
+/* What keys and the mouse do in the live view. */
+#include "app/keys.h"
+#include "app/live.h"
+
+static void cycle_glyphs(Live *live) {
+    static const GlyphMode NEXT[GLYPH_MODE_COUNT] = {
+        [GLYPHS_BLOCKS] = GLYPHS_HALF,     [GLYPHS_HALF] = GLYPHS_ASCII,     [GLYPHS_ASCII] = GLYPHS_BRAILLE,
+        [GLYPHS_BRAILLE] = GLYPHS_SEXTANT, [GLYPHS_SEXTANT] = GLYPHS_OCTANT, [GLYPHS_OCTANT] = GLYPHS_BLOCKS};
+    const GlyphMode mode = live->chosen_style.glyphs = NEXT[live_style(live).glyphs];
+    live_say(live, false, "glyphs: %s%s", GLYPH_NAMES[mode],
+             mode == GLYPHS_SEXTANT || mode == GLYPHS_OCTANT ? " (needs a recent font)" : "");
+}
+
+static void cycle_colors(Live *live) {
+    const CellStyle style = live_style(live);
+    live->chosen_style = (CellStyle){style.glyphs, style.color == COLOR_MONO ? COLOR_TRUE : style.color + 1};
+    live_say(live, false, "colours: %s", COLOR_NAMES[live_style(live).color]);
+}
+
+static int next_region_rays(int present, int direction) {
+    static const int STEPS[] = {MIN_REGION_RAYS, 5, 9, 13, 25, 41, MAX_REGION_RAYS};
+    int index = 0;
+    while (index + 1 < (int)COUNT_OF(STEPS) && STEPS[index] < present)
+        index++;
+    const bool is_between = STEPS[index] > present && direction > 0;
+    return STEPS[clamp_i(index + (is_between ? 0 : direction), 0, (int)COUNT_OF(STEPS) - 1)];
+}
+
+/* A control that is first touched starts from where the governor had it. */
+static void adjust_sampling(Live *live, Action action, int direction) {
+    Sampling *sampling = &live->sampling;
+    const SampleReport *present = &live->readings.sampled;
+    switch (action) {
+    case ACTION_SAMPLER:
+        sampling->kind = (sampling->kind + 1) % SAMPLER_KIND_COUNT;
+        live_say(live, false, "sampler: %s", SAMPLER_NAMES[sampling->kind]);
+        break;
+    case ACTION_THRESHOLD:
+        sampling->threshold = sampling->threshold > 0 ? sampling->threshold : max_f(present->threshold, 1);
+        sampling->threshold = clamp_f(sampling->threshold * powf(1.4142F, (float)direction), 0.05F, 500);
+        break;
+    case ACTION_REGION_RAYS:
+        sampling->region_rays =
+            next_region_rays(sampling->region_rays ? sampling->region_rays : present->region_rays, direction);
+        break;
+    case ACTION_PATTERN:
+        sampling->pattern = (sampling->pattern + 1) % PATTERN_COUNT;
+        break;
+    case ACTION_FILL:
+        sampling->fill = (sampling->fill + 1) % FILL_COUNT;
+        break;
+    case ACTION_OVERLAY:
+        live->overlay = !live->overlay;
+        break;
+    default:
+        *sampling = (Sampling){0};
+        live->overlay = false;
+        break;
+    }
+    if (live->hud_mode != HUD_OFF)
+        live->hud_mode = action == ACTION_AUTOMATIC ? HUD_BRIEF : HUD_FULL;
+    live_require(live, NEED_SAMPLING);
+}
+
+static void toggle_recording(Live *live) {
+    const CellGrid *shown = &live->renderer.encoder.shown;
+    Error error;
+    if (recorder_is_on(&live->recorder))
+        live_stop_recording(live);
+    else if (shown->cells && live_start_recording(live, NULL, (Size){shown->columns, shown->rows}, &error))
+        live_say(live, false, "recording to %s; r stops", live->recording.path);
+    else if (shown->cells)
+        live_say(live, true, "%s", error.message);
+}
+
+static void act(Live *live, const Binding *binding, int direction, double now_s) {
+    switch (binding->action) {
+    case ACTION_MOVE:
+        live->touring = false;
+        pilot_press(&live->pilot, binding->axis, (float)direction, now_s);
+        break;
+    case ACTION_STEERING:
+        live->pilot.steering = live->pilot.steering == STEERING_WALK ? STEERING_ORBIT : STEERING_WALK;
+        live_say(live, false, "the arrows %s", live->pilot.steering == STEERING_WALK ? "walk" : "orbit");
+        break;
+    case ACTION_RESET:
+        live->touring = false;
+        live->tour_time_s = 0;
+        pilot_place(&live->pilot, live->subject->scene.camera.start);
+        live_require(live, NEED_SAMPLING);
+        break;
+    case ACTION_TOUR:
+        live->touring = !live->touring;
+        live->paused &= !live->touring;
+        break;
+    case ACTION_PAUSE:
+        live->paused = !live->paused;
+        break;
+    case ACTION_SCENE:
+        live_next_scene(live);
+        break;
+    case ACTION_GLYPHS:
+        cycle_glyphs(live);
+        break;
+    case ACTION_COLORS:
+        cycle_colors(live);
+        break;
+    case ACTION_HUD:
+        live->hud_mode = (live->hud_mode + 1) % HUD_MODE_COUNT;
+        break;
+    case ACTION_RECORD:
+        toggle_recording(live);
+        break;
+    case ACTION_SAVE_PNG:
+    case ACTION_SAVE_ANS:
+        live_save(live, binding->action == ACTION_SAVE_PNG);
+        break;
+    case ACTION_REDRAW:
+        live->needs_reset = true;
+        break;
+    case ACTION_HELP:
+        live->shows_help = !live->shows_help;
+        break;
+    case ACTION_QUIT:
+        live->quitting = true;
+        break;
+    default:
+        adjust_sampling(live, binding->action, direction);
+        break;
+    }
+}
+
+static void handle_mouse(Live *live, Mouse mouse) {
+    const float rows = (float)max_i(1, live->renderer.encoder.shown.rows);
+    const Mouse last = live->last_mouse;
+    live->last_mouse = mouse;
+    if (mouse.action == MOUSE_WHEEL_UP || mouse.action == MOUSE_WHEEL_DOWN)
+        pilot_scroll(&live->pilot, mouse.action == MOUSE_WHEEL_UP ? 1 : -1);
+    else if (mouse.action == MOUSE_DRAG && last.action != MOUSE_RELEASE)
+        pilot_drag(&live->pilot,
+                   (Vec2){(float)(mouse.column - last.column) / (rows * live->context->options.cell_shape),
+                          (float)(mouse.row - last.row) / rows},
+                   mouse.button != 0);
+    live->touring &= !pilot_is_moving(&live->pilot);
+}
+
+void live_handle(Live *live, const Event *event, double now_s) {
+    int direction = 0;
+    const Binding *binding = event->kind == EVENT_KEY ? binding_for(event->key, &direction) : NULL;
+    if (binding)
+        act(live, binding, direction, now_s);
+    else if (event->kind == EVENT_MOUSE)
+        handle_mouse(live, event->mouse);
+}

@@ -1,0 +1,44 @@
+/* From a stage and a pose to a picture, and from there to cells: the one pipeline of the live view, `render` and
+ * `bench`. For the frame thread. Nothing allocates after the _init and _set_ calls. */
+#pragma once
+
+#include "cell/encoder.h"
+#include "sample/sampler.h"
+#include "trace/corona.h"
+
+typedef struct Renderer {
+    Arena arena;
+    Pool *pool;
+    float point_aspect; /* width over height */
+    Shot shot;
+    Coronas coronas;
+    Sampler sampler;
+    Image picture;
+    Arena fitter_arena;
+    Fitter fitter; /* these two are only for a picture of whole cells, after renderer_set_style */
+    Encoder encoder;
+} Renderer;
+
+typedef struct Viewpoint {
+    Pose pose;
+    double time_s;
+} Viewpoint;
+
+/* It starts tone-mapped, with square points. Free it even if this fails. */
+bool renderer_init(Renderer *renderer, int width, int height, Pool *pool, Error *error);
+void renderer_free(Renderer *renderer);
+
+/* `cell_shape` is a cell's height over its width. */
+bool renderer_set_style(Renderer *renderer, CellStyle style, float cell_shape, Error *error);
+
+/* Poses the stage and starts a new picture. */
+SampleReport renderer_sample(Renderer *renderer, Stage *stage, Viewpoint viewpoint, Sampling sampling, Budget budget);
+
+/* Goes on with the last picture, toward its settled state. Returns the rays that it used. */
+size_t renderer_refine(Renderer *renderer, Budget budget);
+
+/* Makes `picture` from the samples so far and, if there is a style, fits cells to it. */
+void renderer_develop(Renderer *renderer, bool overlay);
+
+/* A share of the picture's points as a budget. */
+Budget renderer_fixed_budget(const Renderer *renderer, double share);

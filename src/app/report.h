@@ -1,0 +1,15 @@
+/* Named values on standard output, as lines for people or as one JSON object. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Start it as {json}. */
+typedef struct Report {
+    bool json;
+    bool begun;
+} Report;
+
+void report_text(Report *report, const char *key, const char *text);
+void report_number(Report *report, const char *key, double number, int decimals);
+void report_flag(Report *report, const char *key, bool flag);
+void report_end(const Report *report);
