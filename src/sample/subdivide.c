@@ -58,6 +58,7 @@ typedef struct Run {
     SubdivisionPlan plan;
     Stencil stencils[TOP_LEVEL + 1];
     Cutoff cut;
+    uint32_t round; /* seeds the draw among equal ranks, so that no region loses it for ever */
 } Run;
 
 /* One tile, during one step of a round. */
@@ -187,7 +188,7 @@ static void split_task(void *context, size_t index) {
             continue;
         for (unsigned square = first; square < first + 16; square++)
             if (ranks[square] > cut.rank ||
-                (ranks[square] == cut.rank && unit_from_bits(hash_pair((uint32_t)index, square)) < cut.share))
+                (ranks[square] == cut.rank && unit_from_bits(hash_pair((uint32_t)index, tile.run->round * TILE_SQUARES + square)) < cut.share))
                 split(&tile, square);
     }
 }
@@ -278,7 +279,7 @@ SampleReport subdivision_run(Subdivision *subdivision, Lattice *lattice, Source 
     SampleReport report = {.rays = trace_requests(&run, source, SIZE_MAX, pool), .region_rays = plan.region_rays};
     float rays_a_split = (float)plan.region_rays;
     int lowest_rank = RANKS - 1;
-    while (report.rays < budget.rays) {
+    for (; report.rays < budget.rays; run.round++) {
         const double now_s = clock_now_s();
         const float wanted = round_size(report.rays, budget, now_s - start_s + 1e-9, now_s);
         if (now_s > budget.deadline_s)

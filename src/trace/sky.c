@@ -36,11 +36,16 @@ Rgb sky_radiance(const Sky *sky, const Noise *noise, Vec3 direction, float sprea
     return sky->clouds > 0 ? with_clouds(sky, noise, direction, spread, clear) : clear;
 }
 
-static void harmonics(Vec3 d, float basis_out[9]) {
-    const float basis[9] = {
-        1, d.x, d.y, d.z, d.x * d.y, d.y * d.z, d.x * d.z, 3 * d.y * d.y - 1, d.x * d.x - d.z * d.z};
-    for (int i = 0; i < 9; i++)
-        basis_out[i] = basis[i];
+static inline void harmonics(Vec3 d, float basis_out[9]) {
+    basis_out[0] = 1;
+    basis_out[1] = d.x;
+    basis_out[2] = d.y;
+    basis_out[3] = d.z;
+    basis_out[4] = d.x * d.y;
+    basis_out[5] = d.y * d.z;
+    basis_out[6] = d.x * d.z;
+    basis_out[7] = 3 * d.y * d.y - 1;
+    basis_out[8] = d.x * d.x - d.z * d.z;
 }
 
 /* Sums over a grid of longitude and latitude: a panorama's own, so that a small sun in it is not missed. */
@@ -74,6 +79,7 @@ Rgb sky_light_on(const SkyLight *light, Vec3 normal) {
     float basis[9];
     harmonics(normal, basis);
     Rgb sum = light->terms[0];
+    #pragma GCC unroll 8
     for (int i = 1; i < 9; i++)
         sum += light->terms[i] * basis[i];
     return float4_max(sum, rgb_grey(0));
