@@ -5,7 +5,7 @@
 # make lint    checks format, clang-tidy's findings and the manuals
 
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 PKG_CONFIG ?= pkg-config
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 STB ?= $(shell $(PKG_CONFIG) --exists stb 2>/dev/null && echo yes)

@@ -1,4 +1,4 @@
-/* Turns rates in bytes a second into how often to send a frame, and how large. Any rate may be INFINITY. */
+/* Turns rates in bytes a second into how often to send a frame, and how large. Any rate may be HUGE_VAL. */
 #pragma once
 
 #include <stddef.h>

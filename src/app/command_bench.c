@@ -45,8 +45,7 @@ static FrameStats run_frame(Bench *bench, double time_s) {
     const double sampled_s = clock_now_s();
     renderer_develop(renderer, options->overlay);
     if (!options->pixels.columns) {
-        const size_t allowed =
-            bytes_under_cap(options->bandwidth > 0 ? options->bandwidth : (double)INFINITY, period_s);
+        const size_t allowed = bytes_under_cap(options->bandwidth > 0 ? options->bandwidth : HUGE_VAL, period_s);
         encoder_begin(&renderer->encoder, &renderer->fitter);
         frame.bytes =
             encoder_encode(&renderer->encoder, &renderer->fitter, allowed, false, renderer->pool).changes.length;

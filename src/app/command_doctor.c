@@ -11,12 +11,12 @@ static const double PATIENCE_S = 1.5;
 typedef struct Examination {
     Probe probe;
     Terminfo terminfo;
-    double round_trip_s; /* INFINITY if nothing answered */
+    double round_trip_s; /* HUGE_VAL if nothing answered */
     bool asked;
 } Examination;
 
 static bool examine(const Options *options, Examination *found, Error *error) {
-    *found = (Examination){.probe.surroundings = surroundings_read(), .round_trip_s = INFINITY};
+    *found = (Examination){.probe.surroundings = surroundings_read(), .round_trip_s = HUGE_VAL};
     if (!terminal_is_present())
         return true;
     Terminal terminal;

@@ -24,7 +24,7 @@ static int take_signals(Live *live) {
 
 /* Does what can be done now, and says when there is next anything to do, short of news. */
 static bool work(Live *live, double *wake_s_out, Error *error) {
-    *wake_s_out = INFINITY;
+    *wake_s_out = HUGE_VAL;
     if (!live_prepare_screen(live, error))
         return false;
     const double now_s = clock_now_s();

@@ -115,7 +115,7 @@ static SampleReport make_picture(Render *render, double time_s) {
                                                                             : SHOWING_SHARE);
     SampleReport report = renderer_sample(renderer, &render->subject->stage, viewpoint, sampling, budget);
     if (settles)
-        report.rays += renderer_refine(renderer, (Budget){SIZE_MAX, INFINITY});
+        report.rays += renderer_refine(renderer, (Budget){SIZE_MAX, HUGE_VAL});
     renderer_develop(renderer, options->overlay);
     return report;
 }

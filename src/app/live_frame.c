@@ -97,10 +97,10 @@ bool live_wants_frame(Live *live, double now_s) {
 static double output_cap(const Live *live, double now_s) {
     const double asked = live->context->options.bandwidth;
     const bool answers = link_state(&live->terminal.link, now_s) != LINK_MUTE;
-    const double for_link = probe_needs_fixed_rate(&live->terminal.probe, answers) ? MODEST_RATE : (double)INFINITY;
-    return asked > 0 ? asked
-                     : fmin(for_link, recorder_is_on(&live->recorder) ? recorder_default_rate(&live->recorder)
-                                                                      : (double)INFINITY);
+    const double for_link = probe_needs_fixed_rate(&live->terminal.probe, answers) ? MODEST_RATE : HUGE_VAL;
+    return asked > 0
+               ? asked
+               : fmin(for_link, recorder_is_on(&live->recorder) ? recorder_default_rate(&live->recorder) : HUGE_VAL);
 }
 
 /* Keeps to the beat, unless it is a whole frame behind. Returns the time that has passed in the scene. */

@@ -1,6 +1,6 @@
 #include "app/pilot.h"
 
-static const float FIRST_PRESS_SPEED = 0.35F;
+static const float FIRST_PRESS_SPEED = 0.3F;
 static const double REPEAT_GAP_S = 0.12; /* the longest between repeats: they come 10 to 40 times a second */
 static const double LONGEST_DELAY_S = 0.7;
 static const double TAKEOVER_S = 0.05; /* a key pressed this soon after another's repeat finds it still down */
@@ -26,7 +26,7 @@ void pilot_place(Pilot *pilot, Pose pose) {
 }
 
 Pilot pilot_start(const Camera *camera, double now_s) {
-    Pilot pilot = {.steering = camera->steering, .speed = camera->speed, .repeat_delay_s = 0.5, .time_s = now_s};
+    Pilot pilot = {.steering = camera->steering, .speed = camera->speed, .repeat_delay_s = 0.6, .time_s = now_s};
     pilot_place(&pilot, camera->start);
     return pilot;
 }
@@ -62,12 +62,12 @@ void pilot_press(Pilot *pilot, Axis axis, float direction, double now_s) {
     /* Only a run of repeats shows that the gap before it was the keyboard's delay, and not a second tap. */
     if (repeats && !throttle->repeating && throttle->gap_before_s > 0.15 && throttle->gap_before_s < LONGEST_DELAY_S)
         pilot->repeat_delay_s = throttle->gap_before_s;
-    throttle->gap_before_s = same_way ? gap_s : (double)INFINITY;
+    throttle->gap_before_s = same_way ? gap_s : HUGE_VAL;
     throttle->last_direction = direction;
     throttle->repeating = repeats;
     throttle->pressed_s = now_s;
     throttle->target = direction * (repeats ? 1 : FIRST_PRESS_SPEED);
-    throttle->until_s = now_s + (repeats ? REPEAT_GAP_S : pilot->repeat_delay_s + 0.02);
+    throttle->until_s = now_s + (repeats ? REPEAT_GAP_S : pilot->repeat_delay_s + 0.03);
     carry_others(pilot, axis, !repeats, now_s);
 }
 

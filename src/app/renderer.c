@@ -56,5 +56,5 @@ void renderer_develop(Renderer *renderer, bool overlay) {
 }
 
 Budget renderer_fixed_budget(const Renderer *renderer, double share) {
-    return (Budget){(size_t)(share * (double)image_area(&renderer->picture)), INFINITY};
+    return (Budget){(size_t)(share * (double)image_area(&renderer->picture)), HUGE_VAL};
 }

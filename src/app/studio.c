@@ -9,13 +9,12 @@
 /* The model fits a ball of radius 1, whose centre is at the origin. */
 #define STUDIO_TEXT                                                                                                    \
     "camera { position %.9g %.9g %.9g  look_at 0 0 0  fov 32  orbit  speed 1.5 }\n"                                    \
-    "sky { zenith 0.2 0.235 0.31  horizon 0.085 0.105 0.15  ground 0.13 0.115 0.1 }\n"                                 \
-    "fog { distance 40 }\n"                                                                                            \
-    "light sun { direction 0.55 -0.75 -0.5  color 0.92 0.84 0.72 }\n"                                                  \
-    "light sun { direction -0.6 -0.45 0.65  color 0.22 0.3 0.42 }\n"                                                   \
-    "light point { position 3 2.2 3.5  color 3.2 3.3 3.6 }\n"                                                          \
+    "sky { zenith 0.13 0.155 0.21  horizon 0.03 0.04 0.065  ground 0.11 0.095 0.08 }\n"                                \
+    "fog { distance 22 }\n"                                                                                            \
+    "light point { position -3.1 4.6 3.3  color 42 38 32 }\n"                                                          \
+    "light sun { direction -0.75 -0.3 0.45  color 0.26 0.34 0.48 }\n"                                                  \
     "material model { color %s  specular 0.16  shininess 36 }\n"                                                       \
-    "material floor { color 0.13 0.145 0.18 }\n"                                                                       \
+    "material floor { color 0.12 0.14 0.19 }\n"                                                                        \
     "plane { point 0 %.9g 0  material floor }\n"                                                                       \
     "group { scale %.9g  group { translate %.9g %.9g %.9g  mesh { file model  material model } } }\n"
 

@@ -3,6 +3,8 @@
 
 #include <math.h>
 #include <stddef.h>
+#include <stdint.h>
+#include <string.h>
 
 #define PI 3.14159265358979323846F
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -40,6 +42,18 @@ static inline float smoothstep(float from, float to, float x) {
 
 static inline float radians(float degrees) {
     return degrees * (PI / 180);
+}
+
+static inline uint32_t bits_of_float(float x) {
+    uint32_t bits = 0;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+static inline float float_of_bits(uint32_t bits) {
+    float x = 0;
+    memcpy(&x, &bits, sizeof x);
+    return x;
 }
 
 /* Saturates at a billion, so that no input overflows. */

@@ -2,12 +2,18 @@
 
 #include <string.h>
 
-enum { MOST_BYTES_A_CELL = sizeof "\033[9999;9999H\033[38;2;255;255;255;48;2;255;255;255m" + UTF8_MAX_BYTES };
+enum { MOST_BYTES_A_CELL = sizeof "\033[9999;9999H\033[27;38;2;255;255;255;48;2;255;255;255m" + UTF8_MAX_BYTES };
 
 /* A column of -1 is not known: terminals differ over where the cursor is after the last column. */
 typedef struct Cursor {
     int column, row;
 } Cursor;
+
+/* The pen as it looks, and whether reverse video is what makes it look so. */
+typedef struct Nib {
+    Pen pen;
+    bool reversed;
+} Nib;
 
 size_t ansi_capacity(const CellGrid *grid) {
     return (grid_area(grid) + (size_t)grid->rows + 1) * MOST_BYTES_A_CELL;
@@ -44,19 +50,24 @@ static char *put_ink(char *out, Ink ink, unsigned base) {
     return put_number(out, entry);
 }
 
-static char *put_cell(char *out, Pen *pen, Cell cell) {
-    const bool new_fg = cell.fg != pen->fg && cell.code != ' ';
-    const bool new_bg = cell.bg != pen->bg;
-    if (new_fg || new_bg) {
-        out = put_text(out, "\033[");
-        if (new_fg)
-            out = put_ink(out, pen->fg = cell.fg, 30);
-        if (new_fg && new_bg)
-            *out++ = ';';
-        if (new_bg)
-            out = put_ink(out, pen->bg = cell.bg, 40);
-        *out++ = 'm';
+/* Under reverse video the pen's foreground is set as the terminal's background, and the other way round. */
+static char *put_cell(char *out, Nib *nib, Cell cell, bool may_swap) {
+    Pen *pen = &nib->pen;
+    char *const start = out;
+    out = put_text(out, "\033[");
+    const bool swaps = may_swap && ansi_swaps_pen(*pen, cell);
+    if (swaps || (nib->reversed && cell.bg == INK_DEFAULT)) { /* the default colours are not each other's */
+        *nib = (Nib){{pen->bg, pen->fg}, !nib->reversed};
+        out = put_text(out, nib->reversed ? "7;" : "27;");
     }
+    if (cell.fg != pen->fg && cell.code != ' ')
+        out = put_text(put_ink(out, pen->fg = cell.fg, nib->reversed ? 40 : 30), ";");
+    if (cell.bg != pen->bg)
+        out = put_text(put_ink(out, pen->bg = cell.bg, nib->reversed ? 30 : 40), ";");
+    if (out == start + 2)
+        out = start;
+    else
+        out[-1] = 'm';
     return out + utf8_encode(cell.code, out);
 }
 
@@ -70,8 +81,14 @@ static char *put_forward(char *out, int columns) {
 static char *put_move(char *out, Cursor from, Cursor to) {
     if (to.row == from.row && from.column >= 0)
         return put_forward(out, to.column - from.column);
-    if (to.row == from.row + 1 && from.row >= 0 && (to.column < 2 || to.row >= 9))
-        return put_forward(put_text(out, "\r\n"), to.column);
+    const size_t by_lines = 2 * (size_t)(to.row - from.row) + ansi_forward_bytes(to.column);
+    const size_t by_place =
+        3 + ansi_digits((unsigned)to.row + 1) + (to.column > 0 ? 1 + ansi_digits((unsigned)to.column + 1) : 0);
+    if (from.row >= 0 && by_lines <= by_place) {
+        for (int row = from.row; row < to.row; row++)
+            out = put_text(out, "\r\n"); /* a bare line feed keeps its column only if the line discipline lets it */
+        return put_forward(out, to.column);
+    }
     out = put_text(out, "\033[");
     if (to.row > 0)
         out = put_number(out, (unsigned)to.row + 1);
@@ -87,7 +104,7 @@ static bool has_color(Pen pen) {
 Span ansi_write_changes(const CellGrid *shown, const CellGrid *next, size_t limit, char *bytes_out) {
     char *out = bytes_out;
     Cursor cursor = {-1, -1};
-    Pen pen = {INK_DEFAULT, INK_DEFAULT};
+    Nib nib = {{INK_DEFAULT, INK_DEFAULT}, false};
     for (int row = 0; row < next->rows; row++) {
         Cell *old = grid_row(shown, row);
         const Cell *cells = grid_row(next, row);
@@ -95,7 +112,7 @@ Span ansi_write_changes(const CellGrid *shown, const CellGrid *next, size_t limi
             if (cell_looks_same(old[column], cells[column]))
                 continue;
             char *end = out == bytes_out ? put_text(out, "\033[m") : out;
-            end = put_cell(put_move(end, cursor, (Cursor){column, row}), &pen, cells[column]);
+            end = put_cell(put_move(end, cursor, (Cursor){column, row}), &nib, cells[column], true);
             if ((size_t)(end - bytes_out) > limit)
                 return (Span){bytes_out, (size_t)(out - bytes_out)};
             out = end;
@@ -109,10 +126,10 @@ Span ansi_write_changes(const CellGrid *shown, const CellGrid *next, size_t limi
 Span ansi_write_lines(const CellGrid *grid, char *bytes_out) {
     char *out = bytes_out;
     for (int row = 0; row < grid->rows; row++) {
-        Pen pen = {INK_DEFAULT, INK_DEFAULT};
+        Nib nib = {{INK_DEFAULT, INK_DEFAULT}, false};
         for (int column = 0; column < grid->columns; column++)
-            out = put_cell(out, &pen, grid_row(grid, row)[column]);
-        out = put_text(out, has_color(pen) ? "\033[m\n" : "\n");
+            out = put_cell(out, &nib, grid_row(grid, row)[column], false);
+        out = put_text(out, has_color(nib.pen) ? "\033[m\n" : "\n");
     }
     return (Span){bytes_out, (size_t)(out - bytes_out)};
 }

@@ -33,15 +33,28 @@ static inline size_t ansi_forward_bytes(int columns) {
     return columns == 0 ? 0 : columns == 1 ? 3 : 3 + ansi_digits((unsigned)columns);
 }
 
-static inline size_t ansi_ink_bytes(Ink ink, bool background) {
+static inline size_t ansi_ink_bytes(Ink ink) {
     const unsigned last = ink & 0xFF;
     if (ink < INK_INDEXED)
         return sizeof "38;2;;;" - 1 + ansi_digits(ink >> 16) + ansi_digits(ink >> 8 & 0xFF) + ansi_digits(last);
-    return last >= 16 ? sizeof "38;5;" - 1 + ansi_digits(last) : 2U + (background && last >= 8);
+    return last >= 16 ? sizeof "38;5;" - 1 + ansi_digits(last) : 2U + (last >= 8);
 }
 
+/* The parameters that turn one pen into another, each with the semicolon or `m` after it. */
+static inline size_t ansi_pen_bytes(Pen pen, Cell cell) {
+    return (cell.fg != pen.fg && cell.code != ' ' ? ansi_ink_bytes(cell.fg) + 1 : 0) +
+           (cell.bg != pen.bg ? ansi_ink_bytes(cell.bg) + 1 : 0);
+}
+
+/* Turning reverse video on or off swaps the pen's colours for "7" or "27". */
+static inline bool ansi_swaps_pen(Pen pen, Cell cell) {
+    const bool is_useful = (cell.fg == pen.bg || cell.bg == pen.fg) && cell.fg != pen.fg && cell.bg != pen.bg;
+    return is_useful && cell.code != ' ' && cell.fg != INK_DEFAULT && cell.bg != INK_DEFAULT;
+}
+
+/* At most a byte or two over, which depends on whether reverse video is on. */
 static inline size_t ansi_cell_bytes(Pen pen, Cell cell) {
-    const size_t fg = cell.fg != pen.fg && cell.code != ' ' ? ansi_ink_bytes(cell.fg, false) + 1 : 0;
-    const size_t bg = cell.bg != pen.bg ? ansi_ink_bytes(cell.bg, true) + 1 : 0;
-    return fg + bg + (fg + bg > 0 ? 2 : 0) + utf8_length(cell.code);
+    const size_t parameters = ansi_swaps_pen(pen, cell) ? sizeof "27" + ansi_pen_bytes((Pen){pen.bg, pen.fg}, cell)
+                                                        : ansi_pen_bytes(pen, cell);
+    return parameters + (parameters > 0 ? 2 : 0) + utf8_length(cell.code);
 }

@@ -5,7 +5,9 @@
 
 #include <string.h>
 
-enum { MAX_DRAFTS = 7, FRAME_START_BYTES = sizeof "\033[m" - 1 };
+#include "cell/polish.h"
+
+enum { MAX_DRAFTS = 7, FRAME_START_BYTES = sizeof "\033[m\033[999H" - 1 };
 
 /* At this price a new colour must make a cell better by about 0.6 ΔE. Finer changes are not seen in motion. */
 static const float LEAST_PRICE = 0.6F;
@@ -16,11 +18,13 @@ static const float ELASTICITY = 0.55F;
 
 /* An error that has stood for a while will likely stand on, so mending it pays for many frames. This is what clears the
  * faint trails that would never be worth their bytes in any one frame. */
-static const float WEIGHT_A_FRAME = 0.15F;
-enum { MAX_AGE = 40 };
+static const float WEIGHT_A_FRAME = 0.06F;
+enum { MAX_AGE = 100 };
+
+static const float PLAIN_WEIGHT = 1.5F;
 
 /* Text comes before any picture. */
-static const float TEXT_ERROR = 100 * FOREIGN_ERROR;
+static const float TEXT_ERROR = 20 * FOREIGN_ERROR;
 
 typedef struct Job {
     Encoder *encoder;
@@ -60,17 +64,29 @@ static void study_row_task(void *context, size_t row) {
                             : cell->is_text ? TEXT_ERROR
                                             : offer_of_cell(job->fitter, i, encoder->shown.cells[i]).error;
         cell->weight = 1 + WEIGHT_A_FRAME * (float)encoder->ages[i];
+        /* An error shows most where there is no detail to hide it. */
+        cell->weight *= 1 + PLAIN_WEIGHT / (1 + fabsf(cell->offers[0].error) / (CELL_POINTS * 4));
     }
+}
+
+static RowTask row_task(const Job *job, size_t row) {
+    const Encoder *encoder = job->encoder;
+    const size_t first = row * (size_t)encoder->shown.columns;
+    return (RowTask){
+        job->fitter,           first, encoder->shown.columns, encoder->cases + first, encoder->shown.cells + first,
+        job->draft->byte_price};
 }
 
 static void draft_row_task(void *context, size_t row) {
     const Job *job = context;
-    const Encoder *encoder = job->encoder;
-    const size_t first = row * (size_t)encoder->shown.columns;
-    const RowTask task = {
-        job->fitter,           first, encoder->shown.columns, encoder->cases + first, encoder->shown.cells + first,
-        job->draft->byte_price};
-    job->draft->row_bytes[row] = trellis_plan_row(&task, job->draft->grid.cells + first);
+    const RowTask task = row_task(job, row);
+    job->draft->row_bytes[row] = trellis_plan_row(&task, grid_row(&job->draft->grid, (int)row));
+}
+
+static void polish_row_task(void *context, size_t row) {
+    const Job *job = context;
+    const RowTask task = row_task(job, row);
+    polish_row(&task, grid_row(&job->draft->grid, (int)row));
 }
 
 static void make_draft(Job job, float byte_price, Pool *pool) {
@@ -145,6 +161,9 @@ static const Draft *plan_frame(Encoder *encoder, const Fitter *fitter, size_t bu
     if (bracket.over)
         encoder->byte_price *= powf(bracket.over->byte_price / encoder->byte_price,
                                     take_finer_rows(encoder, bracket.under, bracket.over, budget));
+    job.draft = bracket.under;
+    if (encoder->byte_price > LEAST_PRICE) /* else colours are shared only by cells that agree on them */
+        pool_run(pool, (size_t)encoder->shown.rows, polish_row_task, &job);
     return bracket.under;
 }
 

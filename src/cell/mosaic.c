@@ -47,7 +47,7 @@ static void add_glyph(Mosaic *mosaic, uint32_t code, uint32_t inverse, const Cov
     mosaic->slots[slot_of(mosaic, code)] = (GlyphPlace){(int16_t)index, false};
     if (inverse)
         mosaic->slots[slot_of(mosaic, inverse)] = (GlyphPlace){(int16_t)index, true};
-    mosaic->inverse_ban[index / 4][index % 4] = inverse ? 0 : INFINITY;
+    mosaic->lacks_inverse[index / 4][index % 4] = inverse ? 0 : 1;
     mosaic->cover[index / 4][index % 4] = sum;
     mosaic->cover2[index / 4][index % 4] = squares;
     mosaic->inverse_spread[index / 4][index % 4] = sum > 0 ? 1 / (squares - sum * sum / CELL_POINTS) : 0;
@@ -142,7 +142,8 @@ static Choice least_choice(Least least) {
     return (Choice){{(int16_t)(least.owners[lane] / 2 * 4 + lane), least.owners[lane] % 2}, least.errors[lane]};
 }
 
-Choice mosaic_best_with_both(const Mosaic *mosaic, const Moments *moments, Lab mean, Lab fg, Lab bg, float glyph_cost) {
+Choice mosaic_best_with_both(const Mosaic *mosaic, const Moments *moments, Lab mean, Lab fg, Lab bg, float glyph_cost,
+                             float swap_cost) {
     const Lab contrast = fg - bg;
     const float contrast2 = float4_dot3(contrast, contrast);
     const float all_bg = CELL_POINTS * lab_distance2(bg, mean);
@@ -155,9 +156,10 @@ Choice mosaic_best_with_both(const Mosaic *mosaic, const Moments *moments, Lab m
         const Float4 agreement = 2 * (m->l * contrast[0] + m->a * contrast[1] + m->b * contrast[2]);
         const Float4 spread = mosaic->cover2[group] * contrast2;
         least = least_of(least, all_bg + mosaic->cover[group] * bg_slope + spread - agreement, group, false);
-        least =
-            least_of(least, all_fg + mosaic->cover[group] * fg_slope + spread + agreement + mosaic->inverse_ban[group],
-                     group, true);
+        least = least_of(least,
+                         all_fg + mosaic->cover[group] * fg_slope + spread + agreement +
+                             mosaic->lacks_inverse[group] * swap_cost,
+                         group, true);
     }
     const Choice choice = least_choice(least);
     return choice.error + glyph_cost < all_bg ? choice : (Choice){{0, false}, all_bg};
@@ -165,7 +167,7 @@ Choice mosaic_best_with_both(const Mosaic *mosaic, const Moments *moments, Lab m
 
 /* The free colour takes the glyph's cover, or the rest of the cell; which needs the inverse depends on what is kept. */
 Choice mosaic_best_with_one(const Mosaic *mosaic, const Moments *moments, Lab mean, Lab kept, bool kept_is_fg,
-                            Lab *other_out) {
+                            float swap_cost, Lab *other_out) {
     const Lab k = kept - mean;
     const float all_kept = CELL_POINTS * float4_dot3(k, k);
     Least least = {float4_splat(INFINITY), {0}};
@@ -180,7 +182,8 @@ Choice mosaic_best_with_one(const Mosaic *mosaic, const Moments *moments, Lab me
         const Float4 free_off =
             (size2 + off * along + off * off * (all_kept / CELL_POINTS)) / (off - on + mosaic->cover2[group]);
         least = least_of(least, all_kept - (kept_is_fg ? free_off : free_on), group, false);
-        least = least_of(least, all_kept - (kept_is_fg ? free_on : free_off) + mosaic->inverse_ban[group], group, true);
+        least = least_of(least, all_kept - (kept_is_fg ? free_on : free_off) + mosaic->lacks_inverse[group] * swap_cost,
+                         group, true);
     }
     const Choice choice = least_choice(least);
     const int glyph = choice.place.glyph;

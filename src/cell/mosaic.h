@@ -36,7 +36,7 @@ typedef struct Mosaic {
     Float4 cover[MOSAIC_MAX_GROUPS];          /* sum of c */
     Float4 cover2[MOSAIC_MAX_GROUPS];         /* sum of c squared */
     Float4 inverse_spread[MOSAIC_MAX_GROUPS]; /* 1 / sum of (c - its mean) squared; 0 for the space */
-    Float4 inverse_ban[MOSAIC_MAX_GROUPS];    /* infinite for a glyph that has no inverse, else 0 */
+    Float4 lacks_inverse[MOSAIC_MAX_GROUPS];  /* 1 or 0 */
     AreaTerm terms[MOSAIC_MAX_GLYPHS * 8];
     GlyphPlace slots[MOSAIC_SLOTS]; /* a hash table, by character */
 } Mosaic;
@@ -66,15 +66,17 @@ float mosaic_error(const Mosaic *mosaic, const Moments *moments, Lab mean, int g
 
 typedef struct Choice {
     GlyphPlace place;
-    float error; /* as mosaic_error gives it */
+    float error; /* as mosaic_error gives it, with any cost of swapping */
 } Choice;
 
-/* The best character in two given colours. Any but the space has `glyph_cost` counted against it. */
-Choice mosaic_best_with_both(const Mosaic *mosaic, const Moments *moments, Lab mean, Lab fg, Lab bg, float glyph_cost);
+/* The best character in two given colours. Any but the space has `glyph_cost` counted against it. In both of these, a
+ * glyph that has no inverse may be chosen as inverted at `swap_cost`: it then needs the two colours swapped. */
+Choice mosaic_best_with_both(const Mosaic *mosaic, const Moments *moments, Lab mean, Lab fg, Lab bg, float glyph_cost,
+                             float swap_cost);
 
 /* The best character and second colour, when the foreground or else the background is `kept`. */
 Choice mosaic_best_with_one(const Mosaic *mosaic, const Moments *moments, Lab mean, Lab kept, bool kept_is_fg,
-                            Lab *other_out);
+                            float swap_cost, Lab *other_out);
 
 GlyphPlace mosaic_find(const Mosaic *mosaic, uint32_t code);
 

@@ -97,54 +97,62 @@ static Brush with_entry_near(const Palette *palette, Brush brush, bool foregroun
     return with_ink(brush, foreground, ink_indexed(entry), palette->labs[entry]);
 }
 
+/* A palette entry is six to eight bytes shorter than 24 bits. But a colour goes on to serve other cells, and where two
+ * near misses alternate, a plain area turns blotchy. So an entry must be all but right. */
+static bool will_do(const Fitter *fitter, Lab entry, Lab color) {
+    return fitter->style.color != COLOR_TRUE || lab_distance2(entry, color) < square(4.5F);
+}
+
+static Brush shortened(const Fitter *fitter, Brush brush, bool foreground) {
+    const Lab color = foreground ? brush.fg : brush.bg;
+    const Brush shorter = with_entry_near(&fitter->palette, brush, foreground, color);
+    return will_do(fitter, foreground ? shorter.fg : shorter.bg, color) ? shorter : brush;
+}
+
 size_t offers_with_new_inks(const Fitter *fitter, size_t index, const Offer *best, Offer *offers_out) {
-    const Palette *palette = &fitter->palette;
     size_t count = 0;
     if (fitter->style.color == COLOR_TRUE) {
-        const Brush short_bg = with_entry_near(palette, best->brush, false, best->brush.bg);
-        offers_out[count++] = priced(fitter, index, best, best->code, short_bg);
-        if (best->code != ' ') {
-            offers_out[count++] =
-                priced(fitter, index, best, best->code, with_entry_near(palette, short_bg, true, best->brush.fg));
-            offers_out[count++] =
-                priced(fitter, index, best, best->code, with_entry_near(palette, best->brush, true, best->brush.fg));
-        }
+        const Brush shorter = shortened(fitter, shortened(fitter, best->brush, false), true);
+        if (ink_is_indexed(shorter.pen.fg) || ink_is_indexed(shorter.pen.bg))
+            offers_out[count++] = priced(fitter, index, best, best->code, shorter);
     }
     if (is_priced_exactly(fitter) && best->code != ' ') {
         const Lab mean = fitter->means[index];
-        offers_out[count++] = priced(fitter, index, best, ' ', with_entry_near(palette, best->brush, false, mean));
-        if (fitter->style.color == COLOR_TRUE)
-            offers_out[count++] = (Offer){with_ink(best->brush, false, palette_ink(palette, mean), mean), ' ', 0};
+        const Brush plain = with_ink(best->brush, false, palette_ink(&fitter->palette, mean), mean);
+        offers_out[count++] = priced(fitter, index, best, ' ', shortened(fitter, plain, false));
     }
     return count;
 }
 
-static size_t offers_keeping_one(const Fitter *fitter, size_t index, const Brush *brush, bool keep_fg,
+static Offer offer_of_choice(const Fitter *fitter, size_t index, GlyphPlace place, Brush brush) {
+    const Brush swapped = {brush.bg, brush.fg, {brush.pen.bg, brush.pen.fg}};
+    const Brush *upright = place.inverted ? &swapped : &brush;
+    const float error = mosaic_error(&fitter->mosaic, fitter_moments(fitter, index), fitter->means[index], place.glyph,
+                                     upright->fg, upright->bg);
+    const uint32_t code = mosaic_code(&fitter->mosaic, place);
+    return code ? (Offer){brush, code, error} : (Offer){swapped, fitter->mosaic.glyphs[place.glyph].code, error};
+}
+
+/* In its shortest form that will do, and as it really looks. */
+static Brush with_color(const Fitter *fitter, Brush brush, bool foreground, Lab color) {
+    const Brush with_entry = with_entry_near(&fitter->palette, brush, foreground, color);
+    if (will_do(fitter, foreground ? with_entry.fg : with_entry.bg, color))
+        return with_entry;
+    const Rgb light = rgb_from_lab(color);
+    const Rgb shown = float4_min(float4_max(light, rgb_grey(0)), rgb_grey(1));
+    return with_ink(brush, foreground, ink_from_srgb8(srgb8_from_rgb(shown)),
+                    float4_max3(float4_abs(light - shown)) > 0 ? lab_from_rgb(shown) : color);
+}
+
+static size_t offers_keeping_one(const Fitter *fitter, size_t index, const Brush *brush, bool keep_fg, float byte_price,
                                  float error_limit, Offer *offers_out) {
-    const Palette *palette = &fitter->palette;
-    const Mosaic *mosaic = &fitter->mosaic;
-    const Moments *moments = fitter_moments(fitter, index);
-    const Lab mean = fitter->means[index];
     Lab other;
-    const Choice choice = mosaic_best_with_one(mosaic, moments, mean, keep_fg ? brush->fg : brush->bg, keep_fg, &other);
+    const Choice choice = mosaic_best_with_one(&fitter->mosaic, fitter_moments(fitter, index), fitter->means[index],
+                                               keep_fg ? brush->fg : brush->bg, keep_fg, 3 * byte_price, &other);
     if (!(choice.error < error_limit))
         return 0;
-    size_t count = 0;
-    offers_out[count++] = (Offer){.brush = with_entry_near(palette, *brush, !keep_fg, other)};
-    if (fitter->style.color == COLOR_TRUE) {
-        const Rgb color = rgb_from_lab(other);
-        const Rgb shown = float4_min(float4_max(color, rgb_grey(0)), rgb_grey(1));
-        const Lab look = float4_max3(float4_abs(color - shown)) > 0 ? lab_from_rgb(shown) : other;
-        offers_out[count++] = (Offer){.brush = with_ink(*brush, !keep_fg, ink_from_srgb8(srgb8_from_rgb(shown)), look)};
-    }
-    const bool inverted = choice.place.inverted;
-    for (Offer *offer = offers_out; offer < offers_out + count; offer++) {
-        offer->code = mosaic_code(mosaic, choice.place);
-        offer->error =
-            mosaic_error(mosaic, moments, mean, choice.place.glyph, inverted ? offer->brush.bg : offer->brush.fg,
-                         inverted ? offer->brush.fg : offer->brush.bg);
-    }
-    return count;
+    *offers_out = offer_of_choice(fitter, index, choice.place, with_color(fitter, *brush, !keep_fg, other));
+    return 1;
 }
 
 static size_t offers_of_best_glyph(const Fitter *fitter, size_t index, const Offer *best, const Brush *brush,
@@ -171,15 +179,15 @@ size_t offers_with_brush(const Fitter *fitter, size_t index, const Offer *best, 
     const bool has_bg = brush->pen.bg != INK_UNKNOWN;
     size_t count = is_shade(best->code) ? offers_of_best_glyph(fitter, index, best, brush, offers_out) : 0;
     if (has_bg) {
-        const Choice choice =
-            mosaic_best_with_both(&fitter->mosaic, fitter_moments(fitter, index), fitter->means[index],
-                                  has_fg ? brush->fg : brush->bg, brush->bg, has_fg ? 2 * byte_price : INFINITY);
-        offers_out[count++] = (Offer){*brush, mosaic_code(&fitter->mosaic, choice.place), choice.error};
+        const Choice choice = mosaic_best_with_both(&fitter->mosaic, fitter_moments(fitter, index),
+                                                    fitter->means[index], has_fg ? brush->fg : brush->bg, brush->bg,
+                                                    has_fg ? 2 * byte_price : INFINITY, 5 * byte_price);
+        offers_out[count++] = offer_of_choice(fitter, index, choice.place, *brush);
         error_limit = min_f(error_limit, choice.error - SHORTEST_NEW_INK * byte_price);
     }
     if (has_bg && best->error < error_limit)
-        count += offers_keeping_one(fitter, index, brush, false, error_limit, offers_out + count);
+        count += offers_keeping_one(fitter, index, brush, false, byte_price, error_limit, offers_out + count);
     if (has_fg && best->error < error_limit)
-        count += offers_keeping_one(fitter, index, brush, true, error_limit, offers_out + count);
+        count += offers_keeping_one(fitter, index, brush, true, byte_price, error_limit, offers_out + count);
     return count;
 }

@@ -21,7 +21,7 @@ typedef struct Offer {
 enum { MAX_OFFERS = 8, SHORTEST_NEW_INK = sizeof "\033[38;5;16m" - 1 };
 
 /* The error of a cell that is not made as the style's cells are: text, or an unknown one. */
-#define FOREIGN_ERROR (CELL_POINTS * 60.0F * 60.0F)
+#define FOREIGN_ERROR (CELL_POINTS * 150.0F * 150.0F)
 
 /* Any cell, priced in the place of cell number `index`. */
 Offer offer_of_cell(const Fitter *fitter, size_t index, Cell cell);

@@ -2,26 +2,26 @@
  * the cells after it. This is a beam search along the row, whose states are the pen and the cursor's place. */
 #include "cell/trellis.h"
 
-enum {
-    BEAM = 3,
-    ROW_START_BYTES = sizeof "\033[999;999H" - 1,
-};
+enum { MAX_PLANS = 8, NEW_LINE_BYTES = sizeof "\r\n" - 1 };
 
 /* A plan that is this many bytes' worth behind the best is dropped: the best could buy its pen for about as much. */
-static const float BEAM_WIDTH_BYTES = 16;
+static const float BEAM_WIDTH_BYTES = 24;
+
+/* Below this price bytes are plentiful, and the time that a wide search takes is better spent on rays. */
+static const float NARROW_SEARCH_PRICE = 1;
 
 typedef struct Plan {
     Brush brush;
     float cost;
     uint32_t bytes;
-    int gap;      /* cells left alone since the last one written, or -1 before the first */
+    int gap;      /* cells left alone since the last one written, or since the row began */
     uint8_t from; /* the plan for the cell before */
     Cell cell;    /* CELL_UNKNOWN to leave it as shown */
 } Plan;
 
 typedef struct Beam {
-    int count;
-    Plan plans[BEAM]; /* cheapest first */
+    int room, count;
+    Plan plans[MAX_PLANS]; /* cheapest first */
 } Beam;
 
 typedef struct Step {
@@ -33,7 +33,7 @@ static float cost_to_enter(const Beam *beam, float byte_price) {
     if (beam->count == 0)
         return INFINITY;
     const float behind = beam->plans[0].cost + BEAM_WIDTH_BYTES * byte_price;
-    return beam->count == BEAM ? min_f(behind, beam->plans[BEAM - 1].cost) : behind;
+    return beam->count == beam->room ? min_f(behind, beam->plans[beam->room - 1].cost) : behind;
 }
 
 static bool same_state(const Plan *a, const Plan *b) {
@@ -45,16 +45,12 @@ static void enter(Beam *beam, const Plan *plan) {
     while (place < beam->count && !same_state(&beam->plans[place], plan))
         place++;
     if (place == beam->count)
-        place = beam->count < BEAM ? beam->count++ : BEAM - 1;
+        place = beam->count < beam->room ? beam->count++ : beam->room - 1;
     else if (beam->plans[place].cost <= plan->cost)
         return;
     for (; place > 0 && beam->plans[place - 1].cost > plan->cost; place--)
         beam->plans[place] = beam->plans[place - 1];
     beam->plans[place] = *plan;
-}
-
-static size_t move_bytes(const Plan *plan) {
-    return plan->gap < 0 ? ROW_START_BYTES : ansi_forward_bytes(plan->gap);
 }
 
 static void try_offers(Beam *next, const Plan *plan, int from, const Offer *offers, size_t count, float weight,
@@ -65,7 +61,7 @@ static void try_offers(Beam *next, const Plan *plan, int from, const Offer *offe
         if (error_cost >= limit)
             continue;
         const Cell cell = {offer->code, offer->brush.pen.fg, offer->brush.pen.bg};
-        const size_t bytes = move_bytes(plan) + ansi_cell_bytes(plan->brush.pen, cell);
+        const size_t bytes = ansi_forward_bytes(plan->gap) + ansi_cell_bytes(plan->brush.pen, cell);
         Plan after = {
             offer->brush, error_cost + byte_price * (float)bytes, plan->bytes + (uint32_t)bytes, 0, (uint8_t)from,
             cell};
@@ -84,7 +80,7 @@ static void try_writing(const RowTask *task, int column, const Plan *plan, int f
     const size_t index = task->first_cell + (size_t)column;
     const Offer *best = &cell->offers[0];
     const float price = task->byte_price / cell->weight; /* in the cell's own, unweighted error */
-    const float spent = plan->cost + task->byte_price * (float)(move_bytes(plan) + 1);
+    const float spent = plan->cost + task->byte_price * (float)(ansi_forward_bytes(plan->gap) + 1);
     if (spent + cell->weight * best->error >= cost_to_enter(next, task->byte_price))
         return;
     if (cell->is_text) {
@@ -94,14 +90,14 @@ static void try_writing(const RowTask *task, int column, const Plan *plan, int f
     Offer offers[MAX_OFFERS];
     float error_limit = (cost_to_enter(next, task->byte_price) - spent) / cell->weight - SHORTEST_NEW_INK * price;
     /* Only the leading plan may buy a colour: the others are there for the ones that they have. */
-    const size_t count =
-        offers_with_brush(task->fitter, index, best, &plan->brush, price, from == 0 ? error_limit : -INFINITY, offers);
+    const size_t count = offers_with_brush(task->fitter, index, best, &plan->brush, price,
+                                           from == 0 && next->room > 1 ? error_limit : -INFINITY, offers);
     try_offers(next, plan, from, offers, count, cell->weight, task->byte_price);
     if (from > 0)
         return;
     try_offers(next, plan, from, best, 1, cell->weight, task->byte_price);
     error_limit = (cost_to_enter(next, task->byte_price) - spent) / cell->weight - SHORTEST_NEW_INK * price;
-    if (best->error >= error_limit)
+    if (best->error >= error_limit || next->room == 1)
         return;
     if (cell->offer_count == 0)
         cell->offer_count = (uint8_t)(1 + offers_with_new_inks(task->fitter, index, best, cell->offers + 1));
@@ -115,7 +111,7 @@ static void advance(const RowTask *task, int column, const Beam *beam, Beam *nex
         Plan left_alone = beam->plans[from];
 
         left_alone.cost += cell->weight * cell->shown_error;
-        left_alone.gap += left_alone.gap >= 0;
+        left_alone.gap++;
         left_alone.from = (uint8_t)from;
         left_alone.cell.code = CELL_UNKNOWN;
         if (left_alone.cost < cost_to_enter(next, task->byte_price))
@@ -129,8 +125,9 @@ static void advance(const RowTask *task, int column, const Beam *beam, Beam *nex
 }
 
 size_t trellis_plan_row(const RowTask *task, Cell *row_out) {
-    Step steps[GRID_MAX_SIDE][BEAM];
-    Beam beams[2] = {{1, {{.brush.pen = {INK_UNKNOWN, INK_UNKNOWN}, .gap = -1}}}};
+    Step steps[GRID_MAX_SIDE][MAX_PLANS];
+    const int room = task->byte_price < NARROW_SEARCH_PRICE ? 1 : MAX_PLANS;
+    Beam beams[2] = {{room, 1, {{.brush.pen = {INK_UNKNOWN, INK_UNKNOWN}, .bytes = NEW_LINE_BYTES}}}, {.room = room}};
     for (int column = 0; column < task->columns; column++) {
         Beam *next = &beams[(column + 1) % 2];
         advance(task, column, &beams[column % 2], next);

@@ -3,7 +3,7 @@
 
 #include "cell/offer.h"
 
-enum { MAX_NEW_INK_OFFERS = 6 };
+enum { MAX_NEW_INK_OFFERS = 3 };
 
 /* What is known of a cell before a price is set. */
 typedef struct CellCase {

@@ -39,7 +39,7 @@ static int start_level(const Lattice *lattice, int region_rays, float rays) {
 /* With few rays, corners alone leave the most for the edges. With more, a centre finds what lies between them. */
 static int region_rays_for(Pattern pattern, float share) {
     const int inside = pattern == PATTERN_GRID ? 1 : 4;
-    return MIN_REGION_RAYS + (share < 0.015F ? 0 : share < 0.5F ? inside : inside + 4);
+    return MIN_REGION_RAYS + (share < 0.015F ? 0 : share < 0.75F ? inside : inside + 4);
 }
 
 static SubdivisionPlan plan_for(const Lattice *lattice, Sampling sampling, Budget budget) {
@@ -57,7 +57,7 @@ static SubdivisionPlan plan_for(const Lattice *lattice, Sampling sampling, Budge
             plan.region_rays ? plan.region_rays : region_rays_for(plan.pattern, min_f(rays / points, 0.1F));
     } else {
         plan.region_rays = plan.region_rays ? plan.region_rays : region_rays_for(plan.pattern, rays / points);
-        plan.start_level = start_level(lattice, plan.region_rays, min_f(rays, points) * 0.34F);
+        plan.start_level = start_level(lattice, plan.region_rays, min_f(rays, points) * 0.4F);
     }
     return plan;
 }

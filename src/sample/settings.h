@@ -37,7 +37,7 @@ typedef struct Sampling {
 
 typedef struct Budget {
     size_t rays;
-    double deadline_s; /* by clock_now_s, or INFINITY, which alone gives the same picture each time */
+    double deadline_s; /* by clock_now_s, or HUGE_VAL, which alone gives the same picture each time */
 } Budget;
 
 /* What a picture took, and the controls that it came to. */

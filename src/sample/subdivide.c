@@ -22,7 +22,11 @@ enum {
 
 /* Under a budget each region counts as at least this uneven, in ΔE², so spare rays search flat ones for small things.
  */
-static const float DOUBT = 0.5F;
+static const float DOUBT = 1.5F;
+
+/* A sample leads to a thin line if it is at least 10 ΔE off, and stands out from the region's other samples. */
+static const float LEAD_DISTANCE2 = 100;
+static const float LEAD_OVER_VARIANCE = 3;
 
 /* A round adds at most this share of the rays so far, and takes at most this share of those left. Smaller rounds
  * follow the order of the errors more closely, and cost more hand-overs between threads. */
@@ -38,6 +42,7 @@ typedef struct TileRow {
 
 struct TileWork {
     _Alignas(CACHE_LINE) uint8_t ranks[TILE_SQUARES]; /* at each region's first square */
+    Offset leads[TILE_SQUARES]; /* likewise: a sample that may be on a thin line, or the corner if there is none */
     uint16_t histogram[RANKS];
     uint64_t unweighed[TILE_SQUARES / 64]; /* first squares of the regions that have yet to be weighed */
     TileRow weighed[TILE_SIZE + 1];        /* the samples that the ranks allow for */
@@ -77,9 +82,7 @@ void subdivision_init(Subdivision *subdivision, const Lattice *lattice, Arena *a
 
 /* A float's leading bits are a logarithm. Ranks cover errors from 2^-8 to 2^24. */
 static uint8_t rank_of(float error) {
-    int32_t bits = 0;
-    memcpy(&bits, &error, sizeof bits);
-    return (uint8_t)clamp_i((bits >> 20) - (127 - 8) * 8, 1, RANKS - 1);
+    return (uint8_t)clamp_i((int)(bits_of_float(error) >> 20) - (127 - 8) * 8, 1, RANKS - 1);
 }
 
 static float threshold_at(int rank) {
@@ -139,10 +142,24 @@ static void add_region(Tile *tile, unsigned square, int level) {
     tile->work->region_count++;
 }
 
+/* A lattice meets slanting lines often, but a thin one that runs along it can hide between two rows for a long way.
+ * So from a stray sample on the border, look straight across. A hit on the far side hands the line to the next region.
+ */
+static void follow_lead(Tile *tile, Region region, Offset lead) {
+    const int step = 8;
+    if (lead.x % region.width == 0 && lead.y % region.height != 0)
+        for (int x = 0; x <= region.width; x += min_i(step, region.width))
+            request(tile, region.x + x, region.y + lead.y);
+    else if (lead.y % region.height == 0 && lead.x % region.width != 0)
+        for (int y = 0; y <= region.height; y += min_i(step, region.height))
+            request(tile, region.x + lead.x, region.y + y);
+}
+
 static void split(Tile *tile, unsigned square) {
     const int level = tile->levels[square];
     set_rank(tile->work, square, 0);
     if (level > 0) {
+        follow_lead(tile, region_of((Point){0, 0}, square, level), tile->work->leads[square]);
         tile->work->region_count--;
         add_region(tile, square, level - 1);
         add_region(tile, square + (1U << (level - 1)), level - 1);
@@ -188,7 +205,8 @@ static void split_task(void *context, size_t index) {
             continue;
         for (unsigned square = first; square < first + 16; square++)
             if (ranks[square] > cut.rank ||
-                (ranks[square] == cut.rank && unit_from_bits(hash_pair((uint32_t)index, tile.run->round * TILE_SQUARES + square)) < cut.share))
+                (ranks[square] == cut.rank &&
+                 unit_from_bits(hash_pair((uint32_t)index, tile.run->round * TILE_SQUARES + square)) < cut.share))
                 split(&tile, square);
     }
 }
@@ -214,9 +232,12 @@ static void mark_touched(const Tile *tile) {
         }
 }
 
-static uint8_t weigh(const Run *run, Region region) {
+static uint8_t weigh(const Run *run, Region region, Offset *lead_out) {
     const float area = (float)(region.width * region.height);
-    const float variance = region_variance(run->lattice, region, run->plan.fill);
+    const Unevenness found = region_unevenness(run->lattice, region, run->plan.fill);
+    const float variance = found.variance;
+    *lead_out =
+        found.stray_distance2 > max_f(LEAD_OVER_VARIANCE * variance, LEAD_DISTANCE2) ? found.stray : (Offset){0, 0};
     if (run->plan.threshold == 0)
         return rank_of((variance + DOUBT) * area);
     return variance * area > square(run->plan.threshold) * THRESHOLD_AREA ? rank_of(variance * area) : 0;
@@ -229,7 +250,8 @@ static void weigh_task(void *context, size_t index) {
     for (unsigned word = 0; word < TILE_SQUARES / 64; word++)
         for (uint64_t *bits = &tile.work->unweighed[word]; *bits; *bits &= *bits - 1) {
             const unsigned first = word * 64 + (unsigned)__builtin_ctzll(*bits);
-            set_rank(tile.work, first, weigh(tile.run, region_of(tile.origin, first, tile.levels[first])));
+            set_rank(tile.work, first,
+                     weigh(tile.run, region_of(tile.origin, first, tile.levels[first]), &tile.work->leads[first]));
         }
 }
 

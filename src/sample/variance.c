@@ -3,7 +3,7 @@
 /* Not zero: a ramp that fits five samples may still be an edge that happens to pass between them. */
 static const float RAMP_WEIGHT = 0.3F;
 
-float region_variance(const Lattice *lattice, Region region, Fill fill) {
+Unevenness region_unevenness(const Lattice *lattice, Region region, Fill fill) {
     const int right = region.x + region.width;
     const int bottom = region.y + region.height;
     /* Colours are taken from the first corner's, which keeps the sums small. */
@@ -14,7 +14,9 @@ float region_variance(const Lattice *lattice, Region region, Fill fill) {
     const Vec2 step = {1 / (float)region.width, 1 / (float)region.height};
     Lab sum = {0};
     Lab squares = {0};
-    Lab off_ramp = {0};
+    float off_ramp = 0;
+    uint32_t worst =
+        0; /* a distance's bits, whose order is the distance's, with the sample's place in the low twelve */
     float count = 0;
     for (int y = 0; y <= region.height; y++)
         for (uint64_t bits = lattice_row(lattice, region.x, region.y + y, region.width + 1); bits; bits &= bits - 1) {
@@ -24,9 +26,14 @@ float region_variance(const Lattice *lattice, Region region, Fill fill) {
             const Lab residue = color - down * v - (across + twist * v) * ((float)x * step.x);
             sum += color;
             squares += color * color;
-            off_ramp += residue * residue;
+            const float distance2 = float4_dot3(residue, residue);
+            const uint32_t marked = (bits_of_float(distance2) & ~0xFFFU) | (uint32_t)(y << 6 | x);
+            worst = marked > worst ? marked : worst;
+            off_ramp += distance2;
             count++;
         }
     const float variance = max_f(0, float4_sum3(squares - sum * sum / count) / count);
-    return fill == FILL_FLAT ? variance : lerp(float4_sum3(off_ramp) / count, variance, RAMP_WEIGHT);
+    return (Unevenness){fill == FILL_FLAT ? variance : lerp(off_ramp / count, variance, RAMP_WEIGHT),
+                        {worst & 63, worst >> 6 & 63},
+                        float_of_bits(worst & ~0xFFFU)};
 }

@@ -1,9 +1,15 @@
 /* How unlike one colour, or one smooth ramp, a region looks. */
 #pragma once
 
-#include "sample/region.h"
+#include "sample/pattern.h"
+
+typedef struct Unevenness {
+    float variance; /* in ΔE² */
+    Offset stray;   /* the sample that is farthest from the ramp between the corners */
+    float stray_distance2;
+} Unevenness;
 
 /* The variance in L*a*b*, in ΔE², of every traced point in the region or on its border, whoever traced it. So when a
  * neighbour finds a thin line at the shared edge, this region sees it too, and the line is followed across the picture.
  * With interpolated fill, the part that a ramp between the corners explains counts for little. */
-float region_variance(const Lattice *lattice, Region region, Fill fill);
+Unevenness region_unevenness(const Lattice *lattice, Region region, Fill fill);

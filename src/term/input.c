@@ -8,8 +8,12 @@
 
 enum { ESC = 0x1B, BEL = 0x07, CANCEL = 0x18, SUBSTITUTE = 0x1A, DEL = 0x7F };
 
-/* A sequence that stalls for this long was cut off, or was Alt and a key, and must not swallow what is typed next. */
-static const double STALL_S = 1;
+/* A sequence that stalls for this long was cut off, or was Alt and a key, and must not swallow what is typed next. TCP
+ * may hold the rest of a reply back for seconds. */
+static const double STALL_S = 5;
+
+/* After this, an ESC was the Escape key, unless what follows starts a reply. */
+static const double LONE_ESCAPE_S = 1;
 
 static const Event NOTHING = {0};
 
@@ -107,8 +111,9 @@ static Event in_control_sequence(Decoder *decoder, unsigned char byte) {
 }
 
 Event decoder_feed(Decoder *decoder, unsigned char byte, double now_s) {
-    const bool goes_on = decoder->state == DECODE_ESCAPE && (byte == '[' || byte == '\\');
-    if ((now_s - decoder->last_byte_s > STALL_S && !goes_on) || byte == CANCEL || byte == SUBSTITUTE)
+    const bool starts_reply = byte == '[' || byte == 'P' || byte == '\\';
+    const double patience_s = decoder->state == DECODE_ESCAPE && !starts_reply ? LONE_ESCAPE_S : STALL_S;
+    if (now_s - decoder->last_byte_s > patience_s || byte == CANCEL || byte == SUBSTITUTE)
         decoder->state = DECODE_TEXT;
     decoder->last_byte_s = now_s;
     if (byte == ESC) {

@@ -14,11 +14,13 @@ static const double MOST_RATE = 125e6;    /* 1 Gbit/s */
 static const double PATIENCE_S = 0.6;     /* with no answer by then, the terminal counts as mute until it gives one */
 static const double QUEUE_SLACK_S = 0.02; /* beyond a frame's own time on the wire */
 static const double HEADROOM = 0.88;      /* of the measured rate, so that the queue empties between frames */
-static const double PROBING_PER_S = 0.35; /* growth where jitter hides the true rate */
+static const double PROBING_PER_S = 0.6;  /* a slow drift toward that, for where jitter hides the true rate */
 static const double DRAIN_S = 0.4;        /* in which a standing queue is to be worked off */
 static const double DELIVERY_WINDOW_S = 0.15;
-static const double REMEASURE_AFTER_S = 1.5; /* of a queue that will not go: the route may have grown longer */
+static const double REMEASURE_AFTER_S = 0.1; /* a frame sent this long after slowing down should be on time */
 static const double SILENCE_S = 2;           /* after which an answer may have been lost */
+
+enum { JITTER_SAMPLES = 3 };
 
 static const Sending *sending_at(const Link *link, size_t number) {
     return &link->history[number % LINK_HISTORY];
@@ -28,8 +30,8 @@ void link_init(Link *link, double now_s) {
     *link = (Link){.frame_period_s = 1.0 / 30,
                    .opened_s = now_s,
                    .rate = START_RATE,
-                   .round_trip_s = INFINITY,
-                   .congested_since_s = INFINITY};
+                   .round_trip_s = HUGE_VAL,
+                   .congested_since_s = HUGE_VAL};
 }
 
 LinkState link_state(const Link *link, double now_s) {
@@ -39,7 +41,7 @@ LinkState link_state(const Link *link, double now_s) {
 }
 
 double link_rate(const Link *link, double now_s) {
-    return link_state(link, now_s) == LINK_MUTE ? (double)INFINITY : link->rate;
+    return link_state(link, now_s) == LINK_MUTE ? HUGE_VAL : link->rate;
 }
 
 static double queue_target_s(const Link *link) {
@@ -68,9 +70,9 @@ bool link_wants_ack(const Link *link, double now_s) {
 
 double link_next_mark_s(const Link *link) {
     if (link_is_idle(link))
-        return link->draining ? 0 : (double)INFINITY;
+        return link->draining ? 0 : HUGE_VAL;
     if (link->answered_count == 0 || !history_has_room(link))
-        return INFINITY;
+        return HUGE_VAL;
     const double heard_s = sending_at(link, link->answered_count - 1)->answered_s;
     return fmax(heard_s, sending_at(link, link->sent_count - 1)->sent_s) + SILENCE_S;
 }
@@ -98,21 +100,31 @@ static double delivery_rate(const Link *link) {
     return bytes / time_s;
 }
 
+/* The least over the last few answers: one that is late is just jitter. */
+static double lasting_queue_s(const Link *link) {
+    double least_s = HUGE_VAL;
+    for (size_t back = 1; back <= JITTER_SAMPLES && back <= link->answered_count; back++) {
+        const Sending *sending = sending_at(link, link->answered_count - back);
+        least_s = fmin(least_s, sending->answered_s - sending->sent_s - link->round_trip_s);
+    }
+    return fmax(least_s, 0);
+}
+
 static void adjust_rate(Link *link, const Sending *sending, double queue_s) {
-    const double standing_s =
-        fmin(queue_s, link->last_queue_s) - queue_target_s(link); /* one late answer is just jitter */
-    link->last_queue_s = queue_s;
+    const double lasting_s = lasting_queue_s(link);
+    const double standing_s = lasting_s - queue_target_s(link);
     if (standing_s > 0) {
         link->congested_since_s = fmin(link->congested_since_s, sending->answered_s);
-        link->draining |= sending->answered_s - link->congested_since_s > REMEASURE_AFTER_S;
+        /* If slowing down has not helped, the route may have grown longer, and slowing further would never end. */
+        link->draining |= sending->sent_s - link->congested_since_s > REMEASURE_AFTER_S;
         /* A small frame that is late was held up by something else, and says nothing of the rate. */
-        if (sending->filled_budget)
+        if (sending->filled_budget && !link->draining)
             link->rate = fmin(link->rate, delivery_rate(link) * HEADROOM * fmax(0.7, 1 - standing_s / DRAIN_S));
     } else {
-        link->congested_since_s = INFINITY;
+        link->congested_since_s = HUGE_VAL;
         const double bytes = (double)sending->bytes;
         const double proven = HEADROOM * bytes / fmax(queue_s, link->frame_period_s / 3);
-        const double spare = sending->filled_budget ? fmax(0, 1 - queue_s / queue_target_s(link)) : 0;
+        const double spare = sending->filled_budget ? 1 - lasting_s / (HEADROOM * link->frame_period_s) : 0;
         link->rate = fmax(proven, link->rate * (1 + PROBING_PER_S * link->frame_period_s * spare));
     }
     link->rate = fmin(fmax(link->rate, LEAST_RATE), MOST_RATE);
@@ -138,8 +150,7 @@ void link_answered(Link *link, Receipt receipt, double now_s) {
     if (link->draining && sending->alone && receipt == RECEIPT_MARK) {
         link->round_trip_s = took_s;
         link->draining = false;
-        link->congested_since_s = INFINITY;
-        link->last_queue_s = 0;
+        link->congested_since_s = HUGE_VAL;
     }
     link->round_trip_s = fmin(link->round_trip_s, took_s);
     link->lag_s = link->lag_s > 0 ? link->lag_s + (took_s - link->lag_s) / 4 : took_s;

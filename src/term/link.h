@@ -38,15 +38,15 @@ typedef struct Link {
     double rate;         /* bytes a second */
     double round_trip_s; /* the shortest */
     double lag_s;        /* the smoothed time from sending a frame to hearing of it */
-    double last_queue_s;
-    double congested_since_s; /* INFINITY if it is not */
+
+    double congested_since_s; /* HUGE_VAL if it is not */
     bool draining;            /* to measure the round trip anew */
 } Link;
 
 void link_init(Link *link, double now_s);
 LinkState link_state(const Link *link, double now_s);
 
-/* Bytes a second. INFINITY on a mute link, where the caller must choose. */
+/* Bytes a second. HUGE_VAL on a mute link, where the caller must choose. */
 double link_rate(const Link *link, double now_s);
 
 /* How many more bytes may be on their way now. Sending nothing while this is too small keeps the queue short. */
@@ -55,7 +55,7 @@ size_t link_room(const Link *link, double now_s);
 /* Whether a frame should carry an acknowledgement query. */
 bool link_wants_ack(const Link *link, double now_s);
 
-/* When to send a mark by itself, or INFINITY. */
+/* When to send a mark by itself, or HUGE_VAL. */
 double link_next_mark_s(const Link *link);
 
 void link_sent(Link *link, Receipt receipt, size_t bytes, bool filled_budget, double now_s);

@@ -61,7 +61,7 @@ bool terminal_open(Terminal *terminal, bool may_query, SyncMode sync, Error *err
     terminal->may_query = may_query && terminal->terminfo.is_ansi && terminal->input_fd >= 0;
     terminal->probe.surroundings.terminfo_colors = terminal->terminfo.colors;
     memcpy(terminal->decoder.keys, terminal->terminfo.keys, sizeof terminal->decoder.keys);
-    link_init(&terminal->link, terminal->may_query ? clock_now_s() : -(double)INFINITY);
+    link_init(&terminal->link, terminal->may_query ? clock_now_s() : -HUGE_VAL);
     send_queries(terminal);
     return true;
 }

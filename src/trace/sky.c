@@ -79,7 +79,7 @@ Rgb sky_light_on(const SkyLight *light, Vec3 normal) {
     float basis[9];
     harmonics(normal, basis);
     Rgb sum = light->terms[0];
-    #pragma GCC unroll 8
+#pragma GCC unroll 8
     for (int i = 1; i < 9; i++)
         sum += light->terms[i] * basis[i];
     return float4_max(sum, rgb_grey(0));

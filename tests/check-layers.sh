@@ -1,0 +1,20 @@
+#!/bin/sh
+# Holds the includes of src/ to its layers. Each may use itself, base and those listed; app may use all.
+set -u
+
+status=0
+check() {
+    layer=$1
+    if grep -n '^#include "' "src/$layer"/*.[ch] | grep -Ev "\"(base|$layer|$2)/"; then
+        status=1
+    fi
+}
+check base base
+check accel base
+check scene base
+check import scene
+check trace 'accel|scene'
+check sample base
+check cell base
+check term cell
+exit $status

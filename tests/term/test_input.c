@@ -1,0 +1,62 @@
+#include "base/scalar.h"
+#include "support/check.h"
+#include "term/input.h"
+
+/* Keys as themselves or as <n>, mouse events as (action,button,column,row), and replies in braces. */
+static const char *decoded(const char *bytes, double gap_s) {
+    static char text[1024];
+    Decoder decoder = {.keys = {{PRESS_UP, "\033A"}}};
+    text[0] = 0;
+    for (size_t i = 0; bytes[i]; i++) {
+        const Event event = decoder_feed(&decoder, (unsigned char)bytes[i], (double)i * gap_s);
+        char *end = text + strlen(text);
+        if (event.kind == EVENT_KEY)
+            snprintf(end, 16, event.key < PRESS_UP ? "%c" : "<%d>", event.key % PRESS_UP);
+        else if (event.kind == EVENT_MOUSE)
+            snprintf(end, 64, "(%d,%d,%d,%d)", event.mouse.action, event.mouse.button, event.mouse.column,
+                     event.mouse.row);
+        else if (event.kind == EVENT_REPLY)
+            snprintf(end, SEQUENCE_MAX + 2, "{%s}", event.reply);
+    }
+    return text;
+}
+
+TEST(keys_mice_and_replies_are_told_apart_however_they_are_split) {
+    static const char *const CASES[][2] = {
+        {"w\033[A\033OB\033[1;2C\033[D\033[H\033[5~\033[6;5~\033Aq", "w<0><1><2><3><4><5><6><0>q"},
+        {"\033[<0;3;4M\033[<34;300;9M\033[<0;5;4m\033[<64;1;1M\033[<65;1;1M",
+         "(0,0,2,3)(1,2,299,8)(2,0,4,3)(3,0,0,0)(4,1,0,0)"},
+        {"\033[M qqx", "(0,0,80,80)x"},
+        {"\033[0n\033[?62;22cq", "{[0n}{[?62;22c}q"},
+        {"\033P>|quux(1.0)\033\\\033]11;rgb:0/0/0\007s", "{P>|quux(1.0)}{]11;rgb:0/0/0}s"},
+        {"\033[?2026;2$y\033OP\033[[A", "{[?2026;2$y}{OP}{[[A}"},
+        {"\033P1$r0;48\033[0nq", "{[0n}q"},
+        {"\033[12;\033[0n", "{[0n}"},
+        {"\033q\033\033[A", "q<0>"},
+        {"\033[<0;99999999999999999999;1M\033[<;;M\xC3\xA9", ""}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        assert_string_equal(decoded(CASES[i][0], 0), CASES[i][1]);
+        assert_string_equal(decoded(CASES[i][0], 0.9), CASES[i][1]);
+    }
+}
+
+TEST(an_endless_reply_is_dropped_whole) {
+    char bytes[600];
+    snprintf(bytes, sizeof bytes, "\033P%0500dquit\033\\w", 0);
+    assert_string_equal(decoded(bytes, 0), "w");
+}
+
+TEST(a_reply_that_stalls_is_still_no_key_but_one_cut_off_frees_the_keyboard) {
+    assert_string_equal(decoded("\033[0n\033[?62;22c\033[>0;276;0c", 3), "{[0n}{[?62;22c}{[>0;276;0c}");
+    assert_string_equal(decoded("\033P>|quux\033\\", 3), "{P>|quux}");
+    assert_string_equal(decoded("\033[1q\033Pq", 30), "[1qPq");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keys_mice_and_replies_are_told_apart_however_they_are_split),
+        cmocka_unit_test(an_endless_reply_is_dropped_whole),
+        cmocka_unit_test(a_reply_that_stalls_is_still_no_key_but_one_cut_off_frees_the_keyboard),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
