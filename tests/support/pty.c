@@ -14,7 +14,7 @@
 #include "cell/ansi.h"
 #include "support/check.h"
 
-static const double PATIENCE_S = 60;
+static const double PATIENCE_S = 30;
 
 Pty *pty_fork(int columns, int rows) {
     Pty *pty = calloc(1, sizeof *pty);
@@ -85,6 +85,9 @@ static size_t take_output(Pty *pty) {
     }
     char answers[4096];
     answers[vterm_output_read(pty->emulator.terminal, answers, sizeof answers - 1)] = 0;
+    char *mode_report = strstr(answers, "?2026;0$y");
+    if (mode_report) /* libvterm lacks the mode, but frames are counted by it */
+        mode_report[6] = '2';
     if (!pty->mute && *answers)
         pty_type(pty, answers);
     return (size_t)count;
