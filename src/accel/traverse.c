@@ -69,24 +69,12 @@ KERNEL_INLINE void test_instance(const Walk *walk, uint32_t id, LaneMask active,
     const Lanes3 direction = map_vectors(&instance->to_local, walk->direction);
     Lanes distance;
     switch (instance->shape) {
-    case SHAPE_SPHERE:
-        distance = intersect_sphere(origin, direction);
-        break;
-    case SHAPE_PLANE:
-        distance = intersect_plane(origin, direction);
-        break;
-    case SHAPE_QUAD:
-        distance = intersect_quad(origin, direction);
-        break;
-    case SHAPE_BOX:
-        distance = intersect_box(origin, direction);
-        break;
-    case SHAPE_CYLINDER:
-        distance = intersect_cylinder(origin, direction);
-        break;
-    default:
-        enter_mesh(instance->mesh, id, origin, direction, walk->hits, active, query);
-        return;
+    case SHAPE_SPHERE: distance = intersect_sphere(origin, direction); break;
+    case SHAPE_PLANE: distance = intersect_plane(origin, direction); break;
+    case SHAPE_QUAD: distance = intersect_quad(origin, direction); break;
+    case SHAPE_BOX: distance = intersect_box(origin, direction); break;
+    case SHAPE_CYLINDER: distance = intersect_cylinder(origin, direction); break;
+    default: enter_mesh(instance->mesh, id, origin, direction, walk->hits, active, query); return;
     }
     record_hits(walk->hits, active & (distance > 0) & (distance < walk->hits->distance), distance, id, query);
 }

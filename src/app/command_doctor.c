@@ -82,16 +82,11 @@ static Rgb hue_at(float share) {
 
 static uint32_t sample_glyph(GlyphMode mode, unsigned index) {
     switch (mode) {
-    case GLYPHS_BLOCKS:
-        return 0x2580 + index % 32;
-    case GLYPHS_SEXTANT:
-        return glyph_of_parts(index % 64, 3);
-    case GLYPHS_OCTANT:
-        return glyph_of_parts(index * 4 % 255 + 1, 4);
-    case GLYPHS_BRAILLE:
-        return glyph_of_dots(index * 4 % 255 + 1);
-    default:
-        return '!' + index;
+    case GLYPHS_BLOCKS: return 0x2580 + index % 32;
+    case GLYPHS_SEXTANT: return glyph_of_parts(index % 64, 3);
+    case GLYPHS_OCTANT: return glyph_of_parts(index * 4 % 255 + 1, 4);
+    case GLYPHS_BRAILLE: return glyph_of_dots(index * 4 % 255 + 1);
+    default: return '!' + index;
     }
 }
 
@@ -99,7 +94,7 @@ static int draw_ramps(const CellGrid *card, bool has_color, Arena *arena) {
     int row = 0;
     for (ColorMode mode = COLOR_TRUE; has_color && mode <= COLOR_16; mode++, row++) {
         Palette palette;
-        palette_init(&palette, mode, arena);
+        palette_init(&palette, mode, false, arena);
         grid_print(card, 0, row, card->cells[0], COLOR_NAMES[mode]);
         for (int x = 0; x < CARD_COLUMNS - CARD_LABEL && !arena->failed; x++) {
             const Ink ink = palette_ink(&palette, lab_from_rgb(hue_at((float)x / (CARD_COLUMNS - CARD_LABEL))));

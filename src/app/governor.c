@@ -1,6 +1,6 @@
 #include "app/governor.h"
 
-static const double MOST_LOAD = 0.8;
+static const double MOST_LOAD = 0.86;
 static const double LEAST_LOAD = 0.4;
 
 /* Below this share of its points a picture is not worth having, and the frame rate gives way instead. */

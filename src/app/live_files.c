@@ -60,17 +60,19 @@ void live_check_file(Live *live) {
 /* The built-in scenes in turn, and then the user's own file. */
 void live_next_scene(Live *live) {
     const char *own = live->context->options.scene;
-    const BuiltinScene *next = BUILTIN_SCENES;
+    const char *next = BUILTIN_SCENES[0].name;
     for (const BuiltinScene *builtin = BUILTIN_SCENES; builtin->name; builtin++)
         if (span_is(span_of(live->subject->name), builtin->name))
-            next = builtin + 1;
-    if (!next->name && own && subject_kind_of(own) != SUBJECT_BUILTIN) {
+            next = builtin[1].name;
+    if (!next && own && subject_kind_of(own) != SUBJECT_BUILTIN) {
         live->watch = watch_start(own);
         if (load(live, own, false))
             return;
         live_say(live, true, "%s", live->scene_error.message);
     }
-    load(live, next->name ? next->name : BUILTIN_SCENES[0].name, false);
+    next = next ? next : BUILTIN_SCENES[0].name;
+    if (next)
+        load(live, next, false);
 }
 
 static bool write_cells(int fd, const CellGrid *grid, Error *error) {

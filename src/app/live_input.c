@@ -43,15 +43,9 @@ static void adjust_sampling(Live *live, Action action, int direction) {
         sampling->region_rays =
             next_region_rays(sampling->region_rays ? sampling->region_rays : present->region_rays, direction);
         break;
-    case ACTION_PATTERN:
-        sampling->pattern = (sampling->pattern + 1) % PATTERN_COUNT;
-        break;
-    case ACTION_FILL:
-        sampling->fill = (sampling->fill + 1) % FILL_COUNT;
-        break;
-    case ACTION_OVERLAY:
-        live->overlay = !live->overlay;
-        break;
+    case ACTION_PATTERN: sampling->pattern = (sampling->pattern + 1) % PATTERN_COUNT; break;
+    case ACTION_FILL: sampling->fill = (sampling->fill + 1) % FILL_COUNT; break;
+    case ACTION_OVERLAY: live->overlay = !live->overlay; break;
     default:
         *sampling = (Sampling){0};
         live->overlay = false;
@@ -93,40 +87,18 @@ static void act(Live *live, const Binding *binding, int direction, double now_s)
         live->touring = !live->touring;
         live->paused &= !live->touring;
         break;
-    case ACTION_PAUSE:
-        live->paused = !live->paused;
-        break;
-    case ACTION_SCENE:
-        live_next_scene(live);
-        break;
-    case ACTION_GLYPHS:
-        cycle_glyphs(live);
-        break;
-    case ACTION_COLORS:
-        cycle_colors(live);
-        break;
-    case ACTION_HUD:
-        live->hud_mode = (live->hud_mode + 1) % HUD_MODE_COUNT;
-        break;
-    case ACTION_RECORD:
-        toggle_recording(live);
-        break;
+    case ACTION_PAUSE: live->paused = !live->paused; break;
+    case ACTION_SCENE: live_next_scene(live); break;
+    case ACTION_GLYPHS: cycle_glyphs(live); break;
+    case ACTION_COLORS: cycle_colors(live); break;
+    case ACTION_HUD: live->hud_mode = (live->hud_mode + 1) % HUD_MODE_COUNT; break;
+    case ACTION_RECORD: toggle_recording(live); break;
     case ACTION_SAVE_PNG:
-    case ACTION_SAVE_ANS:
-        live_save(live, binding->action == ACTION_SAVE_PNG);
-        break;
-    case ACTION_REDRAW:
-        live->needs_reset = true;
-        break;
-    case ACTION_HELP:
-        live->shows_help = !live->shows_help;
-        break;
-    case ACTION_QUIT:
-        live->quitting = true;
-        break;
-    default:
-        adjust_sampling(live, binding->action, direction);
-        break;
+    case ACTION_SAVE_ANS: live_save(live, binding->action == ACTION_SAVE_PNG); break;
+    case ACTION_REDRAW: live->needs_reset = true; break;
+    case ACTION_HELP: live->shows_help = !live->shows_help; break;
+    case ACTION_QUIT: live->quitting = true; break;
+    default: adjust_sampling(live, binding->action, direction); break;
     }
 }
 

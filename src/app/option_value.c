@@ -77,23 +77,15 @@ bool option_read_value(const OptionSpec *spec, const char *text, OptionValue *va
         return (spec->kind == TAKES_NOTHING && !text) ||
                FAIL(error, "%s %s", spec->name, spec->kind == TAKES_NOTHING ? "takes no value" : "needs a value");
     switch (spec->kind) {
-    case TAKES_CHOICE:
-        return read_choice(spec, text, &value_out->whole, error);
+    case TAKES_CHOICE: return read_choice(spec, text, &value_out->whole, error);
     case TAKES_WHOLE:
-    case TAKES_NUMBER:
-        return read_number(spec, text, value_out, error);
+    case TAKES_NUMBER: return read_number(spec, text, value_out, error);
     case TAKES_CELLS:
         return read_size(spec, text, GRID_MAX_SIDE, PICTURE_MAX_POINTS / CELL_POINTS, &value_out->size, error);
-    case TAKES_PIXELS:
-        return read_size(spec, text, PICTURE_MAX_SIDE, PICTURE_MAX_POINTS, &value_out->size, error);
-    case TAKES_SHAPE:
-        return read_shape(spec, text, &value_out->number, error);
-    case TAKES_RATE:
-        return read_rate(spec, text, &value_out->number, error);
-    case TAKES_PERCENT:
-        return read_percent(spec, text, &value_out->number, error);
-    default:
-        value_out->path = text;
-        return true;
+    case TAKES_PIXELS: return read_size(spec, text, PICTURE_MAX_SIDE, PICTURE_MAX_POINTS, &value_out->size, error);
+    case TAKES_SHAPE: return read_shape(spec, text, &value_out->number, error);
+    case TAKES_RATE: return read_rate(spec, text, &value_out->number, error);
+    case TAKES_PERCENT: return read_percent(spec, text, &value_out->number, error);
+    default: value_out->path = text; return true;
     }
 }

@@ -83,99 +83,38 @@ const OptionSpec OPTION_SPECS[OPTION_COUNT + 1] = {
 
 static void store(OptionId id, const OptionValue *value, Options *options) {
     switch (id) {
-    case OPTION_SIZE:
-        options->cells = value->size;
-        break;
-    case OPTION_PIXELS:
-        options->pixels = value->size;
-        break;
-    case OPTION_COLOR:
-        options->style.color = (ColorMode)value->whole;
-        break;
-    case OPTION_GLYPHS:
-        options->style.glyphs = (GlyphMode)value->whole;
-        break;
-    case OPTION_CELL_SHAPE:
-        options->cell_shape = (float)value->number;
-        break;
-    case OPTION_FPS:
-        options->fps = value->number;
-        break;
-    case OPTION_TOUR:
-        options->tour = true;
-        break;
-    case OPTION_FRAMES:
-        options->frames = value->whole;
-        break;
-    case OPTION_START:
-        options->start = value->whole;
-        break;
-    case OPTION_HUD:
-        options->hud = (HudMode)value->whole;
-        break;
-    case OPTION_SAMPLER:
-        options->sampling.kind = (SamplerKind)value->whole;
-        break;
-    case OPTION_RAYS:
-        options->rays = value->number;
-        break;
-    case OPTION_SAMPLES:
-        options->sampling.samples = (int)value->whole;
-        break;
-    case OPTION_REGION_RAYS:
-        options->sampling.region_rays = (int)value->whole;
-        break;
-    case OPTION_THRESHOLD:
-        options->sampling.threshold = (float)value->number;
-        break;
-    case OPTION_PATTERN:
-        options->sampling.pattern = (Pattern)value->whole;
-        break;
-    case OPTION_FILL:
-        options->sampling.fill = (Fill)value->whole;
-        break;
-    case OPTION_OVERLAY:
-        options->overlay = true;
-        break;
-    case OPTION_THREADS:
-        options->threads = (unsigned)value->whole;
-        break;
-    case OPTION_CPU:
-        options->cpu = value->number;
-        break;
-    case OPTION_KERNEL:
-        options->kernel = (KernelKind)value->whole;
-        break;
-    case OPTION_BANDWIDTH:
-        options->bandwidth = value->number;
-        break;
-    case OPTION_SYNC:
-        options->sync = (SyncMode)value->whole;
-        break;
-    case OPTION_NO_QUERIES:
-        options->no_queries = true;
-        break;
-    case OPTION_RECORD:
-        options->record = value->path;
-        break;
-    case OPTION_STATS:
-        options->stats = value->path;
-        break;
-    case OPTION_OUTPUT:
-        options->output = value->path;
-        break;
-    case OPTION_JSON:
-        options->json = true;
-        break;
-    case OPTION_HELP:
-        options->command = COMMAND_HELP;
-        break;
-    case OPTION_VERSION:
-        options->command = COMMAND_VERSION;
-        break;
+    case OPTION_SIZE: options->cells = value->size; break;
+    case OPTION_PIXELS: options->pixels = value->size; break;
+    case OPTION_COLOR: options->style.color = (ColorMode)value->whole; break;
+    case OPTION_GLYPHS: options->style.glyphs = (GlyphMode)value->whole; break;
+    case OPTION_CELL_SHAPE: options->cell_shape = (float)value->number; break;
+    case OPTION_FPS: options->fps = value->number; break;
+    case OPTION_TOUR: options->tour = true; break;
+    case OPTION_FRAMES: options->frames = value->whole; break;
+    case OPTION_START: options->start = value->whole; break;
+    case OPTION_HUD: options->hud = (HudMode)value->whole; break;
+    case OPTION_SAMPLER: options->sampling.kind = (SamplerKind)value->whole; break;
+    case OPTION_RAYS: options->rays = value->number; break;
+    case OPTION_SAMPLES: options->sampling.samples = (int)value->whole; break;
+    case OPTION_REGION_RAYS: options->sampling.region_rays = (int)value->whole; break;
+    case OPTION_THRESHOLD: options->sampling.threshold = (float)value->number; break;
+    case OPTION_PATTERN: options->sampling.pattern = (Pattern)value->whole; break;
+    case OPTION_FILL: options->sampling.fill = (Fill)value->whole; break;
+    case OPTION_OVERLAY: options->overlay = true; break;
+    case OPTION_THREADS: options->threads = (unsigned)value->whole; break;
+    case OPTION_CPU: options->cpu = value->number; break;
+    case OPTION_KERNEL: options->kernel = (KernelKind)value->whole; break;
+    case OPTION_BANDWIDTH: options->bandwidth = value->number; break;
+    case OPTION_SYNC: options->sync = (SyncMode)value->whole; break;
+    case OPTION_NO_QUERIES: options->no_queries = true; break;
+    case OPTION_RECORD: options->record = value->path; break;
+    case OPTION_STATS: options->stats = value->path; break;
+    case OPTION_OUTPUT: options->output = value->path; break;
+    case OPTION_JSON: options->json = true; break;
+    case OPTION_HELP: options->command = COMMAND_HELP; break;
+    case OPTION_VERSION: options->command = COMMAND_VERSION; break;
     case OPTION_LIGHT: /* both choices are direct light */
-    case OPTION_COUNT:
-        break;
+    case OPTION_COUNT: break;
     }
 }
 

@@ -14,7 +14,7 @@
     "light point { position -3.1 4.6 3.3  color 42 38 32 }\n"                                                          \
     "light sun { direction -0.75 -0.3 0.45  color 0.26 0.34 0.48 }\n"                                                  \
     "material model { color %s  specular 0.16  shininess 36 }\n"                                                       \
-    "material floor { color 0.12 0.14 0.19 }\n"                                                                        \
+    "material floor { color 0.075 0.09 0.13 }\n"                                                                       \
     "plane { point 0 %.9g 0  material floor }\n"                                                                       \
     "group { scale %.9g  group { translate %.9g %.9g %.9g  mesh { file model  material model } } }\n"
 

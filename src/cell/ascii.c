@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 /* Characters with their ink spread about the middle, which read as a tone and not as a direction. */
-static const char RAMP[] = " .:~+*=oxX%#8@";
-static const char EDGES[] = "_-.,'`\"^/\\|()<>[]!;LJ7TYVPFbdpqjrvuwmngaM";
+static const char RAMP[] = " .:+oX#@";
+static const char EDGES[] = "_-=.,'`\"^/\\|()[]LJ7YPFbdpqjwgM";
 
 /* The spread of levels in a cell from which its shape is drawn. */
-static const float EDGE_SPREAD = 0.075F;
+static const float EDGE_SPREAD = 0.09F;
 
 /* Blurring lets a line match a stroke that is a little to one side of it. Returns the spread before scaling. */
 static float outline_of(const Float4 rows[CELL_HEIGHT], Outline *outline_out) {
@@ -64,23 +64,22 @@ void ascii_font_init(AsciiFont *font) {
         font->edges[font->edge_count++] = measure(*character, full_ink);
 }
 
-static const AsciiGlyph *pick_by_ink(const AsciiFont *font, float level, float dither) {
-    const AsciiGlyph *lighter = font->ramp;
-    while (lighter + 2 < font->ramp + font->ramp_count && lighter[1].ink < level)
-        lighter++;
-    /* Only the middle of each step is dithered: areas stay calm, and their contours soft. */
-    return level > lerp(lighter->ink, lighter[1].ink, lerp(0.35F, 0.65F, dither)) ? lighter + 1 : lighter;
+static const AsciiGlyph *pick_by_ink(const AsciiFont *font, float level) {
+    const AsciiGlyph *glyph = font->ramp;
+    while (glyph + 1 < font->ramp + font->ramp_count && level > (glyph[0].ink + glyph[1].ink) / 2)
+        glyph++;
+    return glyph;
 }
 
-const AsciiGlyph *ascii_pick(const AsciiFont *font, const Float4 levels[CELL_HEIGHT], float dither) {
+char ascii_pick(const AsciiFont *font, const Float4 levels[CELL_HEIGHT]) {
     const float level = mean_of(levels);
     Outline outline;
     const float spread = outline_of(levels, &outline);
-    const AsciiGlyph *best = pick_by_ink(font, level, dither);
+    const AsciiGlyph *best = pick_by_ink(font, level);
     if (spread < EDGE_SPREAD)
-        return best;
+        return best->character;
     /* The stronger the edge, the more its shape counts against its tone. */
-    const float tone_weight = 0.35F / spread;
+    const float tone_weight = 0.2F / spread;
     float best_score = 0.3F;
     for (const AsciiGlyph *glyph = font->edges; glyph < font->edges + font->edge_count; glyph++) {
         Float4 products = {0};
@@ -92,5 +91,5 @@ const AsciiGlyph *ascii_pick(const AsciiFont *font, const Float4 levels[CELL_HEI
             best = glyph;
         }
     }
-    return best;
+    return best->character;
 }

@@ -26,4 +26,4 @@ typedef struct AsciiFont {
 void ascii_font_init(AsciiFont *font);
 
 /* `levels` is the ink that each point calls for, from 0 to 1, a row of the cell in each vector. */
-const AsciiGlyph *ascii_pick(const AsciiFont *font, const Float4 levels[CELL_HEIGHT], float dither);
+char ascii_pick(const AsciiFont *font, const Float4 levels[CELL_HEIGHT]);

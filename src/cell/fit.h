@@ -26,7 +26,8 @@ typedef struct Fitter {
 /* If memory runs out, the arena says so. */
 void fitter_init(Fitter *fitter, CellStyle style, int columns, int rows, Arena *arena);
 
-/* The picture has CELL_WIDTH by CELL_HEIGHT points for each cell. A cell depends on its own points and place alone. */
+/* The picture has CELL_WIDTH by CELL_HEIGHT points for each cell. A cell depends only on its place and the points in
+ * and near it, so nothing crawls when something else moves. */
 void fitter_fit(Fitter *fitter, const Image *picture, Pool *pool);
 
 static inline Moments *fitter_moments(const Fitter *fitter, size_t cell) {

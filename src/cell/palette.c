@@ -7,11 +7,13 @@ enum {
     AB_BOXES = 96, /* from -120 to 120 */
     CANDIDATES = 16,
     CHOICE_MADE = 1 << 24,
+    QUARTERS_SHIFT = 25,
 };
 
 /* How much the grain of a dither counts against it, beside the error of its mean (after Yliluoma's positional
- * dithering). At 0, a grey may be made of red and cyan. */
-static const float GRAIN_WEIGHT = 0.1F;
+ * dithering). At 0, a grey may be made of red and cyan. The grain of a shade is finer than that of whole cells. */
+static const float SHADE_GRAIN_WEIGHT = 0.035F;
+static const float CELL_GRAIN_WEIGHT = 0.15F;
 
 static Srgb8 xterm_color(unsigned entry) {
     static const Srgb8 BASIC[16] = {{0, 0, 0},       {205, 0, 0},   {0, 205, 0},   {205, 205, 0},
@@ -27,7 +29,8 @@ static Srgb8 xterm_color(unsigned entry) {
     return (Srgb8){grey, grey, grey};
 }
 
-void palette_init(Palette *palette, ColorMode mode, Arena *arena) {
+void palette_init(Palette *palette, ColorMode mode, bool mixes_in_quarters, Arena *arena) {
+    palette->mixes_in_quarters = mixes_in_quarters;
     palette->mode = mode;
     palette->first_entry = mode == COLOR_TRUE || mode == COLOR_256 ? 16 : 0;
     palette->entry_count = mode == COLOR_MONO ? 2 : mode == COLOR_8 ? 8 : mode == COLOR_16 ? 16 : 240;
@@ -65,7 +68,7 @@ static float share_between(const Palette *palette, uint8_t first, uint8_t second
                     max_f(float4_dot3(span * weights, span), 1e-9F));
 }
 
-/* The nearest entry, and the best pair, in a byte each. */
+/* The nearest entry, and the best pair, in a byte each; and the pair's share in quarters. */
 static uint32_t choose(const Palette *palette, Lab wanted) {
     uint8_t entries[CANDIDATES + 1] = {0};
     const unsigned count = nearest_entries(palette, wanted, entries);
@@ -76,13 +79,16 @@ static uint32_t choose(const Palette *palette, Lab wanted) {
         for (unsigned j = i + 1; j < count; j++) {
             const uint8_t first = entries[i] < entries[j] ? entries[i] : entries[j];
             const uint8_t second = entries[i] < entries[j] ? entries[j] : entries[i];
-            const float share = share_between(palette, first, second, color);
+            const float exact_share = share_between(palette, first, second, color);
+            const uint32_t quarters = (uint32_t)lrintf(exact_share * 4);
+            const float share = palette->mixes_in_quarters ? (float)quarters / 4 : exact_share;
             const Lab mean = lab_from_rgb(float4_lerp(palette->colors[first], palette->colors[second], share));
             const float grain = share * (1 - share) * lab_distance2(palette->labs[first], palette->labs[second]);
-            const float cost = lab_distance2(mean, wanted) + GRAIN_WEIGHT * grain;
+            const float cost = lab_distance2(mean, wanted) +
+                               (palette->mixes_in_quarters ? SHADE_GRAIN_WEIGHT : CELL_GRAIN_WEIGHT) * grain;
             if (cost < best_cost) {
                 best_cost = cost;
-                best_pair = (uint32_t)first << 8 | second;
+                best_pair = quarters << QUARTERS_SHIFT | (uint32_t)first << 8 | second;
             }
         }
     return CHOICE_MADE | (uint32_t)entries[0] << 16 | best_pair;
@@ -112,6 +118,8 @@ Mix palette_mix(const Palette *palette, Lab color) {
     const uint32_t choice = choice_for(palette, color);
     const uint8_t first = (uint8_t)(choice >> 8);
     const uint8_t second = (uint8_t)choice;
+    if (palette->mixes_in_quarters)
+        return (Mix){first, second, (float)(choice >> QUARTERS_SHIFT) / 4};
     return (Mix){first, second, share_between(palette, first, second, rgb_from_lab(color))};
 }
 

@@ -18,6 +18,7 @@ typedef struct Mix {
 
 typedef struct Palette {
     ColorMode mode;
+    bool mixes_in_quarters;            /* as shade characters do; else in any share, over many cells */
     unsigned first_entry, entry_count; /* those that pictures may use; the first 16 of 256 follow the user's theme */
     Rgb colors[256];                   /* xterm's; in mono, black and white */
     Lab labs[256];
@@ -25,7 +26,7 @@ typedef struct Palette {
 } Palette;
 
 /* `mode` is not COLOR_AUTO. COLOR_TRUE has the entries of COLOR_256. If memory runs out, the arena says so. */
-void palette_init(Palette *palette, ColorMode mode, Arena *arena);
+void palette_init(Palette *palette, ColorMode mode, bool mixes_in_quarters, Arena *arena);
 
 uint8_t palette_nearest(const Palette *palette, Lab color);
 Mix palette_mix(const Palette *palette, Lab color);

@@ -17,6 +17,7 @@
 enum {
     RANKS = 256, /* errors, on a scale of 8 to the octave; rank 0 is for what is not to be split */
     TILE_POINTS = (TILE_SIZE + 1) * (TILE_SIZE + 1),
+    PATIENT_ROUNDS = 24, /* in which flat regions wait for the uneven ones, which may be a line still being followed */
     THRESHOLD_AREA = 32, /* thresholds are quoted for a region the size of a cell */
 };
 
@@ -143,16 +144,14 @@ static void add_region(Tile *tile, unsigned square, int level) {
 }
 
 /* A lattice meets slanting lines often, but a thin one that runs along it can hide between two rows for a long way.
- * So from a stray sample on the border, look straight across. A hit on the far side hands the line to the next region.
- */
+ * So from a stray sample on the border, look straight across, and a point to each side. A hit there hands the line on
+ * to the next region, a round later. */
 static void follow_lead(Tile *tile, Region region, Offset lead) {
-    const int step = 8;
-    if (lead.x % region.width == 0 && lead.y % region.height != 0)
-        for (int x = 0; x <= region.width; x += min_i(step, region.width))
-            request(tile, region.x + x, region.y + lead.y);
-    else if (lead.y % region.height == 0 && lead.x % region.width != 0)
-        for (int y = 0; y <= region.height; y += min_i(step, region.height))
-            request(tile, region.x + lead.x, region.y + y);
+    const bool on_side = (lead.x & (region.width - 1)) == 0;
+    const bool on_end = (lead.y & (region.height - 1)) == 0;
+    for (int drift = -1; drift <= 1 && on_side != on_end; drift++)
+        request(tile, region.x + (on_side ? region.width - lead.x : lead.x + drift),
+                region.y + (on_side ? lead.y + drift : region.height - lead.y));
 }
 
 static void split(Tile *tile, unsigned square) {
@@ -261,7 +260,10 @@ static Cutoff choose_cutoff(const Run *run, size_t wanted_splits) {
         for (int rank = 0; rank < RANKS; rank++)
             counts[rank] += run->subdivision->work[tile].histogram[rank];
     Cutoff cut = {RANKS - 1, 1, 0};
-    for (int rank = RANKS - 1; rank > 0 && cut.splits < wanted_splits; rank--) {
+    const float start_area = square((float)level_width(run->plan.start_level));
+    const int flat_rank = run->round < PATIENT_ROUNDS ? rank_of(1.5F * DOUBT * start_area) : 0;
+    for (int rank = RANKS - 1; rank > 0 && cut.splits < wanted_splits && (rank > flat_rank || cut.splits == 0);
+         rank--) {
         const size_t taken = min_size(counts[rank], wanted_splits - cut.splits);
         if (taken > 0) /* a share of a few may come to none, and the round to nothing */
             cut = (Cutoff){rank, max_f((float)taken, 8) / (float)counts[rank], cut.splits + taken};

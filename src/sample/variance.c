@@ -3,6 +3,13 @@
 /* Not zero: a ramp that fits five samples may still be an edge that happens to pass between them. */
 static const float RAMP_WEIGHT = 0.3F;
 
+static uint64_t packed_rows(const Lattice *lattice, Region region, int top, int most_rows) {
+    uint64_t bits = 0;
+    for (int y = min_i(top + most_rows - 1, region.height); y >= top; y--)
+        bits = bits << (region.width + 1) | lattice_row(lattice, region.x, region.y + y, region.width + 1);
+    return bits;
+}
+
 Unevenness region_unevenness(const Lattice *lattice, Region region, Fill fill) {
     const int right = region.x + region.width;
     const int bottom = region.y + region.height;
@@ -18,9 +25,15 @@ Unevenness region_unevenness(const Lattice *lattice, Region region, Fill fill) {
     uint32_t worst =
         0; /* a distance's bits, whose order is the distance's, with the sample's place in the low twelve */
     float count = 0;
-    for (int y = 0; y <= region.height; y++)
-        for (uint64_t bits = lattice_row(lattice, region.x, region.y + y, region.width + 1); bits; bits &= bits - 1) {
-            const int x = __builtin_ctzll(bits);
+    /* As many rows as fit are packed in a word: a loop for each row would mostly be a mispredicted branch. */
+    const int row_bits = region.width + 1;
+    const int word_rows = 64 / row_bits;
+    const int inverse_row_bits = 4096 / row_bits + 1;
+    for (int top = 0; top <= region.height; top += word_rows)
+        for (uint64_t bits = packed_rows(lattice, region, top, word_rows); bits; bits &= bits - 1) {
+            const int row = __builtin_ctzll(bits) * inverse_row_bits >> 12;
+            const int x = __builtin_ctzll(bits) - row * row_bits;
+            const int y = top + row;
             const float v = (float)y * step.y;
             const Lab color = lattice_lab(lattice, region.x + x, region.y + y) - origin;
             const Lab residue = color - down * v - (across + twist * v) * ((float)x * step.x);

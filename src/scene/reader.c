@@ -157,31 +157,18 @@ static Value read_value(Reader *reader, WordId id, Place place) {
     const Word *word = &WORDS[id];
     Value value = {.word = id, .place = place};
     switch (word->kind) {
-    case VALUE_NUMBER:
-        value.numbers = vec3_splat(reader_number(reader, word->name, word->low, word->high));
-        break;
-    case VALUE_VECTOR:
-        value.numbers = read_vector(reader, word->name, -SCENE_MAX_NUMBER, false);
-        break;
-    case VALUE_DIRECTION:
-        value.numbers = read_direction(reader, word->name);
-        break;
-    case VALUE_FACTORS:
-        value.numbers = read_factors(reader, word->name);
-        break;
-    case VALUE_COLOR:
-        value.numbers = read_color(reader, word->name);
-        break;
-    case VALUE_TURN:
-        value.numbers = reader_turn(reader, word->name);
-        break;
+    case VALUE_NUMBER: value.numbers = vec3_splat(reader_number(reader, word->name, word->low, word->high)); break;
+    case VALUE_VECTOR: value.numbers = read_vector(reader, word->name, -SCENE_MAX_NUMBER, false); break;
+    case VALUE_DIRECTION: value.numbers = read_direction(reader, word->name); break;
+    case VALUE_FACTORS: value.numbers = read_factors(reader, word->name); break;
+    case VALUE_COLOR: value.numbers = read_color(reader, word->name); break;
+    case VALUE_TURN: value.numbers = reader_turn(reader, word->name); break;
     case VALUE_TEXT:
         value.place = reader->next.place;
         value.text = reader_text(reader, word->name).text;
         break;
     case VALUE_FLAG:
-    case VALUE_OWN:
-        break;
+    case VALUE_OWN: break;
     }
     return value;
 }

@@ -121,19 +121,15 @@ Event decoder_feed(Decoder *decoder, unsigned char byte, double now_s) {
         return NOTHING;
     }
     switch (decoder->state) {
-    case DECODE_TEXT:
-        return key_event(byte < DEL ? (KeyCode)byte : PRESS_NONE);
-    case DECODE_ESCAPE:
-        return after_escape(decoder, byte);
-    case DECODE_CONTROL:
-        return in_control_sequence(decoder, byte);
+    case DECODE_TEXT: return key_event(byte < DEL ? (KeyCode)byte : PRESS_NONE);
+    case DECODE_ESCAPE: return after_escape(decoder, byte);
+    case DECODE_CONTROL: return in_control_sequence(decoder, byte);
     case DECODE_STRING:
         if (byte == BEL)
             return finish(decoder);
         append(decoder, byte);
         return NOTHING;
-    case DECODE_STRING_ESCAPE:
-        return byte == '\\' ? finish(decoder) : after_escape(decoder, byte);
+    case DECODE_STRING_ESCAPE: return byte == '\\' ? finish(decoder) : after_escape(decoder, byte);
     case DECODE_ONE_MORE:
     case DECODE_OLD_MOUSE:
         append(decoder, byte);

@@ -87,10 +87,10 @@ static void prepare_colors(Screen *screen) {
     screen->palette_size = COLORS >= 16 && COLORS <= 256 && COLOR_PAIRS > 256 ? 16
                            : COLORS >= 8 && COLOR_PAIRS >= 64                 ? 8
                                                                               : 0;
-    for (short fg = 0; fg < screen->palette_size; fg++)
-        for (short bg = 0; bg < screen->palette_size; bg++) {
+    for (int fg = 0; fg < screen->palette_size; fg++)
+        for (int bg = 0; bg < screen->palette_size; bg++) {
             const short pair = pair_of(screen, fg, bg);
-            init_pair(pair ? pair : (short)(screen->palette_size * screen->palette_size), fg, bg);
+            init_pair(pair ? pair : (short)(screen->palette_size * screen->palette_size), (short)fg, (short)bg);
         }
 }
 

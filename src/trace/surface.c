@@ -13,18 +13,14 @@ static bool on_cap(Vec3 p) {
 
 static Vec3 shape_normal(Shape shape, Vec3 p) {
     switch (shape) {
-    case SHAPE_SPHERE:
-        return p;
-    case SHAPE_QUAD:
-        return vec3(0, 0, 1);
+    case SHAPE_SPHERE: return p;
+    case SHAPE_QUAD: return vec3(0, 0, 1);
     case SHAPE_BOX: {
         const int axis = vec3_longest_axis(p);
         return unit_axis(axis, vec3_axis(p, axis));
     }
-    case SHAPE_CYLINDER:
-        return on_cap(p) ? vec3(0, p.y, 0) : vec3(p.x, 0, p.z);
-    default:
-        return vec3(0, 1, 0);
+    case SHAPE_CYLINDER: return on_cap(p) ? vec3(0, p.y, 0) : vec3(p.x, 0, p.z);
+    default: return vec3(0, 1, 0);
     }
 }
 

@@ -9,8 +9,9 @@ enum { MAX_IMAGE_TAPS = 8 };
 
 typedef struct Footprint {
     Chart chart;
-    Vec2 long_axis, short_axis; /* the ellipse's diameters, in the chart */
-    Vec2 width;                 /* of the box round it */
+    Vec3 direction, normal;
+    float breadth, length; /* the ellipse's diameters, in the world */
+    Vec2 width;            /* of the box round it, in the chart */
 } Footprint;
 
 /* Not below 1/50, or the footprint at a silhouette would be the whole object. */
@@ -18,20 +19,23 @@ static float facing(const Surface *surface, Vec3 direction) {
     return max_f(-vec3_dot(direction, surface->normal), 0.02F);
 }
 
-static Footprint footprint_at(const Surface *surface, Vec3 direction, float width) {
-    Footprint footprint = {.chart = surface_chart(surface)};
-    const Chart *chart = &footprint.chart;
-    const Vec3 sideways = vec3_cross(direction, surface->normal);
-    const Vec3 across =
-        vec3_dot(sideways, sideways) > 1e-8F ? vec3_normalize(sideways) : vec3_perpendicular(surface->normal);
-    const Vec3 along = vec3_cross(surface->normal, across);
-    const float length = width / facing(surface, direction);
-    const Vec2 a = {vec3_dot(along, chart->gradient_u) * length, vec3_dot(along, chart->gradient_v) * length};
-    const Vec2 b = {vec3_dot(across, chart->gradient_u) * width, vec3_dot(across, chart->gradient_v) * width};
-    footprint.long_axis = a;
-    footprint.short_axis = b;
-    footprint.width = (Vec2){max_f(sqrtf(a.x * a.x + b.x * b.x), 1e-20F), max_f(sqrtf(a.y * a.y + b.y * b.y), 1e-20F)};
-    return footprint;
+/* How far a coordinate with that gradient runs across the ellipse: its part along the surface is stretched as far as
+ * the ray slants with it. */
+static float width_along(const Footprint *footprint, Vec3 gradient) {
+    const Vec3 level = vec3_along(gradient, footprint->normal, -vec3_dot(gradient, footprint->normal));
+    return sqrtf(square(footprint->breadth) * vec3_dot(level, level) +
+                 square(footprint->length * vec3_dot(footprint->direction, level)) + 1e-30F);
+}
+
+static void find_footprint(const Surface *surface, Vec3 direction, float width, Footprint *footprint_out) {
+    Footprint *footprint = footprint_out;
+    footprint->chart = surface_chart(surface);
+    footprint->direction = direction;
+    footprint->normal = surface->normal;
+    footprint->breadth = width;
+    footprint->length = width / facing(surface, direction);
+    footprint->width = (Vec2){width_along(footprint, footprint->chart.gradient_u),
+                              width_along(footprint, footprint->chart.gradient_v)};
 }
 
 /* How much of the way from 0 to x lies in pulses that take the first `duty` of each unit. */
@@ -48,17 +52,19 @@ static float pulse_mean(float x, float width, float duty) {
     return saturate((pulse_integral(phase + box / 2, duty) - pulse_integral(phase - box / 2, duty)) / box);
 }
 
-static float interval_mean(float x, float width, float low, float high) {
-    return max_f(0, min_f(high - x, width / 2) - max_f(low - x, -width / 2));
-}
-
+/* Clips each rectangle to the box, all four sides at once. */
 static float paint_cover(const Texture *texture, Vec2 at, Vec2 width) {
+    const Float4 center = {at.x, at.y, at.x, at.y};
+    const Float4 half = (Float4){width.x, width.y, width.x, width.y} * 0.5F;
     float sum = 0;
     for (size_t i = 0; i < texture->rectangle_count; i++) {
         const Rectangle *r = &texture->rectangles[i];
-        sum += interval_mean(at.x, width.x, r->min.x, r->max.x) * interval_mean(at.y, width.y, r->min.y, r->max.y);
+        const Float4 ends =
+            float4_max(float4_min((Float4){r->min.x, r->min.y, r->max.x, r->max.y} - center, half), -half);
+        const Float4 overlap = (Float4){ends[2], ends[3], ends[2], ends[3]} - ends;
+        sum += overlap[0] * overlap[1];
     }
-    return saturate(sum / width.x / width.y);
+    return saturate(sum / (width.x * width.y));
 }
 
 static float plank_tone(int plank) {
@@ -83,17 +89,18 @@ static float pattern_cover(const Texture *texture, const Footprint *footprint) {
         const float v = pulse_mean(at.y / 2, width.y / 2, 0.5F);
         return u + v - 2 * u * v;
     }
-    case TEXTURE_STRIPES:
-        return pulse_mean(at.x, width.x, texture->width);
+    case TEXTURE_STRIPES: return pulse_mean(at.x, width.x, texture->width);
     case TEXTURE_GRID: {
         const float duty_v = saturate(texture->width * frequency.y / frequency.x);
         return lerp(pulse_mean(at.x, width.x, texture->width), 1, pulse_mean(at.y, width.y, duty_v));
     }
-    case TEXTURE_PLANKS:
-        return planks_cover(at.x, width.x, texture->width);
-    default:
-        return paint_cover(texture, at, width);
+    case TEXTURE_PLANKS: return planks_cover(at.x, width.x, texture->width);
+    default: return paint_cover(texture, at, width);
     }
+}
+
+static Vec2 in_chart(const Chart *chart, Vec3 step) {
+    return (Vec2){vec3_dot(step, chart->gradient_u), vec3_dot(step, chart->gradient_v)};
 }
 
 static Rgb image_color(const Mipmap *mipmap, const Texture *texture, const Footprint *footprint) {
@@ -103,16 +110,21 @@ static Rgb image_color(const Mipmap *mipmap, const Texture *texture, const Footp
         stretched ? (Vec2){1 / chart->size.x, 1 / chart->size.y} : (Vec2){texture->frequency.x, texture->frequency.y};
     const Vec2 at = {(chart->at.x - chart->origin.x) * scale.x, (chart->at.y - chart->origin.y) * scale.y};
     const Vec2 texels = {scale.x * (float)mipmap->levels[0].width, scale.y * (float)mipmap->levels[0].height};
-    const float length = hypotf(footprint->long_axis.x * texels.x, footprint->long_axis.y * texels.y);
-    const float breadth = max_f(hypotf(footprint->short_axis.x * texels.x, footprint->short_axis.y * texels.y), 1);
+    const Vec3 sideways = vec3_cross(footprint->direction, footprint->normal);
+    const Vec3 across =
+        vec3_dot(sideways, sideways) > 1e-8F ? vec3_normalize(sideways) : vec3_perpendicular(footprint->normal);
+    const Vec2 long_axis = in_chart(chart, vec3_scale(vec3_cross(footprint->normal, across), footprint->length));
+    const Vec2 short_axis = in_chart(chart, vec3_scale(across, footprint->breadth));
+    const float length = hypotf(long_axis.x * texels.x, long_axis.y * texels.y);
+    const float breadth = max_f(hypotf(short_axis.x * texels.x, short_axis.y * texels.y), 1);
     const int taps = (int)clamp_f(length / breadth + 0.5F, 1, MAX_IMAGE_TAPS);
     const float level = clamp_f(log2f(max_f(length / (float)taps, breadth)), 0, (float)mipmap->level_count - 1);
     const int finer = (int)level;
     Rgb sum = float4_splat(0);
     for (int tap = 0; tap < taps; tap++) {
         const float offset = ((float)tap + 0.5F) / (float)taps - 0.5F;
-        const float u = at.x + offset * footprint->long_axis.x * scale.x;
-        const float v = at.y + offset * footprint->long_axis.y * scale.y;
+        const float u = at.x + offset * long_axis.x * scale.x;
+        const float v = at.y + offset * long_axis.y * scale.y;
         const Rgb sharp = mipmap_sample(mipmap, finer, u, v);
         sum += level > (float)finer ? float4_lerp(sharp, mipmap_sample(mipmap, finer + 1, u, v), level - (float)finer)
                                     : sharp;
@@ -165,7 +177,7 @@ Rgb texture_color(const Stage *stage, const Surface *surface, Vec3 direction, fl
             coat *= solid_cover(stage->noise, texture, affine_point(&actor->at_rest, surface->local), mean_width);
         } else {
             if (!has_footprint)
-                footprint = footprint_at(surface, direction, width);
+                find_footprint(surface, direction, width, &footprint);
             has_footprint = true;
             if (texture->kind == TEXTURE_IMAGE)
                 coat *= image_color(&stage->scene->images.items[texture->image].mipmap, texture, &footprint);

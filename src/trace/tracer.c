@@ -102,36 +102,30 @@ static void pass_through_fog(Waves *waves, Path *path, float distance) {
     path->weight *= clear;
 }
 
-static void shade(Waves *waves, Path *path, Hit hit) {
+static void shade(Waves *waves, const Path *path, const Surface *surface, Rgb color) {
     const Stage *stage = waves->stage;
     const Vec3 direction = path->ray.direction;
-    if (stage->scene->fog.density > 0)
-        pass_through_fog(waves, path, hit.distance);
-    path->width += path->spread * hit.distance;
-    Surface surface;
-    surface_at(stage, &path->ray, hit, &surface);
-    const Material *material = surface.actor->material;
-    const Rgb color = texture_color(stage, &surface, direction, path->width);
+    const Material *material = surface->actor->material;
     const float opacity = color[3];
     if (material->opacity < 1)
-        branch(waves, path, rgb_grey(1 - opacity), surface_exit(&surface, -1), direction);
+        branch(waves, path, rgb_grey(1 - opacity), surface_exit(surface, -1), direction);
 
     const bool is_glass = material->glass > 0;
-    const float fresnel = is_glass ? refract(waves, path, &surface, color)
-                                   : coat_reflectance(material->coat, direction, surface.shading_normal);
+    const float fresnel = is_glass ? refract(waves, path, surface, color)
+                                   : coat_reflectance(material->coat, direction, surface->shading_normal);
     if (fresnel > 0 || float4_max3(material->reflect) > 0)
-        reflect(waves, path, &surface, (material->reflect * (1 - fresnel) + fresnel) * opacity);
+        reflect(waves, path, surface, (material->reflect * (1 - fresnel) + fresnel) * opacity);
 
     const Rgb diffuse = is_glass ? rgb_grey(0) : path->weight * color * (1 - fresnel);
     const Rgb specular = path->weight * material->specular * opacity;
     waves->colors[path->point] +=
-        path->weight * material->emit * opacity + diffuse * sky_light_on(&stage->sky_light, surface.shading_normal);
+        path->weight * material->emit * opacity + diffuse * sky_light_on(&stage->sky_light, surface->shading_normal);
     if (float4_max3(diffuse + specular) > 0)
         waves->lit[waves->lit_count++] = (LitPoint){.diffuse = diffuse,
                                                     .specular = specular,
-                                                    .origin = surface.shadow_origin,
-                                                    .position = surface.position,
-                                                    .normal = surface.shading_normal,
+                                                    .origin = surface->shadow_origin,
+                                                    .position = surface->position,
+                                                    .normal = surface->shading_normal,
                                                     .to_eye = vec3_scale(direction, -1),
                                                     .shininess = material->shininess,
                                                     .width = path->width,
@@ -192,14 +186,29 @@ static void run_wave(Waves *waves, Path *paths, size_t count) {
         ray_batch_add(&waves->batch, paths[i].ray);
     stage->kernel->nearest(&stage->world, &waves->batch);
     waves->lit_count = 0;
+    /* Each step is a loop of its own. It is a chain of dependent roots and divisions, and in a short loop the processor
+     * works on several rays' chains at once. */
+    Path *arrived[RAY_BATCH_SIZE];
+    Surface surfaces[RAY_BATCH_SIZE];
+    Rgb colors[RAY_BATCH_SIZE];
+    size_t hits = 0;
     for (size_t i = 0; i < count; i++) {
         Path *path = &paths[i];
-        if (waves->batch.instance[i] != NO_INSTANCE)
-            shade(waves, path, ray_batch_hit(&waves->batch, i));
-        else
+        if (waves->batch.instance[i] == NO_INSTANCE) {
             waves->colors[path->point] +=
                 path->weight * sky_radiance(&stage->scene->sky, stage->noise, path->ray.direction, path->spread);
+            continue;
+        }
+        path->width += path->spread * waves->batch.distance[i];
+        surface_at(stage, &path->ray, ray_batch_hit(&waves->batch, i), &surfaces[hits]);
+        arrived[hits++] = path;
     }
+    for (size_t i = 0; i < hits && stage->scene->fog.density > 0; i++)
+        pass_through_fog(waves, arrived[i], surfaces[i].hit.distance);
+    for (size_t i = 0; i < hits; i++)
+        colors[i] = texture_color(stage, &surfaces[i], arrived[i]->ray.direction, arrived[i]->width);
+    for (size_t i = 0; i < hits; i++)
+        shade(waves, arrived[i], &surfaces[i], colors[i]);
     for (size_t i = 0; i < stage->light_count && waves->lit_count > 0; i++)
         add_light(waves, &stage->lights[i]);
 }

@@ -123,7 +123,7 @@ TEST(a_model_of_any_size_anywhere_is_framed_and_lit) {
         write_text("m.obj", text);
         const char *lines = shell("raytty render m.obj --size 40x12 -o m.txt && cat m.txt").out;
         for (int row = 3; row < 9; row++)
-            CHECK(strchr("oxX%#8@", lines[row * 41 + 20]) && strchr(" .:~+*", lines[row * 41 + 2]), "%s", lines);
+            CHECK(strchr("+oX#@", lines[row * 41 + 20]) && strchr(" .:", lines[row * 41 + 2]), "%s", lines);
     }
 }
 

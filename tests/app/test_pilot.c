@@ -17,8 +17,10 @@ static void hold(Pilot *pilot, Axis axis, double delay_s, bool must_be_smooth) {
     double next_press_s = start_s;
     float step_before = 0;
     for (int frame = 1; frame <= 60; frame++) {
-        for (; next_press_s < start_s + frame / 30.0; next_press_s += next_press_s == start_s ? delay_s : 0.04)
+        while (next_press_s < start_s + frame / 30.0) {
             pilot_press(pilot, axis, 1, next_press_s);
+            next_press_s += next_press_s == start_s ? delay_s : 0.04;
+        }
         const Vec3 before = pilot->pose.position;
         pilot_advance(pilot, start_s + frame / 30.0);
         const float step = vec3_length(vec3_sub(pilot->pose.position, before));

@@ -11,7 +11,7 @@ TEST(controls_and_broken_bytes_become_question_marks) {
                                                          "?("},
                                            {"\xC0\x9B", "?"},
                                            {"\xED\xA0\x80", "?"},
-                                           {"x\xE2\x80\xAEy", "x?y"},
+                                           {"x\xE2\x80\xAEy\xE2\x80\xAC", "x?y?"},
                                            {"\xE2\x82", "?"}};
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
         char safe[32];

@@ -111,7 +111,7 @@ int main(void) {
     static const char *const SCENES[] = {"court", "mirrors"};
     static Arena arena;
     CHECK(scratch_enter(NULL) == 0, "no scratch folder");
-    palette_init(&palette, COLOR_256, &arena);
+    palette_init(&palette, COLOR_256, false, &arena);
     emulator_open(&emulator, COLUMNS, ROWS);
     for (size_t i = 0; i < COUNT_OF(SCENES); i++) {
         for (int clip = 0; clip < CLIPS; clip++)

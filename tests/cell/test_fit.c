@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "cell/fit.h"
+#include "cell/fit_ink.h"
 #include "support/check.h"
 
 enum { COLUMNS = 8, ROWS = 8, WIDTH = COLUMNS * CELL_WIDTH, HEIGHT = ROWS * CELL_HEIGHT };
@@ -138,7 +138,8 @@ TEST(dither_does_not_crawl_when_another_cell_changes) {
             for (int y = 0; y < CELL_HEIGHT; y++)
                 pixels[y][0] = pixels[y][1] = pixels[y][2] = pixels[y][3] = rgb_grey(1);
             assert_false(cell_looks_same(fit(), before[0]));
-            assert_memory_equal(before + 1, fitter.best.cells + 1, sizeof before - sizeof(Cell));
+            const size_t near = glyphs_are_mosaic(glyphs) ? 1 : COLUMNS * (SURROUND_ROWS + 1);
+            assert_memory_equal(before + near, fitter.best.cells + near, sizeof before - near * sizeof(Cell));
         }
 }
 

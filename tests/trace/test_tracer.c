@@ -107,7 +107,7 @@ TEST(mirrors_highlights_emission_and_fog_follow_their_formulas) {
         seen(
             FROM_ABOVE
             "material m { color 0 specular 0.5 shininess 80 } plane { material m } light sun { direction 0.36397 -1 0 }"),
-        0.5 * pow(cos(radians(10)), 80), 1e-4);
+        0.5 * powf(cosf(radians(10)), 80), 1e-4);
     assert_near(seen(FROM_FRONT LAMP_BEHIND "fog { distance 4 color 0.25 }"), exp(-2) + 0.25 * (1 - exp(-2)), 1e-5);
 }
 
