@@ -20,5 +20,5 @@ Allowance allowance_for(double link_rate, double cap, double fps, size_t cells) 
 }
 
 size_t rays_worth_showing(size_t bytes, size_t cells) {
-    return cells + 4 * (size_t)fmin((double)bytes, PLENTY / 2);
+    return cells + 6 * (size_t)fmin((double)bytes, PLENTY / 2);
 }

@@ -89,7 +89,7 @@ static bool prepare_renderer(Render *render, Pool *pool, Error *error) {
     const bool is_image = render->format <= FORMAT_PFM;
     Size cells = is_image ? (Size){160, 48} : render->format == FORMAT_CAST ? (Size){100, 30} : (Size){80, 24};
     if (!options->output && isatty(STDOUT_FILENO)) /* with a row to spare for the prompt */
-        cells = (Size){screen_size().columns, max_i(1, screen_size().rows - 1)};
+        cells = (Size){min_i(screen_size().columns, GRID_MAX_SIDE), clamp_i(screen_size().rows - 1, 1, GRID_MAX_SIDE)};
     const Size points =
         is_image && options->pixels.columns ? options->pixels : points_of_cells(cells_chosen(options, cells));
     if (!renderer_init(&render->renderer, points.columns, points.rows, pool, error))

@@ -30,7 +30,7 @@ void governor_observe(Governor *governor, FrameCost spent, double allowed_s) {
     if (spent.rays > 0)
         governor->ray_cost_s = smooth(governor->ray_cost_s, spent.sampling_s / (double)spent.rays);
     governor->overhead_s = smooth(governor->overhead_s, spent.total_s - spent.sampling_s);
-    /* It settles where about one frame in fifty is late. */
-    const double change = spent.total_s > allowed_s ? -0.08 : 0.0016;
+    /* It settles where about one frame in thirty-five is late. */
+    const double change = spent.total_s > allowed_s ? -0.05 : 0.0015;
     governor->load = fmin(fmax(governor->load + change, LEAST_LOAD), MOST_LOAD);
 }

@@ -35,7 +35,7 @@ static bool stage_model(const char *path, const Mesh *mesh, Scene *scene_out, Er
     /* A flat model is seen more from above, and a wide one from nearer, as the picture is wide too. */
     const Vec3 half = vec3_scale(bounds_size(mesh->bounds), 0.5F / radius);
     const float pitch = radians(lerp(42, 17, saturate(half.y / 0.5F)));
-    const float tallness = min_f(1, half.y * cosf(pitch) + hypotf(half.x, half.z) * sinf(pitch));
+    const float tallness = min_f(1, 1.15F * (half.y * cosf(pitch) + hypotf(half.x, half.z) * sinf(pitch)));
     const Vec3 eye =
         vec3_scale(vec3(0.37F * cosf(pitch), sinf(pitch), 0.93F * cosf(pitch)), 3.75F * max_f(tallness, 0.8F));
     char text[sizeof STUDIO_TEXT + 256];

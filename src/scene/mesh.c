@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
+#include "base/random.h"
 
 enum {
     TASK_SIZE = 4096,
@@ -20,6 +21,7 @@ typedef struct Face {
 typedef struct Smoothing {
     Mesh *mesh;
     Face *faces;
+    uint32_t *twins;      /* for each vertex, the first at its position: exporters repeat vertices along seams */
     uint32_t *fan_starts; /* for each vertex, its run in `fans` */
     uint32_t *fans;       /* corners, as 3 * triangle + corner */
 } Smoothing;
@@ -44,26 +46,43 @@ static void measure_faces_task(void *context, size_t task) {
     }
 }
 
-/* A counting sort of the corners by vertex. */
-static void gather_fans(const Smoothing *smoothing) {
-    const Mesh *mesh = smoothing->mesh;
-    const uint32_t corner_count = (uint32_t)mesh->triangles.count * 3;
-    for (uint32_t corner = 0; corner < corner_count; corner++)
-        smoothing->fan_starts[mesh->triangles.items[corner / 3].vertex[corner % 3]]++;
-    for (size_t vertex = 0; vertex < mesh->positions.count; vertex++)
-        smoothing->fan_starts[vertex + 1] += smoothing->fan_starts[vertex];
-    for (uint32_t corner = 0; corner < corner_count; corner++)
-        smoothing->fans[--smoothing->fan_starts[mesh->triangles.items[corner / 3].vertex[corner % 3]]] = corner;
+static uint32_t hash_position(Vec3 p) {
+    /* Adding zero turns -0 into 0, which it equals. */
+    return hash_pair(hash_pair(bits_of_float(p.x + 0), bits_of_float(p.y + 0)), bits_of_float(p.z + 0));
 }
 
-static uint32_t vertex_after(const Mesh *mesh, uint32_t corner, uint32_t steps) {
-    return mesh->triangles.items[corner / 3].vertex[(corner + steps) % 3];
+/* `slots` is a zeroed hash table, larger than the number of vertices. */
+static void find_twins(const Smoothing *smoothing, uint32_t *slots, size_t slot_count) {
+    const Vec3 *positions = smoothing->mesh->positions.items;
+    for (uint32_t vertex = 0; vertex < smoothing->mesh->positions.count; vertex++) {
+        size_t slot = hash_position(positions[vertex]) % slot_count;
+        while (slots[slot] && !vec3_equal(positions[slots[slot] - 1], positions[vertex]))
+            slot = (slot + 1) % slot_count;
+        if (!slots[slot])
+            slots[slot] = vertex + 1;
+        smoothing->twins[vertex] = slots[slot] - 1;
+    }
+}
+
+static uint32_t *fan_of(const Smoothing *smoothing, uint32_t corner) {
+    return &smoothing->fan_starts[smoothing->twins[smoothing->mesh->triangles.items[corner / 3].vertex[corner % 3]]];
+}
+
+/* A counting sort of the corners by vertex. */
+static void gather_fans(const Smoothing *smoothing) {
+    const uint32_t corner_count = (uint32_t)smoothing->mesh->triangles.count * 3;
+    for (uint32_t corner = 0; corner < corner_count; corner++)
+        ++*fan_of(smoothing, corner);
+    for (size_t vertex = 0; vertex < smoothing->mesh->positions.count; vertex++)
+        smoothing->fan_starts[vertex + 1] += smoothing->fan_starts[vertex];
+    for (uint32_t corner = 0; corner < corner_count; corner++)
+        smoothing->fans[--*fan_of(smoothing, corner)] = corner;
 }
 
 /* Weighted by angle (Thürmer and Wüthrich, 1998), so that it does not matter how a surface was cut into triangles. */
 static Vec3 smooth_normal(const Smoothing *smoothing, uint32_t corner) {
     const Vec3 own = smoothing->faces[corner / 3].normal;
-    const uint32_t *run = &smoothing->fan_starts[vertex_after(smoothing->mesh, corner, 0)];
+    const uint32_t *run = fan_of(smoothing, corner);
     const uint32_t stride = (uint32_t)groups_of(run[1] - run[0], MAX_FAN);
     Vec3 sum = vec3_scale(own, 1e-6F);
     for (uint32_t i = run[0]; i < run[1]; i += stride) {
@@ -97,11 +116,15 @@ bool mesh_finish(Mesh *mesh, Pool *pool) {
         return true;
     Arena scratch = {0};
     Smoothing smoothing = {mesh, ARENA_ARRAY(&scratch, Face, mesh->triangles.count),
+                           ARENA_ARRAY(&scratch, uint32_t, mesh->positions.count),
                            ARENA_ARRAY(&scratch, uint32_t, mesh->positions.count + 1),
                            ARENA_ARRAY(&scratch, uint32_t, mesh->triangles.count * 3)};
+    const size_t slot_count = 2 * mesh->positions.count;
+    uint32_t *slots = ARENA_ARRAY(&scratch, uint32_t, slot_count);
     const bool has_memory = !scratch.failed;
     if (has_memory) {
         pool_run(pool, groups_of(mesh->triangles.count, TASK_SIZE), measure_faces_task, &smoothing);
+        find_twins(&smoothing, slots, slot_count);
         gather_fans(&smoothing);
         pool_run(pool, groups_of(mesh->triangles.count, TASK_SIZE), smooth_task, &smoothing);
     }

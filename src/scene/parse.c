@@ -37,6 +37,18 @@ static void require_view(Reader *reader, Place place, Vec3 position, Vec3 look_a
         reader_fail(reader, place, "expected 'look_at' to differ from 'position'");
 }
 
+/* What the first keys leave out comes from the camera's own words, which may stand after them. */
+static void complete_keys(Reader *reader, const Block *camera, KeyList *keys) {
+    const Pose pose = pose_of(camera, DEFAULT_POSE);
+    const Vec3 own[KEY_CHANNELS] = {pose.position, pose.look_at, vec3_splat(pose.fov)};
+    for (size_t i = 0; i < keys->count; i++) {
+        Vec3 *values = keys->items[i].values;
+        for (int channel = 0; channel < KEY_CHANNELS; channel++)
+            values[channel] = isnan(values[channel].x) ? own[channel] : values[channel];
+        require_view(reader, camera->place, values[KEY_POSITION], values[KEY_LOOK_AT]);
+    }
+}
+
 static void parse_camera(Parser *parser) {
     static const WordId WORDS_IN[] = {WORD_POSITION, WORD_LOOK_AT, WORD_FOV,   WORD_KEY,
                                       WORD_LOOP,     WORD_ORBIT,   WORD_SPEED, WORD_NONE};
@@ -44,14 +56,9 @@ static void parse_camera(Parser *parser) {
     Reader *reader = &parser->reader;
     Block block = block_open(reader, "camera", WORDS_IN);
     KeyList keys = {0};
-    while (block_next(reader, &block)) {
-        const Pose pose = pose_of(&block, DEFAULT_POSE);
-        parse_key(parser, WORDS_IN_KEY, &(Key){0, {pose.position, pose.look_at, vec3_splat(pose.fov)}}, &keys);
-        if (!reader->failed) {
-            const Vec3 *values = keys.items[keys.count - 1].values;
-            require_view(reader, block.word_place, values[KEY_POSITION], values[KEY_LOOK_AT]);
-        }
-    }
+    while (block_next(reader, &block))
+        parse_key(parser, WORDS_IN_KEY, &(Key){0, {{NAN, 0, 0}, {NAN, 0, 0}, {NAN, 0, 0}}}, &keys);
+    complete_keys(reader, &block, &keys);
     Camera *camera = &parser->scene->camera;
     camera->path = parser_finish_track(parser, &block, &keys);
     camera->start = pose_of(&block, camera_tour(camera, 0, false));
@@ -87,6 +94,8 @@ static void parse_file(Parser *parser) {
                                       WORD_DEFINE, MEMBER_WORDS, WORD_NONE};
     Block file = {.words = WORDS_IN};
     uint32_t line_of[WORD_COUNT] = {0};
+    if (parser->reader.next.kind == TOKEN_END)
+        reader_fail(&parser->reader, parser->reader.next.place, "expected a scene, but the file is empty");
     for (WordId word; (word = block_next(&parser->reader, &file));) {
         if (line_of[word] && (word == WORD_CAMERA || word == WORD_SKY || word == WORD_FOG))
             reader_fail(&parser->reader, file.word_place, "expected one '%s' in the scene, and line %u has one already",

@@ -129,6 +129,7 @@ Screen *screen_open(Terminfo *terminfo_out, Error *error) {
     signals_set_rescue(screen->rescue, &screen->shell_modes);
     cbreak();
     noecho();
+    noqiflush(); /* or Ctrl-C would cut a frame short, and with it the end of its synchronized update */
     typeahead(-1);
     keypad(stdscr, TRUE);
     leaveok(stdscr, TRUE);

@@ -17,6 +17,7 @@ _Static_assert(sizeof(ANSI_FRAME_BEGIN ANSI_FRAME_END LINK_ACK_QUERY) - 1 == FRA
 enum { SECONDS_TO_LEAVE = 4 };
 
 static const double LAST_REPLY_PATIENCE_S = 2;
+static const double FIRST_REPLY_PATIENCE_S = 1.5; /* from the start, for a terminal that may be mute or just far away */
 
 /* A player's terminal answers the recorded queries again. This gives the player time to swallow the answers. */
 static const double RECORDING_TAIL_S = 0.5;
@@ -115,12 +116,15 @@ static void leave(Terminal *terminal) {
     screen_restart_output();
     presenter_wait(&terminal->presenter);
     screen_quiet(terminal->screen);
-    const LinkState state = link_state(&terminal->link, clock_now_s());
-    if (state != LINK_MUTE) {
+    const Link *link = &terminal->link;
+    const bool has_answered = link_state(link, clock_now_s()) == LINK_MEASURED;
+    const double until_s =
+        has_answered ? clock_now_s() + LAST_REPLY_PATIENCE_S : link->opened_s + FIRST_REPLY_PATIENCE_S;
+    if (until_s > clock_now_s()) {
         link_sent(&terminal->link, RECEIPT_MARK, 0, false, clock_now_s());
         presenter_send(&terminal->presenter, (Output){.head = span_of(LINK_MARK_QUERY)});
         presenter_wait(&terminal->presenter);
-        discard_input(terminal, clock_now_s() + LAST_REPLY_PATIENCE_S / (state == LINK_STARTING ? 2 : 1), true);
+        discard_input(terminal, until_s, true);
     }
     if (terminal->may_query && terminal->probe.surroundings.recorded)
         discard_input(terminal, clock_now_s() + RECORDING_TAIL_S, false);

@@ -54,7 +54,8 @@ TEST(a_concave_polygon_covers_its_own_area_from_any_start) {
 }
 
 TEST(gentle_folds_are_smoothed_and_creases_are_kept) {
-    Mesh roof = mesh_of("v 0 0 0\nv 0 0 1\nv -1 -0.2 0\nv 1 -0.2 0\nf 1 3 2\nf 1 4 2\n"); /* wound both ways */
+    /* Its halves are wound different ways, and each has its own copy of the ridge. */
+    Mesh roof = mesh_of("v 0 0 0\nv 0 0 1\nv -1 -0.2 0\nv 1 -0.2 0\nv -0 0 0\nv 0 0 1\nf 1 3 2\nf 5 4 6\n");
     assert_near(normal_unpack(roof.normals.items[0].corner[0]).y, 1, 2e-3);
     assert_near(normal_unpack(roof.normals.items[0].corner[1]).x, -0.2 / sqrt(1.04), 2e-3);
     Mesh corner = mesh_of("v 0 0 0\nv 0 0 1\nv -1 0 0\nv 0 -1 0\nf 1 3 2\nf 1 2 4\n");

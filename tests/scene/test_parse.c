@@ -37,6 +37,7 @@ static void assert_at(Vec3 point, float x, float y, float z) {
 TEST(mistakes_give_place_expectation_and_nearest_word) {
     static const char *const CASES[][3] = {
         {"sphere {\n  raduis 1 }", "a.scene:2:3:", "did you mean 'radius'? (expected center, radius or material)"},
+        {"# nothing\n", "a.scene:2:1:", "empty"},
         {"spehre {}", "a.scene:1:1:", "did you mean 'sphere'"},
         {"\r\n\rlight son {}", "a.scene:3:7:", "did you mean 'sun'"},
         {"material \xC3\xA9 { colour 1 }", "a.scene:1:14:", "did you mean 'color'"},
@@ -139,6 +140,13 @@ TEST(a_tour_without_keys_circles_in_twenty_seconds) {
     scene_free(&scene);
 }
 
+TEST(camera_keys_inherit_from_words_that_come_after_them) {
+    Scene scene = parsed("camera { key 0 {} key 2 { fov 20 } key 4 { position 9 9 9 } position 1 3 5 }");
+    assert_at(camera_tour(&scene.camera, 2, false).position, 1, 3, 5);
+    assert_near(camera_tour(&scene.camera, 4, false).fov, 20, 1e-4);
+    scene_free(&scene);
+}
+
 TEST(the_first_format_still_opens_whole) {
     const Outcome info = shell("raytty info --json " RAYTTY_ROOT "/tests/scene/format-1.scene");
     assert_contains(
@@ -173,6 +181,7 @@ int main(void) {
         cmocka_unit_test(instances_and_repeats_copy_with_their_own_materials),
         cmocka_unit_test(motion_passes_through_its_keys_and_loops),
         cmocka_unit_test(a_tour_without_keys_circles_in_twenty_seconds),
+        cmocka_unit_test(camera_keys_inherit_from_words_that_come_after_them),
         cmocka_unit_test(the_first_format_still_opens_whole),
         cmocka_unit_test(a_damaged_scene_parses_or_names_a_place),
     };
