@@ -132,9 +132,11 @@ static bool write_cast_frame(Render *render, long index, size_t *bytes_out, Erro
     const size_t allowed = bytes_under_cap(cap, 1 / options->fps);
     const bool is_still = index == 0 || !(options->tour || render->subject->stage.moves);
     encoder_begin(&renderer->encoder, &renderer->fitter);
-    encoder_encode(&renderer->encoder, &renderer->fitter,
-                   index == 0 ? SIZE_MAX : allowed - min_size(allowed, CAST_FRAME_OVERHEAD), is_still, renderer->pool);
-    if (!recorder_add(&render->recorder, (double)index / options->fps, shown, bytes_out, error))
+    const size_t budget = index == 0 ? SIZE_MAX : allowed - min_size(allowed, CAST_FRAME_OVERHEAD);
+    const Span changes =
+        encoder_encode(&renderer->encoder, &renderer->fitter, budget, is_still, renderer->pool).changes;
+    *bytes_out = changes.length + CAST_FRAME_OVERHEAD;
+    if (!recorder_add(&render->recorder, (double)index / options->fps, shown, changes, error))
         return false;
     return index + 1 < render->frames ||
            recorder_finish(&render->recorder, (double)render->frames / options->fps, error);

@@ -86,6 +86,6 @@ void live_check_file(Live *live);
 void live_next_scene(Live *live);
 void live_save(Live *live, bool as_png);
 bool live_start_recording(Live *live, const char *path, Size size, Error *error);
-void live_record_frame(Live *live);
+void live_record_frame(Live *live, Span changes);
 void live_stop_recording(Live *live);
 void live_lose_output(Live *live, const char *path, const Error *cause); /* without `path`, the cause names it */

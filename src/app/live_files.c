@@ -122,11 +122,10 @@ void live_lose_output(Live *live, const char *path, const Error *cause) {
     live_say(live, true, "%s", live->lost_output.message);
 }
 
-void live_record_frame(Live *live) {
+void live_record_frame(Live *live, Span changes) {
     Error cause;
-    size_t bytes = 0;
     if (!recorder_is_on(&live->recorder) || recorder_add(&live->recorder, clock_now_s() - live->recording_began_s,
-                                                         &live->renderer.encoder.shown, &bytes, &cause))
+                                                         &live->renderer.encoder.shown, changes, &cause))
         return;
     recorder_finish(&live->recorder, 0, NULL);
     close(live->recording.fd);

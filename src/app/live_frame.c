@@ -241,7 +241,7 @@ void live_send_frame(Live *live) {
             (size_t)((double)encoding.changes.length * (live->uses_curses ? CURSES_GROWTH : 1)) + FRAME_OVERHEAD;
         terminal_present(&live->terminal, (Frame){live->uses_curses ? &encoder->shown : NULL, encoding.changes,
                                                   live->frame.bytes, encoding.filled_budget});
-        live_record_frame(live);
+        live_record_frame(live, encoding.changes);
     }
     if (encoding.is_exact && live->need == NEED_SENDING)
         live->need = NEED_NOTHING;

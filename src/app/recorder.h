@@ -8,8 +8,8 @@ typedef struct Recorder {
     Arena arena;
     Cast cast;
     char *scratch;
-    CellGrid played; /* what a player shows by now */
-    char *changes;
+    CellGrid blank; /* of the screen's size; with `whole`, for drawing all of it in the first frame */
+    char *whole;
 
     double growth; /* bytes in the file for each byte of terminal output */
 } Recorder;
@@ -21,8 +21,8 @@ static inline bool recorder_is_on(const Recorder *recorder) {
     return recorder->scratch;
 }
 
-/* Records the screen as it now is, and a resize first if its size is new. Returns the frame's terminal bytes. */
-bool recorder_add(Recorder *recorder, double time_s, const CellGrid *screen, size_t *bytes_out, Error *error);
+/* Records the changes that have led to `screen`, and a resize first if its size is new. */
+bool recorder_add(Recorder *recorder, double time_s, const CellGrid *screen, Span changes, Error *error);
 
 /* The terminal bytes a second that keep the file to its default size: 7.2 MB for 30 s, more above 3000 cells. */
 double recorder_default_rate(const Recorder *recorder);

@@ -1,5 +1,6 @@
 #include "cell/ansi.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_BYTES_A_CELL = sizeof "\033[9999;9999H\033[27;38;2;255;255;255;48;2;255;255;255m" + UTF8_MAX_BYTES };
@@ -16,7 +17,7 @@ typedef struct Nib {
 } Nib;
 
 size_t ansi_capacity(const CellGrid *grid) {
-    return (grid_area(grid) + (size_t)grid->rows + 1) * MOST_BYTES_A_CELL;
+    return (grid_area(grid) + (size_t)grid->rows * MAX_ROW_SLIDES / 2 + 1) * MOST_BYTES_A_CELL;
 }
 
 static char *put_text(char *out, const char *text) {
@@ -120,6 +121,30 @@ Span ansi_write_changes(const CellGrid *shown, const CellGrid *next, size_t limi
             cursor = (Cursor){column + 1 < next->columns ? column + 1 : -1, row};
         }
     }
+    return (Span){bytes_out, (size_t)(out - bytes_out)};
+}
+
+static void slide_cells(Cell *cells, size_t count, int by) {
+    const size_t gap = (size_t)abs(by);
+    memmove(by > 0 ? cells : cells + gap, by > 0 ? cells + gap : cells, (count - gap) * sizeof *cells);
+    memset(by > 0 ? cells + count - gap : cells, 0, gap * sizeof *cells);
+}
+
+/* Delete Character and Insert Character, neither of which moves the cursor. */
+Span ansi_write_slides(const CellGrid *shown, const RowSlides *slides, size_t limit, char *bytes_out) {
+    char *out = bytes_out;
+    Cursor cursor = {-1, -1};
+    for (int row = 0; row < shown->rows; row++)
+        for (const Slide *slide = slides[row].items; slide < slides[row].items + slides[row].count; slide++) {
+            char *end = put_text(put_move(out, cursor, (Cursor){slide->column, row}), "\033[");
+            end = put_text(abs(slide->count) > 1 ? put_number(end, (unsigned)abs(slide->count)) : end,
+                           slide->count > 0 ? "P" : "@");
+            if ((size_t)(end - bytes_out) > limit)
+                return (Span){bytes_out, (size_t)(out - bytes_out)};
+            out = end;
+            cursor = (Cursor){slide->column, row};
+            slide_cells(grid_row(shown, row) + slide->column, (size_t)(shown->columns - slide->column), slide->count);
+        }
     return (Span){bytes_out, (size_t)(out - bytes_out)};
 }
 

@@ -13,12 +13,27 @@ typedef struct Pen {
     Ink fg, bg;
 } Pen;
 
-/* The most bytes that any of the writers needs for such a grid. */
+/* The most bytes that a frame of such a grid needs, slides included. */
 size_t ansi_capacity(const CellGrid *grid);
 
 /* What turns a screen that shows `shown` into `next`, wherever its cursor and whatever its pen. It stops short rather
  * than pass `limit` bytes, and updates `shown` as far as it got. */
 Span ansi_write_changes(const CellGrid *shown, const CellGrid *next, size_t limit, char *bytes_out);
+
+/* From `column` on, a row moves left by `count` cells, or right if that is negative. What it uncovers is unknown. */
+typedef struct Slide {
+    int column, count;
+} Slide;
+
+enum { MAX_ROW_SLIDES = 24 };
+
+typedef struct RowSlides {
+    int count;
+    Slide items[MAX_ROW_SLIDES]; /* from left to right */
+} RowSlides;
+
+/* Given a RowSlides for each row. Otherwise as ansi_write_changes. */
+Span ansi_write_slides(const CellGrid *shown, const RowSlides *slides, size_t limit, char *bytes_out);
 
 /* The grid as lines, for a file or a pipe. Each ends with the colours reset, if it set any. */
 Span ansi_write_lines(const CellGrid *grid, char *bytes_out);

@@ -6,12 +6,16 @@
 #include <string.h>
 
 #include "cell/polish.h"
+#include "cell/slide.h"
 
 enum { MAX_DRAFTS = 7, FRAME_START_BYTES = sizeof "\033[m\033[999H" - 1 };
 
 /* At this price a new colour must make a cell better by about 0.6 ΔE. Finer changes are not seen in motion. */
 static const float LEAST_PRICE = 0.6F;
 static const float MOST_PRICE = 1e7F;
+
+/* Below this, the picture is held so closely that a slide by whole cells leaves little that need not be sent anyway. */
+static const float LEAST_SLIDING_PRICE = 3;
 
 /* Bytes fall about as this power of the price. */
 static const float ELASTICITY = 0.55F;
@@ -37,6 +41,7 @@ void encoder_init(Encoder *encoder, int columns, int rows, Arena *arena) {
         .shown = grid_create(arena, columns, rows), .wanted = grid_create(arena, columns, rows), .byte_price = 100};
     encoder->cases = ARENA_ARRAY(arena, CellCase, grid_area(&encoder->shown));
     encoder->ages = ARENA_ARRAY(arena, uint8_t, grid_area(&encoder->shown));
+    encoder->slides = ARENA_ARRAY(arena, RowSlides, (size_t)rows);
     encoder->bytes = ARENA_ARRAY(arena, char, ansi_capacity(&encoder->shown));
     for (size_t i = 0; i < COUNT_OF(encoder->drafts); i++)
         encoder->drafts[i] =
@@ -45,6 +50,25 @@ void encoder_init(Encoder *encoder, int columns, int rows, Arena *arena) {
 
 void encoder_begin(Encoder *encoder, const Fitter *fitter) {
     grid_copy(&fitter->best, &encoder->wanted);
+}
+
+static void find_slides_task(void *context, size_t row) {
+    const Job *job = context;
+    const Encoder *encoder = job->encoder;
+    const size_t row_size = (size_t)encoder->shown.columns * sizeof(Cell);
+    const bool has_text =
+        memcmp(grid_row(&encoder->wanted, (int)row), grid_row(&job->fitter->best, (int)row), row_size) != 0;
+    encoder->slides[row] =
+        has_text ? (RowSlides){0} : slides_for_row(job->fitter, &encoder->shown, (int)row, encoder->byte_price);
+}
+
+/* They get a third of the budget at most, so that there is enough left to paint what they uncover. */
+static size_t write_slides(Encoder *encoder, const Fitter *fitter, size_t budget, Pool *pool) {
+    if (!is_priced_exactly(fitter) || encoder->byte_price < LEAST_SLIDING_PRICE ||
+        budget < 16 * (size_t)encoder->shown.rows)
+        return 0;
+    pool_run(pool, (size_t)encoder->shown.rows, find_slides_task, &(Job){encoder, fitter, NULL});
+    return ansi_write_slides(&encoder->shown, encoder->slides, budget / 3, encoder->bytes).length;
 }
 
 static void study_row_task(void *context, size_t row) {
@@ -179,12 +203,14 @@ Encoding encoder_encode(Encoder *encoder, const Fitter *fitter, size_t budget, b
     /* Once what is left is too small to see, its order does not matter either. */
     encoder->finishing = is_still && (encoder->finishing || encoder->byte_price <= LEAST_PRICE ||
                                       budget >= ansi_capacity(&encoder->shown));
+    const size_t slid = is_still ? 0 : write_slides(encoder, fitter, budget, pool);
     const CellGrid *next = &encoder->wanted;
     if (!encoder->finishing) {
-        next = &plan_frame(encoder, fitter, budget - min_size(budget, FRAME_START_BYTES), pool)->grid;
+        next = &plan_frame(encoder, fitter, budget - min_size(budget, slid + FRAME_START_BYTES), pool)->grid;
         age_cells(encoder, next);
     }
-    const Span changes = ansi_write_changes(&encoder->shown, next, budget, encoder->bytes);
+    const Span changes = {
+        encoder->bytes, slid + ansi_write_changes(&encoder->shown, next, budget - slid, encoder->bytes + slid).length};
     const bool is_exact = grid_looks_same(&encoder->shown, &encoder->wanted);
     return (Encoding){
         changes, !is_exact && changes.length > budget / 2 && (encoder->finishing || encoder->byte_price > LEAST_PRICE),

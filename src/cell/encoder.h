@@ -17,6 +17,7 @@ typedef struct Encoder {
     CellGrid wanted; /* the best fit; between encoder_begin and encoder_encode, write any text over it */
     CellCase *cases;
     uint8_t *ages; /* frames since each cell was last written or right */
+    RowSlides *slides;
     Draft drafts[3];
     char *bytes;
     float byte_price; /* in squared ΔE; where the search starts */

@@ -1,12 +1,5 @@
 #include "cell/offer.h"
 
-/* With many colours and a mosaic, any cell can be priced against the picture itself. The other styles are an art of
- * their own, with boosted colours and dither, and are priced by how far a cell is from the best fit. */
-static bool is_priced_exactly(const Fitter *fitter) {
-    const ColorMode color = fitter->style.color;
-    return glyphs_are_mosaic(fitter->style.glyphs) && (color == COLOR_TRUE || color == COLOR_256);
-}
-
 static bool is_shade(uint32_t code) {
     return code >= LIGHT_SHADE && code <= DARK_SHADE;
 }
@@ -65,6 +58,13 @@ static Brush brush_of(const Palette *palette, Cell cell) {
     const Lab bg = cell.bg == INK_DEFAULT ? (Lab){0} : palette_look(palette, cell.bg);
     const Lab fg = cell.code == ' ' ? bg : cell.fg == INK_DEFAULT ? (Lab){90, 0, 0, 0} : palette_look(palette, cell.fg);
     return (Brush){fg, bg, {cell.fg, cell.bg}};
+}
+
+bool cell_mean_look(const Fitter *fitter, Cell cell, Lab *mean_out) {
+    const float cover = cover_of(fitter, cell.code);
+    const Brush brush = brush_of(&fitter->palette, cell);
+    *mean_out = float4_lerp(brush.bg, brush.fg, cover);
+    return cover >= 0;
 }
 
 Offer offer_of_cell(const Fitter *fitter, size_t index, Cell cell) {

@@ -23,6 +23,16 @@ enum { MAX_OFFERS = 8, SHORTEST_NEW_INK = sizeof "\033[38;5;16m" - 1 };
 /* The error of a cell that is not made as the style's cells are: text, or an unknown one. */
 #define FOREIGN_ERROR (CELL_POINTS * 150.0F * 150.0F)
 
+/* With many colours and a mosaic, any cell can be priced against the picture itself. The other styles are an art of
+ * their own, with boosted colours and dither, and are priced by how far a cell is from the best fit. */
+static inline bool is_priced_exactly(const Fitter *fitter) {
+    const ColorMode color = fitter->style.color;
+    return glyphs_are_mosaic(fitter->style.glyphs) && (color == COLOR_TRUE || color == COLOR_256);
+}
+
+/* Roughly. False for a foreign cell. */
+bool cell_mean_look(const Fitter *fitter, Cell cell, Lab *mean_out);
+
 /* Any cell, priced in the place of cell number `index`. */
 Offer offer_of_cell(const Fitter *fitter, size_t index, Cell cell);
 

@@ -16,7 +16,6 @@
 #define MOUSE_OFF "\033[?1006l\033[?1002l\033[?1000l"
 
 struct Screen {
-    SCREEN *curses;
     struct termios shell_modes;
     int palette_size; /* 0, 8 or 16; there is a pair for each two colours */
     bool has_mouse;
@@ -95,17 +94,16 @@ static void prepare_colors(Screen *screen) {
 }
 
 /* Servers often lack the entries of newer terminals, all of which descend from xterm. */
-static SCREEN *start_curses(Terminfo *terminfo) {
+static bool start_curses(Terminfo *terminfo) {
     const char *const names[] = {getenv("TERM"), "xterm-256color", "xterm", "vt100"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        SCREEN *curses = names[i] && *names[i] ? newterm(names[i], stdout, stdin) : NULL;
-        if (curses) {
+        if (names[i] && *names[i] && newterm(names[i], stdout, stdin)) {
             snprintf(terminfo->name, sizeof terminfo->name, "%s", names[i]);
             terminfo->is_stand_in = i > 0;
-            return curses;
+            return true;
         }
     }
-    return NULL;
+    return false;
 }
 
 Screen *screen_open(Terminfo *terminfo_out, Error *error) {
@@ -116,8 +114,7 @@ Screen *screen_open(Terminfo *terminfo_out, Error *error) {
         return NULL;
     }
     tcgetattr(STDOUT_FILENO, &screen->shell_modes);
-    screen->curses = start_curses(terminfo_out);
-    if (!screen->curses) {
+    if (!start_curses(terminfo_out)) {
         error_format(error, "no terminfo entry for TERM, xterm or vt100; install ncurses-base");
         free(screen);
         return NULL;
@@ -165,8 +162,8 @@ void screen_leave(Screen *screen) {
     signals_set_rescue(NULL, NULL);
 }
 
+/* Curses keeps its memory until the process ends: delscreen in 6.4 loses part of it, which leak checkers report. */
 void screen_close(Screen *screen) {
-    delscreen(screen->curses);
     free(screen);
 }
 

@@ -80,7 +80,7 @@ TEST(keys_show_help_change_settings_and_pause) {
                                            {"c", "colours: 16"},
                                            {"n", "mirrors"},
                                            {" ", "paused"}};
-    Pty *pty = pty_start(100, 20, "exec raytty --color 256");
+    Pty *pty = pty_start(100, 20, "exec raytty --color 256 --rays 0.1");
     for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
         pty_await_frames(pty, i == 0);
         pty_type(pty, STEPS[i][0]);

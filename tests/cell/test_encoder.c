@@ -101,6 +101,29 @@ TEST(a_tight_budget_is_used_up_and_spread_evenly) {
     }
 }
 
+TEST(a_pan_is_followed_by_sliding_the_rows) {
+    for (int step = -9; step <= 9; step += 6) {
+        rig_open(60, 12, (CellStyle){GLYPHS_BLOCKS, COLOR_TRUE});
+        Random random = {19, 0};
+        show_random_discs(&random, 300);
+        send(SIZE_MAX, true, "");
+        const int width = rig.picture.width;
+        for (int frame = 0; frame < 6; frame++) {
+            for (int y = 0; y < rig.picture.height; y++) {
+                Rgb before[60 * CELL_WIDTH];
+                memcpy(before, image_row(&rig.picture, y), sizeof before);
+                for (int x = 0; x < width; x++)
+                    image_row(&rig.picture, y)[x] = before[clamp_i(x + step * CELL_WIDTH, 0, width - 1)];
+            }
+            fitter_fit(&rig.fitter, &rig.picture, NULL);
+            send(1000, false, "");
+            emulator_assert_shows(&rig.emulator, &rig.encoder.shown);
+            assert_near(excess_error(0, 12), 0, 4); /* though painting it afresh would take ten times the bytes */
+        }
+        rig_close();
+    }
+}
+
 TEST(text_goes_first_and_leaves_no_trace) {
     rig_open(40, 12, (CellStyle){GLYPHS_BLOCKS, COLOR_TRUE});
     Random random = {17, 0};
@@ -142,6 +165,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_terminal_shows_what_the_encoder_believes_and_a_still_converges),
         cmocka_unit_test(a_tight_budget_is_used_up_and_spread_evenly),
+        cmocka_unit_test(a_pan_is_followed_by_sliding_the_rows),
         cmocka_unit_test(text_goes_first_and_leaves_no_trace),
         cmocka_unit_test(prices_are_the_bytes_that_the_writer_takes),
     };
