@@ -24,7 +24,8 @@ static void PRINTF_LIKE(2) append(HudText *text, const char *format, ...) {
 static void append_controls(HudText *text, const HudState *state) {
     const Sampling *sampling = &state->sampling;
     const SampleReport *sampled = &state->readings.sampled;
-    append(text, "  %s", SAMPLER_NAMES[sampling->kind]);
+    if (sampling->kind != SAMPLER_ADAPTIVE)
+        append(text, "  %s", SAMPLER_NAMES[sampling->kind]);
     if (sampling->kind <= SAMPLER_GRID)
         append(text, "  threshold %.2g%s  %d%s rays/region  %s  %s  %zu regions", (double)sampled->threshold,
                sampling->threshold > 0 ? "*" : "", sampled->region_rays, sampling->region_rays ? "*" : "",

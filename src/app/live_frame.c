@@ -4,6 +4,7 @@
 #include "app/live.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "trace/obstacle.h"
 
 /* Curses sets each colour in a sequence of its own and resets between them, so it sends this much more than is priced.
  */
@@ -11,6 +12,9 @@ static const double CURSES_GROWTH = 1.35;
 
 /* The first frame may take this long on the wire: with less it could not even cover the screen. */
 static const double FIRST_FRAME_S = 0.25;
+
+/* A walker stops this long a walk short of a wall. */
+static const float ARMS_LENGTH_S = 0.25F;
 
 static const double METER_PERIOD_S = 0.5;
 
@@ -136,7 +140,12 @@ static void advance_view(Live *live, double passed_s) {
     }
     if (live->touring)
         pilot_place(&live->pilot, camera_tour(&live->subject->scene.camera, live->tour_time_s, true));
-    pilot_advance(&live->pilot, live->frame_began_s);
+    Pilot *pilot = &live->pilot;
+    const Vec3 before = pilot->position;
+    pilot_advance(pilot, live->frame_began_s);
+    if (pilot_is_on_foot(pilot))
+        pilot_shift(pilot,
+                    step_past_obstacles(&live->subject->stage, before, pilot->position, pilot->speed * ARMS_LENGTH_S));
 }
 
 /* The time for a frame's work: all of its period, or less under --cpu. */

@@ -91,6 +91,16 @@ static Vec3 forward_of(const Pilot *pilot) {
     return vec3(sinf(pilot->yaw) * cosf(pilot->pitch), sinf(pilot->pitch), -cosf(pilot->yaw) * cosf(pilot->pitch));
 }
 
+bool pilot_is_on_foot(const Pilot *pilot) {
+    const Throttle *throttles = pilot->throttles;
+    return pilot->steering == STEERING_WALK && throttles[AXIS_WALK].speed != 0 && throttles[AXIS_FLY].speed == 0;
+}
+
+void pilot_shift(Pilot *pilot, Vec3 position) {
+    pilot->position = position;
+    pilot->pose = (Pose){position, vec3_along(position, forward_of(pilot), pilot->distance), pilot->fov};
+}
+
 static Vec3 right_of(const Pilot *pilot) {
     return vec3(cosf(pilot->yaw), 0, sinf(pilot->yaw));
 }
@@ -148,5 +158,5 @@ void pilot_advance(Pilot *pilot, double now_s) {
     const Vec2 pan = {ease_in(&pilot->pan_left.x, share), ease_in(&pilot->pan_left.y, share)};
     const float zoom = ease_in(&pilot->zoom_left, share) + moved[AXIS_ZOOM] * ZOOM_PER_S;
     (pilot->steering == STEERING_ORBIT ? orbit : walk)(pilot, moved, drag, pan, zoom);
-    pilot->pose = (Pose){pilot->position, vec3_along(pilot->position, forward_of(pilot), pilot->distance), pilot->fov};
+    pilot_shift(pilot, pilot->position);
 }

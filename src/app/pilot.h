@@ -56,5 +56,11 @@ void pilot_scroll(Pilot *pilot, float notches_in);
 
 bool pilot_is_moving(const Pilot *pilot);
 
+/* Walking, and not flying, which passes through things. */
+bool pilot_is_on_foot(const Pilot *pilot);
+
+/* Moves the camera, and keeps its direction and speed. */
+void pilot_shift(Pilot *pilot, Vec3 position);
+
 /* Brings `pose` up to that time. */
 void pilot_advance(Pilot *pilot, double now_s);

@@ -26,7 +26,7 @@ bool recorder_add(Recorder *recorder, double time_s, const CellGrid *screen, Spa
                      cast_write_resize(&recorder->cast, time_s, screen->columns, screen->rows, error)))
         return false;
     if (!recorder->cast.has_frames)
-        changes = ansi_write_changes(&recorder->blank, screen, SIZE_MAX, recorder->whole);
+        changes = ansi_write_changes(&recorder->blank, NULL, screen, SIZE_MAX, recorder->whole);
     const size_t size_before = recorder->cast.size;
     if (!cast_write_frame(&recorder->cast, time_s, changes, recorder->scratch, error))
         return false;

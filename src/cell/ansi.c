@@ -1,8 +1,5 @@
 #include "cell/ansi.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { MOST_BYTES_A_CELL = sizeof "\033[9999;9999H\033[27;38;2;255;255;255;48;2;255;255;255m" + UTF8_MAX_BYTES };
 
 /* A column of -1 is not known: terminals differ over where the cursor is after the last column. */
@@ -72,16 +69,20 @@ static char *put_cell(char *out, Nib *nib, Cell cell, bool may_swap) {
     return out + utf8_encode(cell.code, out);
 }
 
-static char *put_forward(char *out, int columns) {
-    if (columns == 0)
-        return out;
+/* A count of 1 is the default, and can be left out. */
+static char *put_counted(char *out, int count, const char *final) {
     out = put_text(out, "\033[");
-    return put_text(columns > 1 ? put_number(out, (unsigned)columns) : out, "C");
+    return put_text(count > 1 ? put_number(out, (unsigned)count) : out, final);
+}
+
+static char *put_forward(char *out, int columns) {
+    return columns > 0 ? put_counted(out, columns, "C") : out;
 }
 
 static char *put_move(char *out, Cursor from, Cursor to) {
     if (to.row == from.row && from.column >= 0)
-        return put_forward(out, to.column - from.column);
+        return to.column >= from.column ? put_forward(out, to.column - from.column)
+                                        : put_forward(put_text(out, "\r"), to.column);
     const size_t by_lines = 2 * (size_t)(to.row - from.row) + ansi_forward_bytes(to.column);
     const size_t by_place =
         3 + ansi_digits((unsigned)to.row + 1) + (to.column > 0 ? 1 + ansi_digits((unsigned)to.column + 1) : 0);
@@ -102,50 +103,62 @@ static bool has_color(Pen pen) {
     return pen.fg != INK_DEFAULT || pen.bg != INK_DEFAULT;
 }
 
-Span ansi_write_changes(const CellGrid *shown, const CellGrid *next, size_t limit, char *bytes_out) {
-    char *out = bytes_out;
-    Cursor cursor = {-1, -1};
-    Nib nib = {{INK_DEFAULT, INK_DEFAULT}, false};
-    for (int row = 0; row < next->rows; row++) {
-        Cell *old = grid_row(shown, row);
-        const Cell *cells = grid_row(next, row);
-        for (int column = 0; column < next->columns; column++) {
-            if (cell_looks_same(old[column], cells[column]))
-                continue;
-            char *end = out == bytes_out ? put_text(out, "\033[m") : out;
-            end = put_cell(put_move(end, cursor, (Cursor){column, row}), &nib, cells[column], true);
-            if ((size_t)(end - bytes_out) > limit)
-                return (Span){bytes_out, (size_t)(out - bytes_out)};
-            out = end;
-            old[column] = cells[column];
-            cursor = (Cursor){column + 1 < next->columns ? column + 1 : -1, row};
-        }
+typedef struct Writer {
+    char *start, *out;
+    size_t limit;
+    Cursor cursor;
+    Nib nib;
+} Writer;
+
+/* Returns where the next thing is to be put. It counts only once `commit` has taken it. */
+static char *begin_at(const Writer *writer, Cursor place) {
+    return put_move(writer->out == writer->start ? put_text(writer->out, "\033[m") : writer->out, writer->cursor,
+                    place);
+}
+
+static bool commit(Writer *writer, char *end, Cursor after) {
+    if ((size_t)(end - writer->start) > writer->limit)
+        return false;
+    writer->out = end;
+    writer->cursor = after;
+    return true;
+}
+
+/* Delete Character and Insert Character. Each row is painted right after its slides, so that a terminal without
+ * synchronized output has little time to show the blanks that they leave. */
+static bool write_slides(Writer *writer, const CellGrid *shown, int row, const RowSlides *slides) {
+    for (const Slide *slide = slides->items; slide < slides->items + slides->count; slide++) {
+        const Cursor place = {slide->column, row};
+        if (!commit(writer, put_counted(begin_at(writer, place), abs(slide->count), slide->count > 0 ? "P" : "@"),
+                    place))
+            return false;
+        grid_slide(shown, row, *slide);
     }
-    return (Span){bytes_out, (size_t)(out - bytes_out)};
+    return true;
 }
 
-static void slide_cells(Cell *cells, size_t count, int by) {
-    const size_t gap = (size_t)abs(by);
-    memmove(by > 0 ? cells : cells + gap, by > 0 ? cells + gap : cells, (count - gap) * sizeof *cells);
-    memset(by > 0 ? cells + count - gap : cells, 0, gap * sizeof *cells);
+static bool write_cells(Writer *writer, const CellGrid *shown, int row, const Cell *cells) {
+    Cell *old = grid_row(shown, row);
+    for (int column = 0; column < shown->columns; column++) {
+        if (cell_looks_same(old[column], cells[column]))
+            continue;
+        char *end = put_cell(begin_at(writer, (Cursor){column, row}), &writer->nib, cells[column], true);
+        if (!commit(writer, end, (Cursor){column + 1 < shown->columns ? column + 1 : -1, row}))
+            return false;
+        old[column] = cells[column];
+    }
+    return true;
 }
 
-/* Delete Character and Insert Character, neither of which moves the cursor. */
-Span ansi_write_slides(const CellGrid *shown, const RowSlides *slides, size_t limit, char *bytes_out) {
-    char *out = bytes_out;
-    Cursor cursor = {-1, -1};
-    for (int row = 0; row < shown->rows; row++)
-        for (const Slide *slide = slides[row].items; slide < slides[row].items + slides[row].count; slide++) {
-            char *end = put_text(put_move(out, cursor, (Cursor){slide->column, row}), "\033[");
-            end = put_text(abs(slide->count) > 1 ? put_number(end, (unsigned)abs(slide->count)) : end,
-                           slide->count > 0 ? "P" : "@");
-            if ((size_t)(end - bytes_out) > limit)
-                return (Span){bytes_out, (size_t)(out - bytes_out)};
-            out = end;
-            cursor = (Cursor){slide->column, row};
-            slide_cells(grid_row(shown, row) + slide->column, (size_t)(shown->columns - slide->column), slide->count);
-        }
-    return (Span){bytes_out, (size_t)(out - bytes_out)};
+Span ansi_write_changes(const CellGrid *shown, const RowSlides *slides, const CellGrid *next, size_t limit,
+                        char *bytes_out) {
+    Writer writer = {.limit = limit, .cursor = {-1, -1}, .nib.pen = {INK_DEFAULT, INK_DEFAULT}};
+    writer.start = writer.out = bytes_out;
+    for (int row = 0; row < next->rows; row++)
+        if ((slides && !write_slides(&writer, shown, row, &slides[row])) ||
+            !write_cells(&writer, shown, row, grid_row(next, row)))
+            break;
+    return (Span){bytes_out, (size_t)(writer.out - bytes_out)};
 }
 
 Span ansi_write_lines(const CellGrid *grid, char *bytes_out) {

@@ -1,6 +1,8 @@
 /* Writes cell grids as ECMA-48 control sequences and UTF-8. */
 #pragma once
 
+#include <stdlib.h>
+
 #include "base/text.h"
 #include "cell/grid.h"
 
@@ -16,24 +18,10 @@ typedef struct Pen {
 /* The most bytes that a frame of such a grid needs, slides included. */
 size_t ansi_capacity(const CellGrid *grid);
 
-/* What turns a screen that shows `shown` into `next`, wherever its cursor and whatever its pen. It stops short rather
- * than pass `limit` bytes, and updates `shown` as far as it got. */
-Span ansi_write_changes(const CellGrid *shown, const CellGrid *next, size_t limit, char *bytes_out);
-
-/* From `column` on, a row moves left by `count` cells, or right if that is negative. What it uncovers is unknown. */
-typedef struct Slide {
-    int column, count;
-} Slide;
-
-enum { MAX_ROW_SLIDES = 24 };
-
-typedef struct RowSlides {
-    int count;
-    Slide items[MAX_ROW_SLIDES]; /* from left to right */
-} RowSlides;
-
-/* Given a RowSlides for each row. Otherwise as ansi_write_changes. */
-Span ansi_write_slides(const CellGrid *shown, const RowSlides *slides, size_t limit, char *bytes_out);
+/* What turns a screen that shows `shown` into `next`, wherever its cursor and whatever its pen. `slides` has an entry
+ * for each row, or is NULL. It stops short rather than pass `limit` bytes, and updates `shown` as far as it got. */
+Span ansi_write_changes(const CellGrid *shown, const RowSlides *slides, const CellGrid *next, size_t limit,
+                        char *bytes_out);
 
 /* The grid as lines, for a file or a pipe. Each ends with the colours reset, if it set any. */
 Span ansi_write_lines(const CellGrid *grid, char *bytes_out);
@@ -46,6 +34,14 @@ static inline size_t ansi_digits(unsigned number) {
 
 static inline size_t ansi_forward_bytes(int columns) {
     return columns == 0 ? 0 : columns == 1 ? 3 : 3 + ansi_digits((unsigned)columns);
+}
+
+/* At most; with the way back to the row's start. */
+static inline size_t ansi_slides_bytes(const RowSlides *slides) {
+    size_t bytes = slides->count > 0;
+    for (int i = 0, column = 0; i < slides->count; column = slides->items[i++].column)
+        bytes += ansi_forward_bytes(slides->items[i].column - column) + ansi_forward_bytes(abs(slides->items[i].count));
+    return bytes;
 }
 
 static inline size_t ansi_ink_bytes(Ink ink) {

@@ -14,8 +14,8 @@ enum { MAX_DRAFTS = 7, FRAME_START_BYTES = sizeof "\033[m\033[999H" - 1 };
 static const float LEAST_PRICE = 0.6F;
 static const float MOST_PRICE = 1e7F;
 
-/* Below this, the picture is held so closely that a slide by whole cells leaves little that need not be sent anyway. */
-static const float LEAST_SLIDING_PRICE = 3;
+/* With more bytes than this for each cell, the picture is held so closely that a slid row would be sent anyway. */
+enum { MOST_BYTES_TO_SLIDE = 6 };
 
 /* Bytes fall about as this power of the price. */
 static const float ELASTICITY = 0.55F;
@@ -41,6 +41,7 @@ void encoder_init(Encoder *encoder, int columns, int rows, Arena *arena) {
         .shown = grid_create(arena, columns, rows), .wanted = grid_create(arena, columns, rows), .byte_price = 100};
     encoder->cases = ARENA_ARRAY(arena, CellCase, grid_area(&encoder->shown));
     encoder->ages = ARENA_ARRAY(arena, uint8_t, grid_area(&encoder->shown));
+    encoder->slid = grid_create(arena, columns, rows);
     encoder->slides = ARENA_ARRAY(arena, RowSlides, (size_t)rows);
     encoder->bytes = ARENA_ARRAY(arena, char, ansi_capacity(&encoder->shown));
     for (size_t i = 0; i < COUNT_OF(encoder->drafts); i++)
@@ -62,13 +63,25 @@ static void find_slides_task(void *context, size_t row) {
         has_text ? (RowSlides){0} : slides_for_row(job->fitter, &encoder->shown, (int)row, encoder->byte_price);
 }
 
-/* They get a third of the budget at most, so that there is enough left to paint what they uncover. */
-static size_t write_slides(Encoder *encoder, const Fitter *fitter, size_t budget, Pool *pool) {
-    if (!is_priced_exactly(fitter) || encoder->byte_price < LEAST_SLIDING_PRICE ||
-        budget < 16 * (size_t)encoder->shown.rows)
-        return 0;
-    pool_run(pool, (size_t)encoder->shown.rows, find_slides_task, &(Job){encoder, fitter, NULL});
-    return ansi_write_slides(&encoder->shown, encoder->slides, budget / 3, encoder->bytes).length;
+/* They get a third of the budget at most, so that there is enough left to paint what they uncover. Returns its size. */
+static size_t plan_slides(Job job, size_t budget, bool is_still, Pool *pool) {
+    const Encoder *encoder = job.encoder;
+    const size_t rows = (size_t)encoder->shown.rows;
+    grid_copy(&encoder->shown, &encoder->slid);
+    const bool may_slide = !is_still && is_priced_exactly(job.fitter) && budget >= 16 * rows &&
+                           budget <= MOST_BYTES_TO_SLIDE * grid_area(&encoder->shown);
+    if (may_slide)
+        pool_run(pool, rows, find_slides_task, &job);
+    size_t bytes = 0;
+    for (int row = 0; row < encoder->shown.rows; row++) {
+        RowSlides *slides = &encoder->slides[row];
+        if (!may_slide || bytes + ansi_slides_bytes(slides) > budget / 3)
+            slides->count = 0;
+        bytes += ansi_slides_bytes(slides);
+        for (int i = 0; i < slides->count; i++)
+            grid_slide(&encoder->slid, row, slides->items[i]);
+    }
+    return bytes;
 }
 
 static void study_row_task(void *context, size_t row) {
@@ -77,7 +90,7 @@ static void study_row_task(void *context, size_t row) {
     const size_t columns = (size_t)encoder->shown.columns;
     for (size_t i = row * columns; i < (row + 1) * columns; i++) {
         const Cell wanted = encoder->wanted.cells[i];
-        const bool is_right = cell_looks_same(encoder->shown.cells[i], wanted);
+        const bool is_right = cell_looks_same(encoder->slid.cells[i], wanted);
         CellCase *cell = &encoder->cases[i];
         cell->offers[0] = offer_of_cell(job->fitter, i, wanted);
         cell->offer_count = 0;
@@ -86,7 +99,7 @@ static void study_row_task(void *context, size_t row) {
             cell->offers[0].error = 0;
         cell->shown_error = is_right        ? cell->offers[0].error
                             : cell->is_text ? TEXT_ERROR
-                                            : offer_of_cell(job->fitter, i, encoder->shown.cells[i]).error;
+                                            : offer_of_cell(job->fitter, i, encoder->slid.cells[i]).error;
         cell->weight = 1 + WEIGHT_A_FRAME * (float)encoder->ages[i];
         /* An error shows most where there is no detail to hide it. */
         cell->weight *= 1 + PLAIN_WEIGHT / (1 + fabsf(cell->offers[0].error) / (CELL_POINTS * 4));
@@ -97,7 +110,7 @@ static RowTask row_task(const Job *job, size_t row) {
     const Encoder *encoder = job->encoder;
     const size_t first = row * (size_t)encoder->shown.columns;
     return (RowTask){
-        job->fitter,           first, encoder->shown.columns, encoder->cases + first, encoder->shown.cells + first,
+        job->fitter,           first, encoder->shown.columns, encoder->cases + first, encoder->slid.cells + first,
         job->draft->byte_price};
 }
 
@@ -173,8 +186,9 @@ static float take_finer_rows(const Encoder *encoder, Draft *base, const Draft *f
     return saturate(((float)base->bytes - (float)coarse_bytes) / (float)(finer->bytes - coarse_bytes));
 }
 
-static const Draft *plan_frame(Encoder *encoder, const Fitter *fitter, size_t budget, Pool *pool) {
+static const Draft *plan_frame(Encoder *encoder, const Fitter *fitter, size_t budget, bool is_still, Pool *pool) {
     Job job = {encoder, fitter, NULL};
+    budget -= plan_slides(job, budget, is_still, pool);
     pool_run(pool, (size_t)encoder->shown.rows, study_row_task, &job);
     const Bracket bracket = search_price(job, budget, pool);
     if (!bracket.under) {
@@ -193,7 +207,7 @@ static const Draft *plan_frame(Encoder *encoder, const Fitter *fitter, size_t bu
 
 static void age_cells(const Encoder *encoder, const CellGrid *next) {
     for (size_t i = 0; i < grid_area(next); i++) {
-        const bool is_fresh = !cell_looks_same(next->cells[i], encoder->shown.cells[i]);
+        const bool is_fresh = !cell_looks_same(next->cells[i], encoder->slid.cells[i]);
         encoder->ages[i] = is_fresh ? 0 : (uint8_t)min_i(encoder->ages[i] + 1, MAX_AGE);
     }
 }
@@ -203,14 +217,14 @@ Encoding encoder_encode(Encoder *encoder, const Fitter *fitter, size_t budget, b
     /* Once what is left is too small to see, its order does not matter either. */
     encoder->finishing = is_still && (encoder->finishing || encoder->byte_price <= LEAST_PRICE ||
                                       budget >= ansi_capacity(&encoder->shown));
-    const size_t slid = is_still ? 0 : write_slides(encoder, fitter, budget, pool);
+
     const CellGrid *next = &encoder->wanted;
     if (!encoder->finishing) {
-        next = &plan_frame(encoder, fitter, budget - min_size(budget, slid + FRAME_START_BYTES), pool)->grid;
+        next = &plan_frame(encoder, fitter, budget - min_size(budget, FRAME_START_BYTES), is_still, pool)->grid;
         age_cells(encoder, next);
     }
-    const Span changes = {
-        encoder->bytes, slid + ansi_write_changes(&encoder->shown, next, budget - slid, encoder->bytes + slid).length};
+    const Span changes =
+        ansi_write_changes(&encoder->shown, encoder->finishing ? NULL : encoder->slides, next, budget, encoder->bytes);
     const bool is_exact = grid_looks_same(&encoder->shown, &encoder->wanted);
     return (Encoding){
         changes, !is_exact && changes.length > budget / 2 && (encoder->finishing || encoder->byte_price > LEAST_PRICE),

@@ -18,6 +18,7 @@ typedef struct Encoder {
     CellCase *cases;
     uint8_t *ages; /* frames since each cell was last written or right */
     RowSlides *slides;
+    CellGrid slid; /* `shown`, as it will be after this frame's slides */
     Draft drafts[3];
     char *bytes;
     float byte_price; /* in squared ΔE; where the search starts */

@@ -24,6 +24,15 @@ bool grid_looks_same(const CellGrid *a, const CellGrid *b) {
     return true;
 }
 
+void grid_slide(const CellGrid *grid, int row, Slide slide) {
+    Cell *cells = grid_row(grid, row) + slide.column;
+    const bool leftward = slide.count > 0;
+    const size_t gap = (size_t)(leftward ? slide.count : -slide.count);
+    const size_t kept = (size_t)(grid->columns - slide.column) - gap;
+    memmove(leftward ? cells : cells + gap, leftward ? cells + gap : cells, kept * sizeof *cells);
+    memset(leftward ? cells + kept : cells, 0, gap * sizeof *cells);
+}
+
 int grid_print(const CellGrid *grid, int column, int row, Cell style, const char *text) {
     for (; *text; column++) {
         const uint32_t code = text_next_printable(&text);

@@ -56,6 +56,20 @@ void grid_forget(const CellGrid *grid);
 void grid_copy(const CellGrid *from, const CellGrid *to);
 bool grid_looks_same(const CellGrid *a, const CellGrid *b);
 
+/* From `column` on, a row moves left by `count` cells, or right if that is negative. What it uncovers is unknown. */
+typedef struct Slide {
+    int column, count;
+} Slide;
+
+enum { MAX_ROW_SLIDES = 24 };
+
+typedef struct RowSlides {
+    int count;
+    Slide items[MAX_ROW_SLIDES]; /* from left to right */
+} RowSlides;
+
+void grid_slide(const CellGrid *grid, int row, Slide slide);
+
 /* Writes text in the style's colours, clipped to the grid, and returns the column after it. A character that is a
  * control, or that the locale does not give one column, becomes a question mark. */
 int grid_print(const CellGrid *grid, int column, int row, Cell style, const char *text);

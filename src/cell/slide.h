@@ -2,7 +2,6 @@
  * terminal can slide it there for a few bytes. */
 #pragma once
 
-#include "cell/ansi.h"
 #include "cell/fit.h"
 
 /* The slides that bring a row of `shown` nearest to the picture, if any are worth their bytes. */

@@ -21,11 +21,19 @@ void overlay_regions(const RegionTree *tree, Point origin, const Image *picture)
     }
 }
 
-void overlay_samples(const Lattice *lattice, Point origin, const Image *picture) {
+/* Where there is room, a mark is a quarter of a cell: a single point would be lost in a terminal. */
+void overlay_samples(const Lattice *lattice, const RegionTree *tree, Point origin, const Image *picture) {
     for (int y = origin.y; y < min_i(origin.y + TILE_SIZE, picture->height); y++)
-        for (int x = origin.x; x < min_i(origin.x + TILE_SIZE, picture->width); x++)
-            if (lattice_has(lattice, x, y))
+        for (int x = origin.x; x < min_i(origin.x + TILE_SIZE, picture->width); x++) {
+            const int level = tree->levels[square_at((unsigned)(x - origin.x), (unsigned)(y - origin.y))];
+            const int width = level >= 4 && level <= TOP_LEVEL ? 2 : 1;
+            const int height = level >= 6 && level <= TOP_LEVEL ? 4 : width;
+            bool is_marked = false;
+            for (int row = y - y % height; row < y - y % height + height; row++)
+                is_marked |= lattice_row(lattice, x - x % width, row, width) != 0;
+            if (is_marked)
                 mark_sample(&image_row(picture, y)[x]);
+        }
 }
 
 /* Whether one of `samples`, spread evenly over `points`, falls in this point. */

@@ -5,7 +5,7 @@
 #include "sample/region.h"
 
 void overlay_regions(const RegionTree *tree, Point origin, const Image *picture);
-void overlay_samples(const Lattice *lattice, Point origin, const Image *picture);
+void overlay_samples(const Lattice *lattice, const RegionTree *tree, Point origin, const Image *picture);
 
 /* For the uniform sampler, whose samples are the points of `small`. */
 void overlay_even_samples(const Image *small, Point origin, const Image *picture);

@@ -107,7 +107,7 @@ static void develop_task(void *context, size_t tile) {
             fill_interpolated(lattice, origin, level_width(sampler->subdivision.start_level), job->picture);
         if (job->overlay) {
             overlay_regions(tree, origin, job->picture);
-            overlay_samples(lattice, origin, job->picture);
+            overlay_samples(lattice, tree, origin, job->picture);
         }
     }
 }

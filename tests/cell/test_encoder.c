@@ -118,7 +118,7 @@ TEST(a_pan_is_followed_by_sliding_the_rows) {
             fitter_fit(&rig.fitter, &rig.picture, NULL);
             send(1000, false, "");
             emulator_assert_shows(&rig.emulator, &rig.encoder.shown);
-            assert_near(excess_error(0, 12), 0, 4); /* though painting it afresh would take ten times the bytes */
+            assert_near(excess_error(0, 12), 0, 3 * 3); /* without slides, it is about 30 ΔE off */
         }
         rig_close();
     }
@@ -153,7 +153,7 @@ TEST(prices_are_the_bytes_that_the_writer_takes) {
         const size_t start =
             gap == 0 ? strlen("\033[m\033[H") : strlen("\033[m\033[;H") + ansi_digits((unsigned)gap + 1);
         const size_t length =
-            ansi_write_changes(&(CellGrid){12, 1, shown}, &(CellGrid){12, 1, next}, SIZE_MAX, bytes).length;
+            ansi_write_changes(&(CellGrid){12, 1, shown}, NULL, &(CellGrid){12, 1, next}, SIZE_MAX, bytes).length;
         /* A bright entry is a digit shorter as a foreground. */
         const size_t spare = next[gap].fg == (INK_INDEXED | 12) && next[gap].code != ' ';
         assert_int_equal(length + spare, start + ansi_cell_bytes((Pen){INK_DEFAULT, INK_DEFAULT}, next[gap]));

@@ -4,6 +4,7 @@
 #include "support/check.h"
 #include "support/scratch.h"
 #include "trace/corona.h"
+#include "trace/obstacle.h"
 
 #define WHITE "material white { color 1 } "
 #define LAMP "material lamp { color 0 emit 1 } "
@@ -191,6 +192,18 @@ TEST(an_image_is_upright_near_and_its_linear_mean_far) {
     view_close(&view);
 }
 
+TEST(a_walker_slides_along_a_wall_and_stops_in_the_corner) {
+    View view;
+    view_open(&view, "box { min -5 0 -5 max 5 3 5 }", 0);
+    Vec3 position = {0, 1, 0};
+    for (int step = 0; step < 200; step++)
+        position = step_past_obstacles(&view.stage, position, vec3_add(position, vec3(0.05F, 0, -0.1F)), 1);
+    assert_near(position.z, -4, 1e-3);
+    assert_near(position.x, 4, 0.06);
+    assert_near(step_past_obstacles(&view.stage, position, vec3(0, 1, 0), 1).x, 0, 1e-6);
+    view_close(&view);
+}
+
 TEST(only_a_light_in_view_has_a_corona) {
     View view;
     view_open(
@@ -220,6 +233,7 @@ int main(void) {
         cmocka_unit_test(surfaces_do_not_shade_themselves_at_any_scale),
         cmocka_unit_test(patterns_are_filtered_to_their_mean),
         cmocka_unit_test(an_image_is_upright_near_and_its_linear_mean_far),
+        cmocka_unit_test(a_walker_slides_along_a_wall_and_stops_in_the_corner),
         cmocka_unit_test(only_a_light_in_view_has_a_corona),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

@@ -1,0 +1,23 @@
+#include "trace/obstacle.h"
+
+#include "trace/surface.h"
+
+Vec3 step_past_obstacles(const Stage *stage, Vec3 from, Vec3 to, float margin) {
+    Vec3 step = vec3_sub(to, from);
+    for (int wall = 0; wall < 2; wall++) { /* a second one is a corner */
+        /* It looks well ahead, since a wall that is met at a slant is near long before it is reached. */
+        const Ray ray = {from, vec3_normalize(step), vec3_length(step) + 6 * margin};
+        const Hit hit = stage->kernel->nearest_one(&stage->world, ray);
+        if (hit.instance == NO_INSTANCE)
+            return vec3_add(from, step);
+        Surface surface;
+        surface_at(stage, &ray, hit, &surface);
+        const Vec3 away = vec3_normalize(vec3(surface.normal.x, 0, surface.normal.z));
+        const float room = max_f(0, -vec3_dot(ray.direction, away) * hit.distance - margin);
+        const float excess = -vec3_dot(step, away) - room;
+        if (excess <= 1e-4F * margin)
+            return vec3_add(from, step);
+        step = vec3_along(step, away, excess);
+    }
+    return from;
+}
