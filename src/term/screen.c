@@ -5,7 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <unistd.h>
+
+#undef columns /* term.h has a macro for every capability */
 
 #include "base/file.h"
 #include "cell/ansi.h"
@@ -93,11 +96,17 @@ static void prepare_colors(Screen *screen) {
         }
 }
 
+/* Asked first, since a newterm that fails leaks its screen. */
+static bool has_entry(const char *name) {
+    int outcome = 0;
+    return name && *name && setupterm(name, STDOUT_FILENO, &outcome) == OK && del_curterm(cur_term) == OK;
+}
+
 /* Servers often lack the entries of newer terminals, all of which descend from xterm. */
 static bool start_curses(Terminfo *terminfo) {
     const char *const names[] = {getenv("TERM"), "xterm-256color", "xterm", "vt100"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (names[i] && *names[i] && newterm(names[i], stdout, stdin)) {
+        if (has_entry(names[i]) && newterm(names[i], stdout, stdin)) {
             snprintf(terminfo->name, sizeof terminfo->name, "%s", names[i]);
             terminfo->is_stand_in = i > 0;
             return true;
