@@ -8,7 +8,14 @@ BUILD ?= build
 CFLAGS ?= -O3 -g
 PKG_CONFIG ?= pkg-config
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
-STB ?= $(shell $(PKG_CONFIG) --exists stb 2>/dev/null && echo yes)
+# Each optional library that is installed is used. `make OPTIONAL=` builds with ncurses alone.
+OPTIONAL ?= stb expat libzip assimp
+FOUND := $(shell for name in $(OPTIONAL); do $(PKG_CONFIG) --exists $$name 2>/dev/null && echo $$name; done)
+LINKED := $(filter-out assimp,$(FOUND))
+stb_MACRO := -DHAVE_STB
+expat_MACRO := -DHAVE_EXPAT
+libzip_MACRO := -DHAVE_ZIP
+assimp_MACRO := -DHAVE_ASSIMP
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 STRICT_WARNINGS := -Wconversion -Wdouble-promotion -Wformat=2 -Wundef
@@ -16,9 +23,9 @@ library_includes = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(PKG_CONFIG) 
 
 # Fused multiply-adds that the source did not ask for would open cracks between triangles.
 BASE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -Isrc -pthread -ffp-contract=off -fno-math-errno \
-	$(call library_includes,ncursesw) $(if $(STB),-DHAVE_STB $(call library_includes,stb))
+	$(call library_includes,ncursesw $(FOUND)) $(foreach name,$(FOUND),$($(name)_MACRO))
 LIBRARIES := $(shell $(PKG_CONFIG) --libs ncursesw 2>/dev/null || echo -lncursesw) \
-	$(if $(STB),$(shell $(PKG_CONFIG) --libs stb)) -pthread -lm
+	$(if $(LINKED),$(shell $(PKG_CONFIG) --libs $(LINKED))) -pthread -lm
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 KERNELS := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),sse4 avx2 avx512)
@@ -31,18 +38,21 @@ SCENES := $(sort $(wildcard scenes/*.scene))
 KERNEL_OBJECTS := $(KERNELS:%=$(BUILD)/src/accel/traverse-%.o)
 CORE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/main.c,$(SOURCES))) $(KERNEL_OBJECTS) $(BUILD)/scenes.o
 
+HELPER := $(if $(filter assimp,$(FOUND)),$(BUILD)/raytty-assimp)
+PROGRAMS := $(BUILD)/raytty $(HELPER)
+
 TEST_SOURCES := $(wildcard tests/*/test_*.c)
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 TEST_FLAGS := -Itests -DRAYTTY_PROGRAM='"$(abspath $(BUILD))/raytty"' -DRAYTTY_ROOT='"$(CURDIR)"'
 TEST_LIBRARIES := -lcmocka -lvterm -lutil
-ALL_CODE := $(wildcard src/*/*.[ch] tests/*/*.[ch])
+ALL_CODE := $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch])
 
 .PHONY: all run test check bench run-benchmarks lint format clean FORCE
 .SECONDARY:
 
-all: $(BUILD)/raytty
+all: $(PROGRAMS)
 
 # These start make again, so that it finds the libraries that have just been installed.
 run:
@@ -58,10 +68,10 @@ bench:
 	@.ci/install-packages bench
 	@$(MAKE) -s --no-print-directory -j$(JOBS) run-benchmarks
 
-check: $(BUILD)/raytty $(TEST_PROGRAMS)
+check: $(PROGRAMS) $(TEST_PROGRAMS)
 	@tests/run.sh $(TEST_PROGRAMS)
 
-run-benchmarks: $(BUILD)/raytty $(BENCH_PROGRAMS)
+run-benchmarks: $(PROGRAMS) $(BENCH_PROGRAMS)
 	@for program in $(BENCH_PROGRAMS); do $$program $(MODEL) || exit; done
 
 lint:
@@ -84,6 +94,9 @@ $(BUILD)/flags: FORCE
 
 $(BUILD)/raytty: $(BUILD)/src/app/main.o $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+$(BUILD)/raytty-assimp: $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/import/helper/*.c)) $(BUILD)/core.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell $(PKG_CONFIG) --libs assimp 2>/dev/null) -pthread -lm -o $@
 
 $(BUILD)/core.a: $(CORE_OBJECTS)
 	rm -f $@ && $(AR) rcs $@ $^
@@ -109,4 +122,4 @@ $(BUILD)/tests/%.o: tests/%.c $(BUILD)/flags
 $(TEST_PROGRAMS) $(BENCH_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/core.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBRARIES) $(LIBRARIES) -o $@
 
--include $(wildcard $(BUILD)/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

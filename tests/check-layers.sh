@@ -5,7 +5,7 @@ set -u
 status=0
 check() {
     layer=$1
-    if grep -n '^#include "' "src/$layer"/*.[ch] | grep -Ev "\"(base|$layer|$2)/"; then
+    if grep -rn '^#include "' "src/$layer" | grep -Ev "\"(base|$layer|$2)/"; then
         status=1
     fi
 }

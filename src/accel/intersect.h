@@ -40,6 +40,12 @@ KERNEL_INLINE Lanes intersect_sphere(Lanes3 origin, Lanes3 direction) {
     return chord_first_hit(chord_in_ball(origin, direction));
 }
 
+/* A ball of a cloud is not there from inside, since the rays that leave its neighbours start there. */
+KERNEL_INLINE Lanes intersect_ball(Lanes3 origin, Lanes3 direction, Lanes3 center, Lanes inverse_radius) {
+    const Lanes3 offset = lanes3_scale(lanes3_sub(origin, center), inverse_radius);
+    return chord_in_ball(offset, lanes3_scale(direction, inverse_radius)).enter;
+}
+
 KERNEL_INLINE Lanes intersect_plane(Lanes3 origin, Lanes3 direction) {
     return -origin.y / direction.y;
 }

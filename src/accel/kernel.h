@@ -17,7 +17,8 @@ typedef enum KernelKind {
 typedef struct Kernel {
     KernelKind kind;
     void (*nearest)(const World *world, RayBatch *batch);
-    void (*any)(const World *world, RayBatch *batch); /* stops at the first hit found, and sets only `instance` */
+    void (*any)(const World *world,
+                RayBatch *batch); /* stops at the first hit found, and sets only `instance` and `triangle` */
     Hit (*nearest_one)(const World *world, Ray ray);
 } Kernel;
 

@@ -3,23 +3,33 @@
 enum { TASK_SIZE = 4096 };
 
 typedef struct MeshBuild {
-    const Vec3 *positions;
-    const Triangle *triangles;
-    size_t triangle_count;
+    Elements elements;
     BvhBox *boxes;
+    Bounds *task_bounds;
     BvhRef *leaves; /* as the builder left them, in the order of their blocks */
     size_t leaf_count;
     TriangleBlock *blocks;
+    BallBlock *balls;
 } MeshBuild;
 
-static void measure_triangles_task(void *context, size_t task) {
+static Bounds bounds_of(const Elements *elements, size_t index) {
+    if (elements->radii)
+        return bounds_grown((Bounds){elements->positions[index], elements->positions[index]}, elements->radii[index]);
+    Bounds box = bounds_empty();
+    for (int corner = 0; corner < 3; corner++)
+        box = bounds_with_point(box, elements->positions[elements->triangles[index].vertex[corner]]);
+    return box;
+}
+
+static void measure_task(void *context, size_t task) {
     const MeshBuild *build = context;
-    for (size_t i = task * TASK_SIZE; i < min_size((task + 1) * TASK_SIZE, build->triangle_count); i++) {
-        Bounds box = bounds_empty();
-        for (int corner = 0; corner < 3; corner++)
-            box = bounds_with_point(box, build->positions[build->triangles[i].vertex[corner]]);
+    Bounds all = bounds_empty();
+    for (size_t i = task * TASK_SIZE; i < min_size((task + 1) * TASK_SIZE, build->elements.count); i++) {
+        const Bounds box = bounds_of(&build->elements, i);
         build->boxes[i] = (BvhBox){.min = box.min, .max = box.max, .id = (uint32_t)i};
+        all = bounds_joined(all, box);
     }
+    build->task_bounds[task] = all;
 }
 
 /* Depth first, so that leaves near in space are near in memory. */
@@ -33,48 +43,58 @@ static void number_leaves(MeshBuild *build, BvhNode *nodes, BvhRef *ref) {
         number_leaves(build, nodes, &nodes[*ref].children[i]);
 }
 
+static void store_point(float axes[3][BVH_WIDTH], size_t slot, Vec3 point) {
+    axes[0][slot] = point.x;
+    axes[1][slot] = point.y;
+    axes[2][slot] = point.z;
+}
+
 static void pack_blocks_task(void *context, size_t task) {
     const MeshBuild *build = context;
-    for (size_t i = task * TASK_SIZE; i < min_size((task + 1) * TASK_SIZE, build->leaf_count); i++) {
-        const BvhRef leaf = build->leaves[i];
-        TriangleBlock *block = &build->blocks[i];
+    const Elements *elements = &build->elements;
+    for (size_t i = task * TASK_SIZE; i < min_size((task + 1) * TASK_SIZE, build->leaf_count); i++)
         for (size_t slot = 0; slot < BVH_WIDTH; slot++) {
+            const BvhRef leaf = build->leaves[i];
             const uint32_t id = build->boxes[bvh_leaf_first(leaf) + min_size(slot, bvh_leaf_size(leaf) - 1)].id;
-            block->ids[slot] = id;
-            for (int corner = 0; corner < 3; corner++) {
-                const Vec3 position = build->positions[build->triangles[id].vertex[corner]];
-                block->corners[corner][0][slot] = position.x;
-                block->corners[corner][1][slot] = position.y;
-                block->corners[corner][2][slot] = position.z;
+            if (elements->radii) {
+                build->balls[i].ids[slot] = id;
+                build->balls[i].inverse_radii[slot] = 1 / elements->radii[id];
+                store_point(build->balls[i].centers, slot, elements->positions[id]);
+                continue;
             }
+            build->blocks[i].ids[slot] = id;
+            for (int k = 0; k < 3; k++)
+                store_point(build->blocks[i].corners[k], slot, elements->positions[elements->triangles[id].vertex[k]]);
         }
-    }
 }
 
 static bool build_tree(MeshBuild *build, Pool *pool, Arena *arena, MeshTree *tree) {
-    BvhNode *nodes = ARENA_ARRAY(arena, BvhNode, bvh_node_capacity(build->triangle_count, BVH_WIDTH));
+    const size_t count = build->elements.count;
+    BvhNode *nodes = ARENA_ARRAY(arena, BvhNode, bvh_node_capacity(count, BVH_WIDTH));
     if (!nodes)
         return false;
-    pool_run(pool, groups_of(build->triangle_count, TASK_SIZE), measure_triangles_task, build);
-    tree->bounds = bounds_empty();
-    for (size_t i = 0; i < build->triangle_count; i++)
-        tree->bounds = bounds_with_point(bounds_with_point(tree->bounds, build->boxes[i].min), build->boxes[i].max);
-    tree->bvh = bvh_build(build->boxes, build->triangle_count, BVH_WIDTH, nodes, pool);
+    pool_run(pool, groups_of(count, TASK_SIZE), measure_task, build);
+    *tree = (MeshTree){bvh_build(build->boxes, count, BVH_WIDTH, nodes, pool), .bounds = bounds_empty()};
+    for (size_t task = 0; task < groups_of(count, TASK_SIZE); task++)
+        tree->bounds = bounds_joined(tree->bounds, build->task_bounds[task]);
     if (tree->bvh.root != BVH_NONE)
         number_leaves(build, nodes, &tree->bvh.root);
-    tree->blocks = build->blocks = ARENA_ARRAY(arena, TriangleBlock, build->leaf_count);
-    if (!build->blocks)
+    if (build->elements.radii)
+        tree->balls = build->balls = ARENA_ARRAY(arena, BallBlock, build->leaf_count);
+    else
+        tree->blocks = build->blocks = ARENA_ARRAY(arena, TriangleBlock, build->leaf_count);
+    if (arena->failed)
         return false;
     pool_run(pool, groups_of(build->leaf_count, TASK_SIZE), pack_blocks_task, build);
     return true;
 }
 
-bool mesh_tree_build(const Vec3 *positions, const Triangle *triangles, size_t triangle_count, Pool *pool, Arena *arena,
-                     MeshTree *tree_out) {
+bool mesh_tree_build(Elements elements, Pool *pool, Arena *arena, MeshTree *tree_out) {
     Arena scratch = {0};
-    MeshBuild build = {.positions = positions, .triangles = triangles, .triangle_count = triangle_count};
-    build.boxes = ARENA_ARRAY(&scratch, BvhBox, triangle_count);
-    build.leaves = ARENA_ARRAY(&scratch, BvhRef, triangle_count);
+    MeshBuild build = {.elements = elements};
+    build.boxes = ARENA_ARRAY(&scratch, BvhBox, elements.count);
+    build.task_bounds = ARENA_ARRAY(&scratch, Bounds, groups_of(elements.count, TASK_SIZE));
+    build.leaves = ARENA_ARRAY(&scratch, BvhRef, elements.count);
     const bool built = !scratch.failed && build_tree(&build, pool, arena, tree_out);
     arena_free(&scratch);
     return built;

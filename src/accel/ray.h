@@ -19,7 +19,7 @@ typedef struct Ray {
 typedef struct Hit {
     uint32_t instance; /* NO_INSTANCE for a miss */
     float distance;
-    uint32_t triangle; /* on a mesh only, as are the weights of its second and third corners */
+    uint32_t triangle; /* or ball; on a mesh only, as are the weights of its second and third corners */
     float u, v;
 } Hit;
 

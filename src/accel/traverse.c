@@ -14,7 +14,7 @@ enum { STACK_SIZE = BVH_MAX_DEPTH * (BVH_WIDTH - 1) + 1 };
 /* Covers the rounding of the box test (Ize, "Robust BVH Ray Traversal", 2013) and of the triangle test's projection. */
 static const float EXIT_SLACK = 1 + 0x1p-19F;
 
-typedef enum Level { LEVEL_INSTANCES, LEVEL_TRIANGLES } Level;
+typedef enum Level { LEVEL_INSTANCES, LEVEL_TRIANGLES, LEVEL_BALLS } Level;
 typedef enum Query { QUERY_NEAREST, QUERY_ANY } Query;
 
 /* What a packet has hit so far. A lane that needs no more has a negative distance, and so enters no box. */
@@ -32,6 +32,7 @@ typedef struct Walk {
     const Instance *instances;
     const BvhBox *boxes;
     const TriangleBlock *blocks;
+    const BallBlock *balls;
     uint32_t instance; /* whose triangles these are */
 } Walk;
 
@@ -57,6 +58,7 @@ KERNEL_INLINE void enter_mesh(const MeshTree *mesh, uint32_t id, Lanes3 origin, 
                        .hits = hits,
                        .nodes = mesh->bvh.nodes,
                        .blocks = mesh->blocks,
+                       .balls = mesh->balls,
                        .instance = id};
     (query == QUERY_ANY ? walk_mesh_any : walk_mesh_nearest)(&walk, mesh->bvh.root, active);
 }
@@ -98,6 +100,15 @@ KERNEL_INLINE void test_block_with_packet(const Walk *walk, BvhRef leaf, LaneMas
     }
 }
 
+/* For one ray against an element in each lane. Returns the lane of the nearest hit. */
+KERNEL_INLINE uint32_t record_nearest(const Walk *walk, int lane, LaneMask hit, Lanes found, Query query) {
+    const Lanes distances = lanes_select(hit, found, lanes_splat(INFINITY));
+    const int slot = __builtin_ctz(lanes_bits(distances == lanes_least(distances)));
+    walk->hits->distance[lane] = query == QUERY_ANY ? -1 : distances[slot];
+    walk->hits->instance[lane] = (int32_t)walk->instance;
+    return (uint32_t)slot;
+}
+
 KERNEL_INLINE void test_block_with_ray(const Walk *walk, BvhRef leaf, int lane, Query query) {
     const TriangleBlock *block = &walk->blocks[bvh_leaf_first(leaf)];
     const RayFrame frame = {lanes3_spread(&walk->frame.origin, lane), lanes3_spread(&walk->frame.across, lane),
@@ -112,13 +123,25 @@ KERNEL_INLINE void test_block_with_ray(const Walk *walk, BvhRef leaf, int lane, 
         const LaneMask hit = intersect_triangles(&frame, corners, lanes_splat(hits->distance[lane]), &found);
         if (!lanes_bits(hit))
             continue;
-        const Lanes distances = lanes_select(hit, found.distance, lanes_splat(INFINITY));
-        const int slot = __builtin_ctz(lanes_bits(distances == lanes_least(distances)));
-        hits->distance[lane] = query == QUERY_ANY ? -1 : distances[slot];
-        hits->instance[lane] = (int32_t)walk->instance;
+        const uint32_t slot = record_nearest(walk, lane, hit, found.distance, query);
         hits->u[lane] = found.u[slot];
         hits->v[lane] = found.v[slot];
-        hits->triangle[lane] = (int32_t)block->ids[first + (uint32_t)slot];
+        hits->triangle[lane] = (int32_t)block->ids[first + slot];
+    }
+}
+
+/* A ray at a time: balls are small, so few of a packet's rays reach the same leaf. */
+KERNEL_INLINE void test_balls_with_ray(const Walk *walk, BvhRef leaf, int lane, Query query) {
+    const BallBlock *block = &walk->balls[bvh_leaf_first(leaf)];
+    Hits *hits = walk->hits;
+    for (uint32_t first = 0; first < bvh_leaf_size(leaf); first += LANE_COUNT) {
+        const Lanes3 centers = {lanes_load(&block->centers[0][first]), lanes_load(&block->centers[1][first]),
+                                lanes_load(&block->centers[2][first])};
+        const Lanes found = intersect_ball(lanes3_spread(&walk->origin, lane), lanes3_spread(&walk->direction, lane),
+                                           centers, lanes_load(&block->inverse_radii[first]));
+        const LaneMask hit = (found > 0) & (found < hits->distance[lane]);
+        if (lanes_bits(hit))
+            hits->triangle[lane] = (int32_t)block->ids[first + record_nearest(walk, lane, hit, found, query)];
     }
 }
 
@@ -182,6 +205,8 @@ KERNEL_INLINE void walk_ray(const Walk *walk, BvhRef root, int lane, Level level
         }
         if (level == LEVEL_TRIANGLES)
             test_block_with_ray(walk, stop.ref, lane, query);
+        else if (level == LEVEL_BALLS)
+            test_balls_with_ray(walk, stop.ref, lane, query);
         else
             test_instance(walk, walk->boxes[bvh_leaf_first(stop.ref)].id, lanes_index() == lane, query);
         reach = walk->hits->distance[lane];
@@ -225,8 +250,9 @@ KERNEL_INLINE PacketStop *push_children_for_packet(const BvhNode *node, const Wa
 KERNEL_INLINE bool better_alone(unsigned rays, BvhRef ref, Level level) {
     const uint32_t count = (uint32_t)__builtin_popcount(rays);
     if (ref & BVH_LEAF)
-        return level == LEVEL_TRIANGLES && count * (BVH_WIDTH / LANE_COUNT) < bvh_leaf_size(ref);
-    return count <= (level == LEVEL_TRIANGLES ? LANE_COUNT / 3 : 1);
+        return level == LEVEL_BALLS ||
+               (level == LEVEL_TRIANGLES && count * (BVH_WIDTH / LANE_COUNT) < bvh_leaf_size(ref));
+    return count <= (level == LEVEL_INSTANCES ? 1 : LANE_COUNT / 3);
 }
 
 KERNEL_INLINE void walk_packet(const Walk *walk, BvhRef root, LaneMask rays, Level level, Query query) {
@@ -249,7 +275,7 @@ KERNEL_INLINE void walk_packet(const Walk *walk, BvhRef root, LaneMask rays, Lev
             top = push_children_for_packet(&walk->nodes[ref], walk, reach, top, query);
         } else if (level == LEVEL_TRIANGLES) {
             test_block_with_packet(walk, ref, active, query);
-        } else {
+        } else if (level == LEVEL_INSTANCES) {
             test_instance(walk, walk->boxes[bvh_leaf_first(ref)].id, active, query);
         }
     }
@@ -261,12 +287,19 @@ KERNEL_INLINE LaneMask finite_rays(const Walk *walk) {
     return sum * 0 == 0;
 }
 
+KERNEL_INLINE void walk_mesh(const Walk *walk, BvhRef root, LaneMask active, Query query) {
+    if (walk->balls)
+        walk_packet(walk, root, active & finite_rays(walk), LEVEL_BALLS, query);
+    else
+        walk_packet(walk, root, active & finite_rays(walk), LEVEL_TRIANGLES, query);
+}
+
 static void walk_mesh_nearest(const Walk *walk, BvhRef root, LaneMask active) {
-    walk_packet(walk, root, active & finite_rays(walk), LEVEL_TRIANGLES, QUERY_NEAREST);
+    walk_mesh(walk, root, active, QUERY_NEAREST);
 }
 
 static void walk_mesh_any(const Walk *walk, BvhRef root, LaneMask active) {
-    walk_packet(walk, root, active & finite_rays(walk), LEVEL_TRIANGLES, QUERY_ANY);
+    walk_mesh(walk, root, active, QUERY_ANY);
 }
 
 KERNEL_INLINE Hits trace_packet(const World *world, Lanes3 origin, Lanes3 direction, Lanes reach, LaneMask active,
@@ -307,9 +340,9 @@ KERNEL_INLINE void trace_batch(const World *world, RayBatch *batch, Query query)
                                        load_vectors(batch->direction, first, active),
                                        load_rays(&batch->distance[first], active), active, query);
         memcpy(&batch->instance[first], &hits.instance, sizeof(Lanes));
+        memcpy(&batch->triangle[first], &hits.triangle, sizeof(Lanes));
         if (query == QUERY_NEAREST) {
             memcpy(&batch->distance[first], &hits.distance, sizeof(Lanes));
-            memcpy(&batch->triangle[first], &hits.triangle, sizeof(Lanes));
             memcpy(&batch->u[first], &hits.u, sizeof(Lanes));
             memcpy(&batch->v[first], &hits.v, sizeof(Lanes));
         }

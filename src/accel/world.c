@@ -19,11 +19,7 @@ bool world_init(World *world, Instance *instances, size_t instance_count, Arena 
 }
 
 static Bounds local_bounds(const Instance *instance) {
-    if (instance->shape == SHAPE_MESH)
-        return instance->mesh->bounds;
-    if (instance->shape == SHAPE_QUAD)
-        return (Bounds){{0, 0, 0}, {1, 1, 0}};
-    return (Bounds){vec3_splat(-1), vec3_splat(1)};
+    return instance->shape == SHAPE_MESH ? instance->mesh->bounds : bounds_of_shape(instance->shape);
 }
 
 void world_build(World *world, WorldPart part, Pool *pool) {

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <locale.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/commands.h"
@@ -41,6 +42,7 @@ int app_main(int argument_count, char **arguments) {
     Error error = {""};
     Status status =
         options_parse(argument_count, arguments, &context.options, &error) ? run(&context, &error) : STATUS_USAGE;
+    free(context.options.scenes.items);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_DONE)
         status = status_from(FAIL(&error, "standard output: %s", strerror(errno)));
     if (status != STATUS_DONE) {

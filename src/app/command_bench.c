@@ -151,7 +151,7 @@ static bool prepare(Bench *bench, Pool *pool, Error *error) {
 
 Status command_bench(const Context *context, Error *error) {
     Bench bench = {.options = &context->options, .governor = governor_start()};
-    bench.subject = subject_load(bench.options->scene, context->kernel, context->pool, error);
+    bench.subject = load_aloud(context, error);
     bool ok = bench.subject && prepare(&bench, context->pool, error);
     if (ok)
         warm_up(&bench);

@@ -1,63 +1,122 @@
 /* `raytty info` and `raytty scenes`. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/builtin.h"
 #include "app/commands.h"
 #include "app/report.h"
 
+typedef struct Names {
+    Lookup seen;
+    ARRAY_OF(const char *) list;
+} Names;
+
 typedef struct Census {
     size_t shapes[SHAPE_MESH + 1];
-    size_t triangles, lights, materials;
+    size_t triangles, triangles_drawn, points, lights, material_count;
     bool vertex_colors, animated;
+    Names parts, materials;
+    Survey survey;
 } Census;
 
-/* A model is counted without the studio round it. */
-static Census take_census(const Subject *subject) {
-    const Scene *scene = &subject->scene;
-    const Contents *contents = &scene->contents;
-    const bool is_model = subject->kind == SUBJECT_MODEL;
-    Census census = {0};
-    for (size_t i = 0; i < contents->objects.count; i++) {
+static bool add_name(Names *names, const char *name) {
+    return !name || lookup_find(&names->seen, span_of(name)) != LOOKUP_NONE ||
+           (lookup_add(&names->seen, span_of(name), 0) && ARRAY_PUSH(names->list, name));
+}
+
+static void names_free(Names *names) {
+    lookup_free(&names->seen);
+    free(names->list.items);
+}
+
+static bool count_objects(const Scene *scene, const Contents *contents, bool counts_meshes_once, Census *census) {
+    bool *seen = calloc(scene->meshes.count + 1, sizeof *seen);
+    bool ok = seen;
+    for (size_t i = 0; ok && i < contents->objects.count; i++) {
         const Object *object = &contents->objects.items[i];
-        census.shapes[object->shape] += !is_model || object->shape == SHAPE_MESH;
-        if (object->shape == SHAPE_MESH) {
-            census.triangles += scene->meshes.items[object->mesh].mesh.triangles.count;
-            census.vertex_colors |= scene->meshes.items[object->mesh].mesh.colors.count > 0;
-        }
+        census->shapes[object->shape]++;
+        ok = add_name(&census->parts, contents->groups.items[object->group].name);
+        if (object->shape != SHAPE_MESH)
+            continue;
+        const Mesh *mesh = &scene->meshes.items[object->mesh];
+        census->triangles += counts_meshes_once && seen[object->mesh] ? 0 : mesh->triangles.count;
+        census->triangles_drawn += mesh->triangles.count;
+        census->points += mesh_is_cloud(mesh) ? mesh->positions.count : 0;
+        census->vertex_colors |= mesh->has_colors;
+        for (uint32_t k = 0; ok && !seen[object->mesh] && k < 2 * object->piece_count; k++)
+            ok = add_name(&census->parts, object->pieces[k / 2].names[k % 2]);
+        seen[object->mesh] = true;
     }
-    if (is_model)
-        return census;
-    census.lights = contents->lights.count;
+    free(seen);
+    return ok;
+}
+
+/* A model is counted without the studio round it. */
+static bool take_census(const Subject *subject, Census *census) {
+    const Scene *scene = &subject->scene;
+    const Model *model = &subject->studio.model;
+    const Contents *contents = subject->kind == SUBJECT_MODEL ? &model->contents : &scene->contents;
+    bool ok = count_objects(scene, contents, model->counts_meshes_once, census) &&
+              survey_take(scene, contents, &census->survey);
+    census->lights = contents->lights.count + model->area_lights;
+    if (subject->kind == SUBJECT_MODEL) /* whose only quads are its area lights */
+        census->shapes[SHAPE_QUAD] = 0;
     for (size_t i = 0; i < contents->lights.count; i++)
-        census.shapes[SHAPE_SPHERE] -= contents->lights.items[i].radius > 0; /* its bulb is part of the light */
-    for (size_t i = 0; i < scene->materials.count; i++)
-        census.materials += scene->materials.items[i].name != NULL;
+        census->shapes[SHAPE_SPHERE] -= contents->lights.items[i].radius > 0; /* its bulb is part of the light */
+    for (size_t i = 0; i < scene->materials.count; i++) {
+        census->material_count += scene->materials.items[i].name != NULL;
+        ok = ok && add_name(&census->materials, scene->materials.items[i].name);
+    }
     for (size_t i = 0; i < contents->groups.count; i++)
-        census.animated |= contents->groups.items[i].motion != NULL;
-    return census;
+        census->animated |= contents->groups.items[i].motion != NULL;
+    return ok;
+}
+
+static void report_corner(Report *report, const char *key, const Survey *survey, Vec3 corner) {
+    const double *origin = survey->origin;
+    report_point(report, key,
+                 (double[]){origin[0] + (double)corner.x, origin[1] + (double)corner.y, origin[2] + (double)corner.z},
+                 (double)vec3_magnitude(bounds_size(survey->whole)));
+}
+
+static void print_census(const Subject *subject, const Census *census, bool json) {
+    static const char *const SHAPE_KEYS[] = {"spheres", "planes", "quads", "boxes", "cylinders", "meshes"};
+    const Scene *scene = &subject->scene;
+    Report report = {.json = json};
+    report_text(&report, "scene", subject->name);
+    report_number(&report, "triangles", (double)census->triangles, 0);
+    report_number(&report, "triangles_drawn", (double)census->triangles_drawn, 0);
+    report_number(&report, "points", (double)census->points, 0);
+    for (size_t shape = 0; shape < COUNT_OF(SHAPE_KEYS); shape++)
+        report_number(&report, SHAPE_KEYS[shape], (double)census->shapes[shape], 0);
+    report_number(&report, "lights", (double)census->lights, 0);
+    report_number(&report, "materials", (double)census->material_count, 0);
+    report_number(&report, "parts", (double)census->parts.list.count, 0);
+    report_number(&report, "textures", (double)scene->images.count, 0);
+    report_flag(&report, "vertex_colors", census->vertex_colors);
+    report_flag(&report, "animated", census->animated);
+    report_number(&report, "tour_s", camera_tour_length_s(&scene->camera), 1);
+    report_text(&report, "up", UP_NAMES[subject->kind == SUBJECT_MODEL ? subject->studio.up : UP_Y]);
+    report_corner(&report, "bounds_min", &census->survey, census->survey.whole.min);
+    report_corner(&report, "bounds_max", &census->survey, census->survey.whole.max);
+    report_list(&report, "material_names", census->materials.list.items, census->materials.list.count);
+    report_list(&report, "part_names", census->parts.list.items, census->parts.list.count);
+    report_list(&report, "warnings", scene->warnings, scene->warning_count);
+    report_end(&report);
 }
 
 Status command_info(const Context *context, Error *error) {
-    static const char *const SHAPE_KEYS[] = {"spheres", "planes", "quads", "boxes", "cylinders", "meshes"};
-    Subject *subject = subject_load(context->options.scene, NULL, context->pool, error);
-    if (!subject)
-        return STATUS_FAILED;
-    const Census census = take_census(subject);
-    Report report = {.json = context->options.json};
-    report_text(&report, "scene", subject->name);
-    report_number(&report, "triangles", (double)census.triangles, 0);
-    report_number(&report, "points", 0, 0); /* no shape is made of loose points */
-    for (size_t shape = 0; shape < COUNT_OF(SHAPE_KEYS); shape++)
-        report_number(&report, SHAPE_KEYS[shape], (double)census.shapes[shape], 0);
-    report_number(&report, "lights", (double)census.lights, 0);
-    report_number(&report, "materials", (double)census.materials, 0);
-    report_number(&report, "textures", (double)subject->scene.images.count, 0);
-    report_flag(&report, "vertex_colors", census.vertex_colors);
-    report_flag(&report, "animated", census.animated);
-    report_number(&report, "tour_s", camera_tour_length_s(&subject->scene.camera), 1);
-    report_end(&report);
+    Request request = request_for(context, context->options.scene);
+    request.kernel = NULL;
+    Subject *subject = subject_load(request, error);
+    Census census = {0};
+    const bool ok = subject && (take_census(subject, &census) || FAIL_MEMORY(error));
+    if (ok)
+        print_census(subject, &census, context->options.json);
+    names_free(&census.parts);
+    names_free(&census.materials);
     subject_free(subject);
-    return STATUS_DONE;
+    return status_from(ok);
 }
 
 Status command_scenes(const Context *context, Error *error) {

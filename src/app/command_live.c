@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 
-static const char DEFAULT_SCENE[] = "court";
+static const double LOADER_PERIOD_S = 0.01;
 static const double WATCH_PERIOD_S = 0.15;
 
 /* Returns the signal that ends the program, or 0. */
@@ -49,8 +49,11 @@ static bool run(Live *live, int *signal_out, Error *error) {
     double next_watch_s = 0;
     for (;;) {
         *signal_out = take_signals(live);
-        for (Event event; (event = terminal_next_event(&live->terminal)).kind != EVENT_NONE;)
+        for (Event event; !live->has_failed && (event = terminal_next_event(&live->terminal)).kind != EVENT_NONE;)
             live_handle(live, &event, live->terminal.input.time_s);
+        if (live->has_failed ||
+            (options->frames && live_awaits_first(live) && !live->loading.loader && !live->quitting))
+            return FAIL(error, "%s", live->scene_error.message);
         if (*signal_out || live->quitting || (options->frames && live->frame.frame >= options->start + options->frames))
             return true;
         if (clock_now_s() >= next_watch_s) {
@@ -58,27 +61,25 @@ static bool run(Live *live, int *signal_out, Error *error) {
             next_watch_s = clock_now_s() + WATCH_PERIOD_S;
         }
         double wake_s = 0;
-        if (!work(live, &wake_s, error))
+        if (!live_take_loaded(live, error) || !work(live, &wake_s, error))
             return false;
+        if (live->loading.loader)
+            wake_s = fmin(wake_s, clock_now_s() + LOADER_PERIOD_S);
         terminal_wait(&live->terminal, fmin(wake_s, next_watch_s));
     }
 }
 
-static bool start(Live *live, const char *scene, Error *error) {
-    const Context *context = live->context;
-    const Options *options = &context->options;
-    live->watch = watch_start(scene);
-    live->subject = subject_load(scene, context->kernel, context->pool, error);
-    if (!live->subject)
+static bool start(Live *live, Error *error) {
+    const Options *options = &live->context->options;
+    if (!live_load_first(live, error))
         return false;
-    live->pilot = pilot_start(&live->subject->scene.camera, clock_now_s());
     live->sampling = options->sampling;
     live->chosen_style = options->style;
     live->hud_mode = options->hud;
     live->touring = options->tour;
     live->overlay = options->overlay;
     live->frame.frame = options->start;
-    live->scene_time_s = live->tour_time_s = (double)options->start / options->fps;
+
     live->governor = governor_start();
     live->needs_reset = live->is_resting = true;
     return stats_open(&live->stats, options->stats, error) &&
@@ -86,31 +87,37 @@ static bool start(Live *live, const char *scene, Error *error) {
            terminal_open(&live->terminal, !options->no_queries, options->sync, error);
 }
 
-static Status print_one_frame(const Context *context, const char *scene, Error *error) {
+static Status print_one_frame(const Context *context, Error *error) {
     Context once = *context;
-    once.options.scene = scene;
+    once.options.scene = live_first_scene(&context->options);
     once.options.frames = 1;
     if (once.options.record)
         fputs("raytty: nothing is recorded without a terminal; 'raytty render -o FILE.cast' needs none\n", stderr);
-    return command_render(&once, error);
+    Status status = command_render(&once, error);
+    for (size_t i = 1; status == STATUS_DONE && i < once.options.scenes.count; i++) {
+        once.options.scene = once.options.scenes.items[i];
+        status = command_render(&once, error);
+    }
+    return status;
 }
 
 Status command_live(const Context *context, Error *error) {
-    const char *scene = context->options.scene ? context->options.scene : DEFAULT_SCENE;
+
     if (!terminal_is_present())
-        return print_one_frame(context, scene, error);
+        return print_one_frame(context, error);
     Live *live = calloc(1, sizeof *live);
     if (!live)
         return status_from(FAIL_MEMORY(error));
     live->context = context;
     int ending_signal = 0;
-    const bool started = start(live, scene, error);
+    const bool started = start(live, error);
     bool ok = started && run(live, &ending_signal, error);
     live_stop_recording(live);
     if (started)
         terminal_close(&live->terminal);
     if (ok && *live->lost_output.message)
         ok = FAIL(error, "%s", live->lost_output.message);
+    loader_cancel(live->loading.loader);
     stats_close(&live->stats);
     renderer_free(&live->renderer);
     subject_free(live->subject);

@@ -176,7 +176,7 @@ Status command_render(const Context *context, Error *error) {
     Render render = {.options = options, .frames = options->frames ? options->frames : 1};
     if (!choose_format(&render, error))
         return STATUS_USAGE;
-    render.subject = subject_load(options->scene, context->kernel, context->pool, error);
+    render.subject = load_aloud(context, error);
     bool ok = render.subject && prepare_renderer(&render, context->pool, error) &&
               stats_open(&render.stats, options->stats, error);
     if (ok && render.format == FORMAT_CAST && !options->frames && options->tour)

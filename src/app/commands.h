@@ -21,6 +21,20 @@ Status command_doctor(const Context *context, Error *error);
 /* All of the program. Returns its exit status. */
 int app_main(int argument_count, char **arguments);
 
+static inline Request request_for(const Context *context, const char *name) {
+    const Options *options = &context->options;
+    return (Request){
+        name, context->kernel, {context->pool, NULL, (float)options->island_share}, options->up, options->look};
+}
+
+/* For a command that has no screen. It prints any warnings. */
+static inline Subject *load_aloud(const Context *context, Error *error) {
+    Subject *subject = subject_load(request_for(context, context->options.scene), error);
+    if (subject)
+        subject_print_warnings(subject);
+    return subject;
+}
+
 static inline Status status_from(bool ok) {
     return ok ? STATUS_DONE : STATUS_FAILED;
 }

@@ -6,7 +6,7 @@
 #include "app/keys.h"
 #include "base/text.h"
 
-enum { LABEL_WIDTH = 11, HELP_WIDTH = 37, NAME_BYTES = 28 };
+enum { LABEL_WIDTH = 12, HELP_WIDTH = 38, NAME_BYTES = 28 };
 
 typedef struct Styles {
     Cell text, accent, error;
@@ -123,7 +123,7 @@ static void draw_help(const Styles *styles, const CellGrid *grid) {
     }
     grid_print(grid, left + 2, top + rows + 2, styles->accent, "Mouse");
     grid_print(grid, left + 2 + LABEL_WIDTH, top + rows + 2, styles->text,
-               columns > 1 ? "drag to look or orbit; drag with the right button to pan" : "drag to look or orbit");
+               columns > 1 ? "drag: look or orbit; right drag: pan; double click: set pivot" : "drag to look or orbit");
 }
 
 void hud_draw(const HudText *text, const Palette *palette, const CellGrid *grid) {

@@ -1,16 +1,18 @@
 /* The live view's state, shared by its files: command_live.c has the loop, live_frame.c makes and sends frames,
- * live_input.c acts on keys, and live_files.c loads and saves. All of it belongs to the frame thread. */
+ * live_input.c acts on keys, live_load.c loads, and live_files.c saves. All of it belongs to the frame thread. */
 #pragma once
 
 #include "app/allowance.h"
 #include "app/commands.h"
 #include "app/governor.h"
 #include "app/hud.h"
+#include "app/loader.h"
 #include "app/output.h"
 #include "app/pilot.h"
 #include "app/recorder.h"
 #include "app/renderer.h"
 #include "app/stats.h"
+#include "app/watch.h"
 
 /* What the picture in hand needs next. Each step includes those before it. */
 typedef enum Need { NEED_NOTHING, NEED_SENDING, NEED_DEVELOPING, NEED_REFINING, NEED_SAMPLING } Need;
@@ -21,21 +23,34 @@ typedef struct Meter {
     size_t frames, rays, bytes;
 } Meter;
 
+typedef struct Loading {
+    Loader *loader; /* NULL unless a load is under way */
+    const char *name;
+    double began_s;
+    bool is_reload;
+} Loading;
+
 typedef struct Live {
     const Context *context;
     Terminal terminal;
     Renderer renderer;
-    Subject *subject;
+    Subject *subject; /* an empty one, until the first has loaded */
+    size_t turn;      /* of the one last asked for, among the scenes or files */
+    Loading loading;
     Watch watch;
+    bool has_failed; /* and cannot go on; `scene_error` says why */
 
     /* What the user has set. */
     Pilot pilot;
     Sampling sampling;
     CellStyle chosen_style;
     HudMode hud_mode;
+    UpAxis up;
+    Look look;
     bool touring, paused, overlay, shows_help, quitting;
     double scene_time_s, tour_time_s;
-    Mouse last_mouse;
+    Mouse last_mouse, last_click;
+    double last_click_s;
 
     /* The frame in the making. */
     Need need;
@@ -80,10 +95,26 @@ static inline void live_require(Live *live, Need need) {
 /* live_input.c */
 void live_handle(Live *live, const Event *event, double now_s);
 
+/* live_load.c. A failure to load ends the view only if there is nothing else to show. */
+bool live_load_first(Live *live, Error *error);
+bool live_take_loaded(Live *live, Error *error);
+void live_check_file(Live *live);
+void live_step_scene(Live *live, int direction);
+void live_cancel_loading(Live *live);
+bool live_describe_loading(const Live *live, double now_s, Error *text_out);
+void live_rearrange(Live *live, bool turns); /* to the next up axis, or else the next look */
+
+static inline const char *live_first_scene(const Options *options) {
+    return options->scene ? options->scene : "court";
+}
+
+static inline bool live_awaits_first(const Live *live) {
+    return live->subject->kind == SUBJECT_EMPTY;
+}
+
 /* live_files.c. A message stays for a few seconds; a scene's error stays until the scene loads. */
 void live_say(Live *live, bool is_error, const char *format, ...) PRINTF_LIKE(3);
-void live_check_file(Live *live);
-void live_next_scene(Live *live);
+
 void live_save(Live *live, bool as_png);
 bool live_start_recording(Live *live, const char *path, Size size, Error *error);
 void live_record_frame(Live *live, Span changes);

@@ -1,11 +1,10 @@
-/* What the live view reads and writes. None of it may end the view: a failure becomes a message. */
+/* What the live view says and writes. None of it may end the view: a failure becomes a message. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "app/builtin.h"
 #include "app/live.h"
 #include "base/clock.h"
 #include "base/file.h"
@@ -20,59 +19,6 @@ void live_say(Live *live, bool is_error, const char *format, ...) {
     va_end(arguments);
     live->message_is_error = is_error;
     live->message_until_s = clock_now_s() + (is_error ? ERROR_S : MESSAGE_S);
-}
-
-static bool poses_equal(Pose a, Pose b) {
-    return vec3_equal(a.position, b.position) && vec3_equal(a.look_at, b.look_at) && a.fov == b.fov;
-}
-
-/* A reload leaves the viewer in place, unless it is the camera that was edited. */
-static bool load(Live *live, const char *name, bool is_reload) {
-    Subject *subject = subject_load(name, live->context->kernel, live->context->pool, &live->scene_error);
-    if (!subject) {
-        /* The folder would crowd the place and the cause off a narrow screen. */
-        const size_t folder = (size_t)(path_name(name) - name);
-        if (strncmp(live->scene_error.message, name, folder) == 0)
-            error_format(&live->scene_error, "%s", live->scene_error.message + folder);
-        live->message_until_s = 0;
-        return false;
-    }
-    const Camera *camera = &subject->scene.camera;
-    const Camera *old = &live->subject->scene.camera;
-    if (!is_reload || !poses_equal(camera->start, old->start) || camera->steering != old->steering)
-        live->pilot = pilot_start(camera, clock_now_s());
-    live->pilot.speed = camera->speed;
-    if (!is_reload)
-        live->scene_time_s = live->tour_time_s = 0;
-    subject_free(live->subject);
-    live->subject = subject;
-    live->scene_error = (Error){""};
-    live_require(live, NEED_SAMPLING);
-    return true;
-}
-
-void live_check_file(Live *live) {
-    const char *name = live->subject->name;
-    if (live->subject->kind != SUBJECT_BUILTIN && watch_has_changed(&live->watch, name) && load(live, name, true))
-        live_say(live, false, "reloaded %s", path_name(name));
-}
-
-/* The built-in scenes in turn, and then the user's own file. */
-void live_next_scene(Live *live) {
-    const char *own = live->context->options.scene;
-    const char *next = BUILTIN_SCENES[0].name;
-    for (const BuiltinScene *builtin = BUILTIN_SCENES; builtin->name; builtin++)
-        if (span_is(span_of(live->subject->name), builtin->name))
-            next = builtin[1].name;
-    if (!next && own && subject_kind_of(own) != SUBJECT_BUILTIN) {
-        live->watch = watch_start(own);
-        if (load(live, own, false))
-            return;
-        live_say(live, true, "%s", live->scene_error.message);
-    }
-    next = next ? next : BUILTIN_SCENES[0].name;
-    if (next)
-        load(live, next, false);
 }
 
 static bool write_cells(int fd, const CellGrid *grid, Error *error) {
@@ -110,7 +56,7 @@ bool live_start_recording(Live *live, const char *path, Size size, Error *error)
     }
     live->recording_began_s = clock_now_s();
     Error cause;
-    if (!recorder_start(&live->recorder, file->fd, size.columns, size.rows, path_name(live->subject->name), &cause)) {
+    if (!recorder_start(&live->recorder, file->fd, size.columns, size.rows, path_name(live->loading.name), &cause)) {
         live_lose_output(live, file->path, &cause);
         close(file->fd);
     }

@@ -74,6 +74,8 @@ static bool is_final(const Live *live) {
 
 static void compose_hud(const Live *live, double now_s, HudText *text_out) {
     const bool has_message = now_s < live->message_until_s;
+    Error loading;
+    const bool is_loading = live_describe_loading(live, now_s, &loading);
     const HudState state = {.mode = live->hud_mode,
                             .scene = path_name(live->subject->name),
                             .activity = !is_final(live) ? NULL
@@ -83,13 +85,15 @@ static void compose_hud(const Live *live, double now_s, HudText *text_out) {
                             .sampling = live->sampling,
                             .recording = recorder_is_on(&live->recorder),
                             .shows_help = live->shows_help,
-                            .message = has_message ? live->message.message : live->scene_error.message,
-                            .is_error = !has_message || live->message_is_error};
+                            .message = is_loading    ? loading.message
+                                       : has_message ? live->message.message
+                                                     : live->scene_error.message,
+                            .is_error = !is_loading && (!has_message || live->message_is_error)};
     hud_compose(&state, text_out);
 }
 
 bool live_wants_frame(Live *live, double now_s) {
-    if (live->need != NEED_NOTHING || !is_final(live) || live->context->options.frames)
+    if (live->need != NEED_NOTHING || !is_final(live) || (live->context->options.frames && !live_awaits_first(live)))
         return true;
     HudText text;
     compose_hud(live, now_s, &text);
@@ -222,12 +226,14 @@ static void take_readings(Live *live, double now_s) {
 
 static void account_for_frame(Live *live) {
     const double cpu = live->context->options.cpu;
-    if (live->frame.sampled.rays > 0)
+    if (live->frame.sampled.rays > 0 && !live_awaits_first(live))
         governor_observe(&live->governor, live->cost, time_allowed_s(live));
     if (cpu > 0) /* where even the coarsest frame is too much, there are fewer of them */
         live->next_frame_s =
             fmax(live->next_frame_s, live->frame_began_s + (clock_cpu_s() - live->frame_began_cpu_s) / cpu);
     live->frame.duration_s = live->cost.total_s;
+    if (live_awaits_first(live))
+        return;
     Error error;
     if (!stats_write(&live->stats, &live->frame, &error))
         live_lose_output(live, NULL, &error);

@@ -1,6 +1,11 @@
 /* What keys and the mouse do in the live view. */
+#include <stdlib.h>
+
 #include "app/keys.h"
 #include "app/live.h"
+#include "trace/obstacle.h"
+
+static const double DOUBLE_CLICK_S = 0.5;
 
 static void cycle_glyphs(Live *live) {
     static const GlyphMode NEXT[GLYPH_MODE_COUNT] = {
@@ -88,7 +93,13 @@ static void act(Live *live, const Binding *binding, int direction, double now_s)
         live->paused &= !live->touring;
         break;
     case ACTION_PAUSE: live->paused = !live->paused; break;
-    case ACTION_SCENE: live_next_scene(live); break;
+    case ACTION_SCENE: live_step_scene(live, direction); break;
+    case ACTION_CANCEL:
+        live->shows_help = false;
+        live_cancel_loading(live);
+        break;
+    case ACTION_UP_AXIS:
+    case ACTION_LOOK: live_rearrange(live, binding->action == ACTION_UP_AXIS); break;
     case ACTION_GLYPHS: cycle_glyphs(live); break;
     case ACTION_COLORS: cycle_colors(live); break;
     case ACTION_HUD: live->hud_mode = (live->hud_mode + 1) % HUD_MODE_COUNT; break;
@@ -102,12 +113,37 @@ static void act(Live *live, const Binding *binding, int direction, double now_s)
     }
 }
 
-static void handle_mouse(Live *live, Mouse mouse) {
+static void pivot_on(Live *live, Mouse mouse) {
+    const Renderer *renderer = &live->renderer;
+    const Stage *stage = &live->subject->stage;
+    const Lens lens =
+        lens_create(live->pilot.pose, renderer->picture.width, renderer->picture.height, renderer->point_aspect);
+    const Vec2 point = {((float)mouse.column + 0.5F) * CELL_WIDTH, ((float)mouse.row + 0.5F) * CELL_HEIGHT};
+    const Ray ray = {lens.position, lens_direction(&lens, point), RAY_ENDLESS};
+    const float distance = distance_to_visible(stage, ray);
+    if (distance < RAY_ENDLESS)
+        pilot_pivot(&live->pilot, vec3_along(ray.origin, ray.direction, distance));
+    live_say(live, false, distance < RAY_ENDLESS ? "pivot set" : "nothing there to pivot on");
+}
+
+static void handle_click(Live *live, Mouse mouse, double now_s) {
+    const bool is_double = now_s - live->last_click_s < DOUBLE_CLICK_S &&
+                           abs(mouse.column - live->last_click.column) <= 1 && mouse.row == live->last_click.row &&
+                           live->renderer.picture.width > 0;
+    live->last_click = mouse;
+    live->last_click_s = is_double ? 0 : now_s;
+    if (is_double)
+        pivot_on(live, mouse);
+}
+
+static void handle_mouse(Live *live, Mouse mouse, double now_s) {
     const float rows = (float)max_i(1, live->renderer.encoder.shown.rows);
     const Mouse last = live->last_mouse;
     live->last_mouse = mouse;
     if (mouse.action == MOUSE_WHEEL_UP || mouse.action == MOUSE_WHEEL_DOWN)
         pilot_scroll(&live->pilot, mouse.action == MOUSE_WHEEL_UP ? 1 : -1);
+    else if (mouse.action == MOUSE_PRESS && mouse.button == 0)
+        handle_click(live, mouse, now_s);
     else if (mouse.action == MOUSE_DRAG && last.action != MOUSE_RELEASE)
         pilot_drag(&live->pilot,
                    (Vec2){(float)(mouse.column - last.column) / (rows * live->context->options.cell_shape),
@@ -122,5 +158,5 @@ void live_handle(Live *live, const Event *event, double now_s) {
     if (binding)
         act(live, binding, direction, now_s);
     else if (event->kind == EVENT_MOUSE)
-        handle_mouse(live, event->mouse);
+        handle_mouse(live, event->mouse, now_s);
 }

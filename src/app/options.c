@@ -20,6 +20,9 @@ typedef enum OptionId {
     OPTION_FRAMES,
     OPTION_START,
     OPTION_HUD,
+    OPTION_UP,
+    OPTION_LOOK,
+    OPTION_DROP_ISLANDS,
     OPTION_LIGHT,
     OPTION_SAMPLER,
     OPTION_RAYS,
@@ -55,6 +58,10 @@ const OptionSpec OPTION_SPECS[OPTION_COUNT + 1] = {
     [OPTION_FRAMES] = {"--frames", "how many frames to make", .kind = TAKES_WHOLE, "N", 1, 1e9},
     [OPTION_START] = {"--start", "the number of the first frame (0)", .kind = TAKES_WHOLE, "K", 0, 1e9},
     [OPTION_HUD] = {"--hud", "the status line", .kind = TAKES_CHOICE, .choices = HUD_NAMES},
+    [OPTION_UP] = {"--up", "the axis of a model that points up", .kind = TAKES_CHOICE, .choices = UP_NAMES},
+    [OPTION_LOOK] = {"--look", "the materials to show a model in", .kind = TAKES_CHOICE, .choices = LOOK_NAMES},
+    [OPTION_DROP_ISLANDS] = {"--drop-islands", "drop pieces below this share of the largest", .kind = TAKES_PERCENT,
+                             "PERCENT"},
     [OPTION_LIGHT] = {"--light", "how light is worked out", .kind = TAKES_CHOICE, .choices = LIGHT_NAMES},
     [OPTION_SAMPLER] = {"--sampler", "where rays go", .kind = TAKES_CHOICE, .choices = SAMPLER_NAMES},
     [OPTION_RAYS] = {"--rays", "a fixed budget: camera rays for each point", .kind = TAKES_NUMBER, "SHARE", 1e-6, 1},
@@ -93,6 +100,9 @@ static void store(OptionId id, const OptionValue *value, Options *options) {
     case OPTION_FRAMES: options->frames = value->whole; break;
     case OPTION_START: options->start = value->whole; break;
     case OPTION_HUD: options->hud = (HudMode)value->whole; break;
+    case OPTION_UP: options->up = (UpAxis)value->whole; break;
+    case OPTION_LOOK: options->look = (Look)value->whole; break;
+    case OPTION_DROP_ISLANDS: options->island_share = fmin(value->number, 1); break;
     case OPTION_SAMPLER: options->sampling.kind = (SamplerKind)value->whole; break;
     case OPTION_RAYS: options->rays = value->number; break;
     case OPTION_SAMPLES: options->sampling.samples = (int)value->whole; break;
@@ -152,12 +162,12 @@ static bool take_word(const char *word, bool may_be_command, Options *options, E
             options->command = (Command)command;
             return true;
         }
-    if (options->scene)
+    if (options->scene && (options->command != COMMAND_LIVE || !strpbrk(options->scene, "./") || !strpbrk(word, "./")))
         return FAIL(
             error, "expected one scene, but got '%s' and '%s'; the commands are render, info, scenes, bench and doctor",
             options->scene, word);
-    options->scene = word;
-    return true;
+    options->scene = options->scene ? options->scene : word;
+    return ARRAY_PUSH(options->scenes, word) || FAIL_MEMORY(error);
 }
 
 static bool check_together(Options *options, Error *error) {
@@ -201,13 +211,14 @@ void options_print_help(FILE *stream) {
     enum { HELP_COLUMN = 28 };
     fputs("raytty is a real-time ray tracer for the terminal.\n\n"
           "Usage:\n"
-          "  raytty [options] [SCENE]                 look round; press ? for the keys\n"
+          "  raytty [options] [SCENE | FILE...]       look round; press ? for the keys\n"
           "  raytty render [options] SCENE [-o FILE]  write pictures, text or a cast\n"
           "  raytty info [--json] SCENE               count what is in a scene\n"
           "  raytty scenes                            list the built-in scenes\n"
           "  raytty bench [--json] [options] SCENE    time the tour, with no terminal\n"
           "  raytty doctor                            show what this terminal can do\n\n"
-          "SCENE is a built-in name, a .scene file or an .obj model.\n\nOptions:\n",
+          "SCENE is a built-in name, a .scene file, an .hdr panorama, or a model: PLY, STL,\n"
+          "OBJ, OFF, COLLADA, 3MF, glTF, FBX and more.\n\nOptions:\n",
           stream);
     for (const OptionSpec *spec = OPTION_SPECS; spec->name; spec++) {
         char choices[128] = "";

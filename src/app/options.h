@@ -5,6 +5,7 @@
 
 #include "accel/kernel.h"
 #include "app/option_value.h"
+#include "app/studio.h"
 #include "cell/fit.h"
 #include "sample/sampler.h"
 #include "term/terminal.h"
@@ -29,7 +30,12 @@ typedef enum HudMode { HUD_BRIEF, HUD_FULL, HUD_OFF, HUD_MODE_COUNT } HudMode;
 /* A number that is zero, or a string that is NULL, was not given. */
 typedef struct Options {
     Command command;
-    const char *scene, *output, *record, *stats;
+    ARRAY_OF(const char *) scenes;
+    const char *scene; /* the first of them */
+    const char *output, *record, *stats;
+    UpAxis up;
+    Look look;
+    double island_share;
     Size cells, pixels; /* in both, `columns` is the width */
     CellStyle style;
     float cell_shape; /* height over width; always set, as is `fps` */
@@ -49,7 +55,7 @@ typedef struct Options {
 /* Ends with an entry that has no name. */
 extern const OptionSpec OPTION_SPECS[];
 
-/* A failure is bad usage. */
+/* A failure is bad usage. The caller frees `scenes` even then. */
 bool options_parse(int count, char *const *arguments, Options *options_out, Error *error);
 void options_print_help(FILE *stream);
 

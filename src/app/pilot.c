@@ -33,7 +33,7 @@ Pilot pilot_start(const Camera *camera, double now_s) {
 
 bool pilot_is_moving(const Pilot *pilot) {
     bool moving = pilot->zoom_left != 0 || pilot->drag_left.x != 0 || pilot->drag_left.y != 0 ||
-                  pilot->pan_left.x != 0 || pilot->pan_left.y != 0;
+                  pilot->pan_left.x != 0 || pilot->pan_left.y != 0 || vec3_magnitude(pilot->pivot_left) != 0;
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         moving |= pilot->throttles[axis].target != 0 || pilot->throttles[axis].speed != 0;
     return moving;
@@ -78,6 +78,11 @@ void pilot_drag(Pilot *pilot, Vec2 amount, bool pan) {
 
 void pilot_scroll(Pilot *pilot, float notches_in) {
     pilot->zoom_left += notches_in * ZOOM_A_NOTCH;
+}
+
+void pilot_pivot(Pilot *pilot, Vec3 point) {
+    pilot->steering = STEERING_ORBIT;
+    pilot->pivot_left = vec3_sub(point, pilot->pose.look_at);
 }
 
 /* Takes a share of what is left, or all of it once that is too little to see. */
@@ -138,6 +143,16 @@ static void orbit(Pilot *pilot, const float moved[AXIS_COUNT], Vec2 drag, Vec2 p
     pilot->position = vec3_along(pivot, forward_of(pilot), -pilot->distance);
 }
 
+static void move_pivot(Pilot *pilot, float share) {
+    const bool is_near = vec3_length(pilot->pivot_left) < 1e-3F * pilot->distance;
+    const Vec3 step = vec3_scale(pilot->pivot_left, is_near ? 1 : share);
+    const Vec3 view = vec3_along(step, forward_of(pilot), pilot->distance);
+    pilot->pivot_left = vec3_sub(pilot->pivot_left, step);
+    pilot->yaw = atan2f(view.x, -view.z);
+    pilot->pitch = atan2f(view.y, hypotf(view.x, view.z));
+    pilot->distance = max_f(vec3_length(view), 1e-9F);
+}
+
 void pilot_advance(Pilot *pilot, double now_s) {
     const float step_s = clamp_f((float)(now_s - pilot->time_s), 0, 0.25F); /* after a stall, it does not leap */
     pilot->time_s = now_s;
@@ -157,6 +172,8 @@ void pilot_advance(Pilot *pilot, double now_s) {
     const Vec2 drag = {ease_in(&pilot->drag_left.x, share), ease_in(&pilot->drag_left.y, share)};
     const Vec2 pan = {ease_in(&pilot->pan_left.x, share), ease_in(&pilot->pan_left.y, share)};
     const float zoom = ease_in(&pilot->zoom_left, share) + moved[AXIS_ZOOM] * ZOOM_PER_S;
+    if (vec3_magnitude(pilot->pivot_left) != 0)
+        move_pivot(pilot, share);
     (pilot->steering == STEERING_ORBIT ? orbit : walk)(pilot, moved, drag, pan, zoom);
     pilot_shift(pilot, pilot->position);
 }

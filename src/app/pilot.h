@@ -38,6 +38,7 @@ typedef struct Pilot {
     Vec2 drag_left; /* mouse motion that has yet to be eased in */
     Vec2 pan_left;
     float zoom_left;
+    Vec3 pivot_left; /* of its way to a new place */
     double repeat_delay_s;
     double time_s;
 } Pilot;
@@ -53,6 +54,9 @@ void pilot_press(Pilot *pilot, Axis axis, float direction, double now_s);
 /* In heights of the picture, right and down. */
 void pilot_drag(Pilot *pilot, Vec2 amount, bool pan);
 void pilot_scroll(Pilot *pilot, float notches_in);
+
+/* Turns on the spot to face that point, and orbits it from then on. */
+void pilot_pivot(Pilot *pilot, Vec3 point);
 
 bool pilot_is_moving(const Pilot *pilot);
 

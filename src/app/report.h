@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* Start it as {json}. */
 typedef struct Report {
@@ -12,4 +13,9 @@ typedef struct Report {
 void report_text(Report *report, const char *key, const char *text);
 void report_number(Report *report, const char *key, double number, int decimals);
 void report_flag(Report *report, const char *key, bool flag);
+void report_list(Report *report, const char *key, const char *const *texts, size_t count);
+
+/* With digits down to a millionth of `size`. */
+void report_point(Report *report, const char *key, const double point[3], double size);
+
 void report_end(const Report *report);

@@ -1,59 +1,193 @@
 #include "app/studio.h"
 
-#include <stdio.h>
-#include <string.h>
+#include "base/file.h"
+#include "scene/placing.h"
 
-#include "import/import.h"
-#include "scene/parse.h"
+const char *const UP_NAMES[] = {"auto", "y", "z", "x", "-y", "-z", "-x", NULL};
 
-/* The model fits a ball of radius 1, whose centre is at the origin. */
-#define STUDIO_TEXT                                                                                                    \
-    "camera { position %.9g %.9g %.9g  look_at 0 0 0  fov 32  orbit  speed 1.5 }\n"                                    \
-    "sky { zenith 0.13 0.155 0.21  horizon 0.03 0.04 0.065  ground 0.11 0.095 0.08 }\n"                                \
-    "fog { distance 22 }\n"                                                                                            \
-    "light point { position -3.1 4.6 3.3  color 42 38 32 }\n"                                                          \
-    "light sun { direction -0.75 -0.3 0.45  color 0.26 0.34 0.48 }\n"                                                  \
-    "material model { color %s  specular 0.16  shininess 36 }\n"                                                       \
-    "material floor { color 0.075 0.09 0.13 }\n"                                                                       \
-    "plane { point 0 %.9g 0  material floor }\n"                                                                       \
-    "group { scale %.9g  group { translate %.9g %.9g %.9g  mesh { file model  material model } } }\n"
+static const float WALL_SHARE = 0.5F;
+static const float VIEW_YAW = 0.379F; /* a little from the right */
 
-static float radius_about(const Mesh *mesh, Vec3 center) {
-    float radius = 0;
-    for (size_t i = 0; i < mesh->triangles.count; i++)
-        for (int corner = 0; corner < 3; corner++)
-            radius = max_f(
-                radius, vec3_length(vec3_sub(mesh->positions.items[mesh->triangles.items[i].vertex[corner]], center)));
-    return radius;
-}
+/* The survey, seen from the studio. */
+typedef struct Layout {
+    Affine turn;
+    Vec3 half;        /* of the bulk's size */
+    bool is_room;     /* with walls on most sides */
+    bool has_opening; /* at the front */
+    bool lights_itself;
+} Layout;
 
-static bool stage_model(const char *path, const Mesh *mesh, Scene *scene_out, Error *error) {
-    const Vec3 center = bounds_center(mesh->bounds);
-    const float radius = radius_about(mesh, center);
+bool studio_load(Studio *studio, const char *path, ImportSettings settings, Scene *scene, Error *error) {
+    scene->path = path;
+    Model *model = &studio->model;
+    if (!import_model(path, scene, settings, model, error))
+        return false;
+    if (!survey_take(scene, &model->contents, &studio->survey) || !wardrobe_init(&studio->wardrobe, scene))
+        return FAIL_MEMORY(error);
+    const float radius = studio->survey.radius;
     if (!(radius >= 1e-11F && radius <= 1e11F))
         return FAIL(error, "%s: the model's radius is %g, and the limits are 1e-11 and 1e11", path, (double)radius);
-    /* A flat model is seen more from above, and a wide one from nearer, as the picture is wide too. */
-    const Vec3 half = vec3_scale(bounds_size(mesh->bounds), 0.5F / radius);
-    const float pitch = radians(lerp(42, 17, saturate(half.y / 0.5F)));
-    const float tallness = min_f(1, 1.15F * (half.y * cosf(pitch) + hypotf(half.x, half.z) * sinf(pitch)));
-    const Vec3 eye =
-        vec3_scale(vec3(0.37F * cosf(pitch), sinf(pitch), 0.93F * cosf(pitch)), 3.75F * max_f(tallness, 0.8F));
-    char text[sizeof STUDIO_TEXT + 256];
-    snprintf(text, sizeof text, STUDIO_TEXT, (double)eye.x, (double)eye.y, (double)eye.z,
-             mesh->colors.count > 0 ? "1" : "0.8 0.72 0.62", (double)(-half.y - 1e-3F), (double)(1 / radius),
-             (double)-center.x, (double)-center.y, (double)-center.z);
-    return scene_parse(path, text, scene_out, error);
+    Material floor = material_default();
+    floor.color = rgb(0.075F, 0.09F, 0.13F);
+    floor.one_sided = true; /* so that the model can be seen from below */
+    return model_add_material(model, floor, &studio->floor_material);
 }
 
-bool studio_load(const char *path, Pool *pool, Scene *scene_out, Error *error) {
-    Mesh mesh;
-    if (!import_mesh(path, pool, &mesh, error))
-        return false;
-    if (!stage_model(path, &mesh, scene_out, error)) {
-        mesh_free(&mesh);
-        return false;
+void studio_free(Studio *studio) {
+    model_free(&studio->model);
+}
+
+/* Map coordinates are eastings and northings, with the height third. */
+static UpAxis guess_up(const Studio *studio) {
+    const double *origin = studio->survey.origin;
+    const bool is_mapped = fmin(fabs(origin[0]), fabs(origin[1])) > 1e4 && fabs(origin[2]) < fabs(origin[1]) / 10;
+    return studio->model.up ? studio->model.up : is_mapped ? UP_Z : UP_Y;
+}
+
+static Affine upright(UpAxis up) {
+    static const Affine TURNS[UP_AXIS_COUNT] = {[UP_Y] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}},
+                                                [UP_Z] = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {0, 0, 0}},
+                                                [UP_X] = {{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, 0}},
+                                                [UP_MINUS_Y] = {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {0, 0, 0}},
+                                                [UP_MINUS_Z] = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}, {0, 0, 0}},
+                                                [UP_MINUS_X] = {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}, {0, 0, 0}}};
+    return TURNS[up];
+}
+
+static bool has_lamp(const Studio *studio) {
+    size_t glowing = 0;
+    for (size_t i = 0; i < studio->wardrobe.count; i++)
+        glowing += material_is_lamp(&studio->wardrobe.own[i]);
+    return glowing > 0 && glowing < studio->wardrobe.count;
+}
+
+static Layout lay_out(const Studio *studio, const Placing *groups) {
+    const Model *model = &studio->model;
+    Layout layout = {.turn = upright(studio->up)};
+    Vec3 front = model->camera_group ? affine_vector(&layout.turn, groups[model->camera_group].map.z) : vec3_splat(0);
+    Vec3 opening = vec3_splat(0);
+    int walls = 0;
+    for (int side = 0; side < 6; side++) {
+        const Vec3 axis = side < 2 ? layout.turn.x : side < 4 ? layout.turn.y : layout.turn.z;
+        const Vec3 outward = vec3_scale(axis, side % 2 ? 1 : -1);
+        if (studio->survey.walled[side / 2][side % 2] > WALL_SHARE)
+            walls++;
+        else if (outward.y == 0 && (vec3_magnitude(opening) == 0 ||
+                                    vec3_dot(vec3_sub(outward, opening), vec3_along(front, vec3(0, 0, 1), 1e-6F)) > 0))
+            opening = outward;
     }
-    memset(mesh.origin, 0, sizeof mesh.origin);
-    scene_out->meshes.items[0].mesh = mesh;
+    layout.lights_itself = model->area_lights > 0 || (walls >= 4 && has_lamp(studio));
+    layout.is_room = layout.lights_itself && walls >= 4;
+    layout.has_opening = vec3_magnitude(opening) > 0;
+    front = layout.is_room && layout.has_opening ? opening : front;
+    if (hypotf(front.x, front.z) > 0.1F * vec3_length(front))
+        layout.turn = affine_compose(
+            affine_rotation(vec3(0, (layout.is_room ? 0 : VIEW_YAW) - atan2f(front.x, front.z), 0)), layout.turn);
+    layout.half =
+        vec3_scale(bounds_size(bounds_mapped(studio->survey.bulk, &layout.turn)), 0.5F / studio->survey.radius);
+    return layout;
+}
+
+/* A flat model is seen more from above, and a wide one from nearer, as the picture is wide too. */
+static Camera camera_for_object(const Layout *layout) {
+    const Vec3 half = layout->half;
+    const float pitch = radians(lerp(42, 17, saturate(half.y / 0.5F)));
+    const float tallness = min_f(1, 1.15F * (half.y * cosf(pitch) + hypotf(half.x, half.z) * sinf(pitch)));
+    const Vec3 toward = {sinf(VIEW_YAW) * cosf(pitch), sinf(pitch), cosf(VIEW_YAW) * cosf(pitch)};
+    return (Camera){{vec3_scale(toward, 3.75F * max_f(tallness, 0.8F)), vec3_splat(0), 32},
+                    .steering = STEERING_ORBIT,
+                    .speed = 0.5F};
+}
+
+/* From the open side, or from just inside a wall. The tour goes in and looks about. */
+static Camera camera_for_room(Studio *studio, const Layout *layout) {
+    const Vec3 half = layout->half;
+    const float fov = layout->has_opening ? 40 : 65;
+    const Vec3 start = {0, 0, layout->has_opening ? half.z + half.y / tanf(radians(fov / 2)) : 0.85F * half.z};
+    const Vec3 stops[] = {start,
+                          {-0.5F * half.x, 0.2F * half.y, lerp(half.z, start.z, 0.45F)},
+                          {0, 0.45F * half.y, lerp(half.z, start.z, 0.1F)},
+                          {0.5F * half.x, -0.1F * half.y, lerp(half.z, start.z, 0.45F)},
+                          start};
+    for (size_t i = 0; i < COUNT_OF(stops); i++)
+        studio->tour[i] = (Key){5 * (float)i, {stops[i], {0, i % 4 ? -0.35F * half.y : 0, 0}, {fov, 0, 0}}};
+    return (Camera){
+        {start, vec3_splat(0), fov}, {studio->tour, COUNT_OF(stops), .loops = true, false}, STEERING_WALK, 0.6F};
+}
+
+/* Two groups carry the move to the origin, since one float would lose a survey's detail. */
+static bool place_model(Studio *studio, const Layout *layout, Error *error) {
+    Contents *contents = &studio->model.scene->contents;
+    const double *origin = studio->survey.origin;
+    const Vec3 coarse = {(float)-origin[0], (float)-origin[1], (float)-origin[2]};
+    const Vec3 fine = {(float)(-origin[0] - (double)coarse.x), (float)(-origin[1] - (double)coarse.y),
+                       (float)(-origin[2] - (double)coarse.z)};
+    const Affine steps[] = {affine_identity(),
+                            placement_of(vec3_splat(0), layout->turn, vec3_splat(1 / studio->survey.radius)),
+                            affine_scaling(vec3_splat(1), fine), affine_scaling(vec3_splat(1), coarse)};
+    for (uint32_t i = 0; i < COUNT_OF(steps); i++)
+        if (!contents_add_group(contents, (Group){i ? i - 1 : 0, steps[i], NULL, NULL}, error))
+            return false;
+    return import_place(&studio->model, COUNT_OF(steps) - 1, error);
+}
+
+/* Files give brightness in any unit, so together they are made as bright at the middle as the key light is. */
+static bool add_own_lights(Studio *studio, const Placing *groups, float *brightness_out) {
+    const Contents *own = &studio->model.contents;
+    Contents *contents = &studio->model.scene->contents;
+    *brightness_out = 0;
+    for (size_t i = 0; i < own->lights.count; i++) {
+        Light light = own->lights.items[i];
+        const float distance =
+            vec3_length(placing_from(&groups[light.group], studio->survey.origin).origin) / studio->survey.radius;
+        light.color /= light.kind == LIGHT_SUN ? 1 : square(studio->survey.radius);
+        light.spread = 0.01F;
+        light.group += (uint32_t)(contents->groups.count - own->groups.count);
+        *brightness_out += rgb_luminance(light.color) / (light.kind == LIGHT_SUN ? 1 : max_f(square(distance), 0.25F));
+        if (rgb_luminance(light.color) > 0 && !ARRAY_PUSH(contents->lights, light))
+            return false;
+    }
+    for (size_t i = 0; i < contents->lights.count; i++)
+        contents->lights.items[i].color *= 0.95F / *brightness_out;
     return true;
+}
+
+static bool light_object(Studio *studio, const Layout *layout, const Placing *groups, Error *error) {
+    Scene *scene = studio->model.scene;
+    scene->sky = (Sky){.zenith = rgb(0.13F, 0.155F, 0.21F),
+                       .horizon = rgb(0.03F, 0.04F, 0.065F),
+                       .ground = rgb(0.11F, 0.095F, 0.08F),
+                       .softboxes = rgb(1.5F, 1.42F, 1.3F)};
+    scene->fog.density = 1.0F / 22;
+    scene->lantern = (Lantern){rgb(0.75F, 0.7F, 0.62F), {vec3_scale(layout->half, -1), layout->half}};
+    const Light key = {LIGHT_POINT, .position = {-3.1F, 4.6F, 3.3F}, .color = rgb(38, 34.5F, 29)};
+    const Light fill = {LIGHT_SUN, .direction = vec3_normalize(vec3(-0.75F, -0.3F, 0.45F)),
+                        .color = rgb(0.24F, 0.31F, 0.43F)};
+    const Object floor = {SHAPE_PLANE, .material = studio->floor_material,
+                          .placement = affine_scaling(vec3_splat(1), vec3(0, -layout->half.y - 1e-3F, 0))};
+    float brightness = 0;
+    return ((add_own_lights(studio, groups, &brightness) &&
+             (brightness > 0 || ARRAY_PUSH(scene->contents.lights, key)) && ARRAY_PUSH(scene->contents.lights, fill)) ||
+            FAIL_MEMORY(error)) &&
+           contents_add_object(&scene->contents, floor, error);
+}
+
+bool studio_arrange(Studio *studio, UpAxis up, Look look, Error *error) {
+    Scene *scene = studio->model.scene;
+    Arena scratch = {0};
+    Placing *groups = ARENA_ARRAY(&scratch, Placing, studio->model.contents.groups.count);
+    if (!groups)
+        return FAIL_MEMORY(error);
+    place_groups(&studio->model.contents, 0, false, groups);
+    studio->up = up ? up : guess_up(studio);
+    studio->look = look;
+    const Layout layout = lay_out(studio, groups);
+    wardrobe_dress(&studio->wardrobe, look, layout.lights_itself, scene);
+    scene->contents.groups.count = scene->contents.objects.count = scene->contents.lights.count = 0;
+    scene->camera = layout.is_room ? camera_for_room(studio, &layout) : camera_for_object(&layout);
+    scene->sky = (Sky){.bounce = 0.45F};
+    const bool ok =
+        place_model(studio, &layout, error) && (layout.lights_itself || light_object(studio, &layout, groups, error));
+    arena_free(&scratch);
+    return ok;
 }

@@ -1,7 +1,27 @@
-/* The scene in which a model file is shown by itself. */
+/* The scene in which a model file is shown by itself. The model is turned upright and toward the viewer, and scaled
+ * to fit a ball of radius 1 about the origin. One that has lamps of its own, like a Cornell box, is lit by those. */
 #pragma once
 
-#include "scene/scene.h"
+#include "app/look.h"
+#include "import/import.h"
+#include "scene/survey.h"
 
-/* Reads the model, scales it to a standard size, stands it on a floor, lights it and frames it. */
-bool studio_load(const char *path, Pool *pool, Scene *scene_out, Error *error);
+typedef struct Studio {
+    Model model;
+    Survey survey;
+    Wardrobe wardrobe;
+    uint32_t floor_material;
+    UpAxis up;
+    Look look;
+    Key tour[5];
+} Studio;
+
+/* By UpAxis, up to NULL. */
+extern const char *const UP_NAMES[];
+
+/* Reads and measures the model. Free it even if this fails. */
+bool studio_load(Studio *studio, const char *path, ImportSettings settings, Scene *scene, Error *error);
+void studio_free(Studio *studio);
+
+/* Sets the scene up afresh. With UP_UNKNOWN, it goes by the file. The meshes stay as they are. */
+bool studio_arrange(Studio *studio, UpAxis up, Look look, Error *error);

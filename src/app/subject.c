@@ -1,15 +1,16 @@
 #include "app/subject.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "app/builtin.h"
-#include "app/studio.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "import/import.h"
+#include "import/image.h"
 #include "scene/parse.h"
+#include "trace/exposure.h"
 
 static const BuiltinScene *find_builtin(const char *name) {
     for (const BuiltinScene *builtin = BUILTIN_SCENES; builtin->name; builtin++)
@@ -23,7 +24,7 @@ SubjectKind subject_kind_of(const char *name) {
         return SUBJECT_BUILTIN;
     const bool is_scene =
         path_has_extension(name, ".scene") || path_has_extension(name, ".txt") || !strchr(path_name(name), '.');
-    return is_scene ? SUBJECT_SCENE_FILE : SUBJECT_MODEL;
+    return is_scene ? SUBJECT_SCENE_FILE : path_has_extension(name, ".hdr") ? SUBJECT_PANORAMA : SUBJECT_MODEL;
 }
 
 static bool fail_unknown(const char *name, Error *error) {
@@ -44,59 +45,73 @@ static bool read_scene_file(const char *path, Scene *scene, Error *error) {
     return ok;
 }
 
-static bool read_subject(Subject *subject, Pool *pool, Error *error) {
-    const char *name = subject->name;
-    if (subject->kind == SUBJECT_MODEL)
-        return studio_load(name, pool, &subject->scene, error);
-    const BuiltinScene *builtin = find_builtin(name);
-    return (builtin ? scene_parse(name, builtin->text, &subject->scene, error)
-                    : read_scene_file(name, &subject->scene, error)) &&
-           import_scene_files(&subject->scene, pool, error);
+/* Three balls show what a panorama does to clay, a mirror and glass. */
+static bool read_panorama(const char *path, Scene *scene, Error *error) {
+    static const char TEXT[] =
+        "camera { position 0 0.5 6  look_at 0 0 0  fov 50  orbit }"
+        "material clay { color 0.7 }  material mirror { color 0  reflect 0.9 }  material glass { glass 1.5 }"
+        "sphere { center -2.1 0 0  radius 0.95  material clay }"
+        "sphere { center 0 0 0  radius 0.95  material mirror }"
+        "sphere { center 2.1 0 0  radius 0.95  material glass }";
+    if (!scene_parse(path, TEXT, scene, error))
+        return false;
+    scene->sky = (Sky){.zenith = rgb_grey(1), .file.path = path};
+    return image_read_radiance(path, &scene->arena, &scene->sky.panorama, error);
 }
 
-Subject *subject_load(const char *name, const Kernel *kernel, Pool *pool, Error *error) {
+static bool read_subject(Subject *subject, Request request, Error *error) {
+    const char *name = subject->name;
+    Scene *scene = &subject->scene;
+    switch (subject->kind) {
+    case SUBJECT_EMPTY: return scene_parse(name, "sky { color 0.012 0.015 0.025 }", scene, error);
+    case SUBJECT_PANORAMA: return read_panorama(name, scene, error);
+    case SUBJECT_MODEL:
+        return studio_load(&subject->studio, name, request.import, scene, error) &&
+               studio_arrange(&subject->studio, request.up, request.look, error);
+    case SUBJECT_BUILTIN: return scene_parse(name, find_builtin(name)->text, scene, error);
+    default: return read_scene_file(name, scene, error) && import_scene_files(scene, request.import, error);
+    }
+}
+
+Subject *subject_load(Request request, Error *error) {
     Subject *subject = calloc(1, sizeof *subject);
     if (!subject) {
         error_format(error, "out of memory");
         return NULL;
     }
-    subject->name = name;
-    subject->kind = subject_kind_of(name);
-    if (read_subject(subject, pool, error) &&
-        (!kernel || stage_init(&subject->stage, &subject->scene, kernel, pool, error)))
-        return subject;
-    subject_free(subject);
-    return NULL;
+    subject->name = request.name ? request.name : "";
+    subject->kind = request.name ? subject_kind_of(request.name) : SUBJECT_EMPTY;
+    if (!read_subject(subject, request, error) ||
+        (request.kernel && !stage_init(&subject->stage, &subject->scene, request.kernel, request.import.pool,
+                                       request.import.progress, error))) {
+        subject_free(subject);
+        return NULL;
+    }
+    if (request.kernel)
+        exposure_meter(&subject->stage);
+    return subject;
 }
 
 void subject_free(Subject *subject) {
     if (!subject)
         return;
     stage_free(&subject->stage);
+    studio_free(&subject->studio);
     scene_free(&subject->scene);
     free(subject);
 }
 
-static struct stat status_of(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 ? status : (struct stat){0};
+bool subject_rearrange(Subject *subject, UpAxis up, Look look, Pool *pool, Error *error) {
+    if (!studio_arrange(&subject->studio, up, look, error) || !stage_refresh(&subject->stage, pool, error))
+        return false;
+    exposure_meter(&subject->stage);
+    return true;
 }
 
-static bool same_version(const struct stat *a, const struct stat *b) {
-    return a->st_ino == b->st_ino && a->st_size == b->st_size && a->st_ctim.tv_sec == b->st_ctim.tv_sec &&
-           a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
-}
-
-Watch watch_start(const char *path) {
-    const struct stat status = status_of(path);
-    return (Watch){status, status};
-}
-
-bool watch_has_changed(Watch *watch, const char *path) {
-    const struct stat now = status_of(path);
-    const bool changed = same_version(&now, &watch->last_seen) && !same_version(&now, &watch->loaded);
-    watch->last_seen = now;
-    if (changed)
-        watch->loaded = now;
-    return changed;
+void subject_print_warnings(const Subject *subject) {
+    for (size_t i = 0; i < subject->scene.warning_count; i++) {
+        char safe[sizeof(Error)];
+        text_sanitize(subject->scene.warnings[i], safe, sizeof safe);
+        fprintf(stderr, "raytty: warning: %s\n", safe);
+    }
 }

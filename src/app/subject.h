@@ -1,32 +1,41 @@
-/* What the user has asked to see: a built-in scene, a scene file, or a model in the studio. */
+/* What the user has asked to see: a built-in scene, a scene file, a model in the studio, or a panorama. */
 #pragma once
 
-#include <sys/stat.h>
-
+#include "app/studio.h"
 #include "trace/stage.h"
 
-typedef enum SubjectKind { SUBJECT_BUILTIN, SUBJECT_SCENE_FILE, SUBJECT_MODEL } SubjectKind;
+typedef enum SubjectKind {
+    SUBJECT_BUILTIN,
+    SUBJECT_SCENE_FILE,
+    SUBJECT_MODEL,
+    SUBJECT_PANORAMA,
+    SUBJECT_EMPTY
+} SubjectKind;
+
+typedef struct Request {
+    const char *name;     /* must outlast the subject; NULL for an empty one */
+    const Kernel *kernel; /* without one it is only read, and not made ready to trace */
+    ImportSettings import;
+    UpAxis up; /* these two are for a model */
+    Look look;
+} Request;
 
 typedef struct Subject {
-    const char *name; /* as it was given; stays the caller's */
+    const char *name;
     SubjectKind kind;
     Scene scene;
+    Studio studio; /* for a model */
     Stage stage;
 } Subject;
 
 SubjectKind subject_kind_of(const char *name);
 
-/* Without a kernel it is only read, and not made ready to trace. NULL on failure. */
-Subject *subject_load(const char *name, const Kernel *kernel, Pool *pool, Error *error);
+/* NULL on failure. */
+Subject *subject_load(Request request, Error *error);
 void subject_free(Subject *subject);
 
-/* Notices that a file has been saved, in place or by renaming another over it. */
-typedef struct Watch {
-    struct stat loaded, last_seen;
-} Watch;
+/* For a model. After a failure the subject can only be freed. */
+bool subject_rearrange(Subject *subject, UpAxis up, Look look, Pool *pool, Error *error);
 
-/* Call before loading, so that a save during the load is not missed. */
-Watch watch_start(const char *path);
-
-/* True once for each change, when the file has stayed the same since the call before: an editor may be halfway. */
-bool watch_has_changed(Watch *watch, const char *path);
+/* On standard error. */
+void subject_print_warnings(const Subject *subject);

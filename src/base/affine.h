@@ -21,6 +21,10 @@ static inline Vec3 affine_covector(const Affine *inverse, Vec3 v) {
     return vec3(vec3_dot(inverse->x, v), vec3_dot(inverse->y, v), vec3_dot(inverse->z, v));
 }
 
+static inline Vec3 affine_row(const Affine *map, int axis) {
+    return vec3(vec3_axis(map->x, axis), vec3_axis(map->y, axis), vec3_axis(map->z, axis));
+}
+
 Affine affine_identity(void);
 Affine affine_scaling(Vec3 factors, Vec3 then_offset);
 

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/system.h"
+
 struct ArenaBlock {
     ArenaBlock *next;
 };
@@ -16,6 +18,7 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
         arena->failed = true;
         return NULL;
     }
+    system_prefer_large_pages(block, count * size + overhead);
     block->next = arena->blocks;
     arena->blocks = block;
     char *start = (char *)(block + 1);

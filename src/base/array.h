@@ -1,4 +1,5 @@
-/* Typed arrays that grow. A zeroed one is empty; free(array.items) releases it. */
+/* Typed arrays that grow. A zeroed one is empty; free(array.items) releases it. Each macro is false if memory ran out,
+ * and may evaluate its arguments more than once. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,12 +11,24 @@
         size_t count, capacity;                                                                                        \
     }
 
-/* Appends a value, which must not point into the array. False if memory ran out. */
-#define ARRAY_PUSH(array, ...)                                                                                         \
-    (((array).count < (array).capacity ||                                                                              \
-      ((array).items = array_grow((array).items, &(array).capacity, sizeof *(array).items),                            \
-       (array).count < (array).capacity)) &&                                                                           \
-     ((array).items[(array).count] = (__VA_ARGS__), (array).count++, true))
+/* Makes room for that many items in all. */
+#define ARRAY_RESERVE(array, total)                                                                                    \
+    ((total) <= (array).capacity ||                                                                                    \
+     ((array).items = array_grow((array).items, &(array).capacity, total, sizeof *(array).items),                      \
+      (total) <= (array).capacity))
 
-/* Doubles the capacity. If memory runs out, it leaves the items and the capacity as they were. */
-void *array_grow(void *items, size_t *capacity, size_t item_size);
+/* Appends a value, which must not point into the array. */
+#define ARRAY_PUSH(array, ...)                                                                                         \
+    (ARRAY_RESERVE(array, (array).count + 1) && ((array).items[(array).count] = (__VA_ARGS__), (array).count++, true))
+
+/* Sets the count. New items are zero. */
+#define ARRAY_RESIZE(array, total)                                                                                     \
+    ((total) == (array).count ||                                                                                       \
+     (ARRAY_RESERVE(array, total) && array_pad((array).items, &(array).count, total, sizeof *(array).items)))
+
+#define ARRAY_FREE(array) (free((array).items), (array).items = NULL, (array).count = (array).capacity = 0)
+
+/* At least doubles the capacity. If memory runs out, it leaves the items and the capacity as they were. */
+void *array_grow(void *items, size_t *capacity, size_t needed, size_t item_size);
+
+bool array_pad(void *items, size_t *count, size_t wanted, size_t item_size);

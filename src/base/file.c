@@ -7,15 +7,27 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool read_open_file(int fd, size_t limit, Arena *arena, FileData *data_out, Error *error) {
+static bool check_open_file(int fd, size_t limit, size_t *size_out, Error *error) {
     struct stat status;
     if (fstat(fd, &status) != 0)
         return FAIL(error, "%s", strerror(errno));
     if (!S_ISREG(status.st_mode))
         return FAIL(error, "%s", S_ISDIR(status.st_mode) ? "is a directory" : "is not a regular file");
-    const size_t size = (size_t)status.st_size;
-    if (size > limit)
-        return FAIL(error, "is larger than the limit of %zu MiB", limit >> 20);
+    *size_out = (size_t)status.st_size;
+    return *size_out <= limit || FAIL(error, "is larger than the limit of %zu MiB", limit >> 20);
+}
+
+int file_open(const char *path, size_t limit, size_t *size_out, Error *error) {
+    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC); /* opening a FIFO would otherwise hang */
+    if (fd >= 0 && check_open_file(fd, limit, size_out, error))
+        return fd;
+    error_format(error, "%s: %s", path, fd < 0 ? strerror(errno) : error->message);
+    if (fd >= 0)
+        close(fd);
+    return -1;
+}
+
+static bool read_open_file(int fd, size_t size, Arena *arena, FileData *data_out, Error *error) {
     char *bytes = ARENA_ARRAY(arena, char, size + 1);
     if (!bytes)
         return FAIL_MEMORY(error);
@@ -33,10 +45,11 @@ static bool read_open_file(int fd, size_t limit, Arena *arena, FileData *data_ou
 }
 
 bool file_read(const char *path, size_t limit, Arena *arena, FileData *data_out, Error *error) {
-    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC); /* opening a FIFO would otherwise hang */
+    size_t size = 0;
+    const int fd = file_open(path, limit, &size, error);
     if (fd < 0)
-        return FAIL(error, "%s: %s", path, strerror(errno));
-    const bool ok = read_open_file(fd, limit, arena, data_out, error);
+        return false;
+    const bool ok = read_open_file(fd, size, arena, data_out, error);
     close(fd);
     return ok || FAIL(error, "%s: %s", path, error->message);
 }

@@ -9,7 +9,10 @@ typedef struct FileData {
     size_t size;
 } FileData;
 
-/* Refuses all but regular files, and those over `limit` bytes, before reading. Errors name the path. */
+/* Refuses all but regular files, and those over `limit` bytes. Returns the descriptor, or -1. Errors name the path. */
+int file_open(const char *path, size_t limit, size_t *size_out, Error *error);
+
+/* All of a file that file_open takes. */
 bool file_read(const char *path, size_t limit, Arena *arena, FileData *data_out, Error *error);
 
 /* As file_read, less a byte order mark. Refuses a file with NUL bytes. */

@@ -4,85 +4,80 @@
 
 #include <stb_image.h>
 
-#include "base/file.h"
-
-enum { MAX_FILE_BYTES = 1 << 30 };
-
-typedef struct Encoded {
-    Arena arena;
-    const stbi_uc *bytes;
-    int size, width, height;
-} Encoded;
-
-static bool fail_decoding(const char *path, Error *error) {
-    return FAIL(error, "%s: cannot be read as an image (%s)", path, stbi_failure_reason());
+static bool fail_decoding(const char *name, Error *error) {
+    return FAIL(error, "%s: cannot be read as an image (%s)", name, stbi_failure_reason());
 }
 
-static bool open_image(const char *path, Encoded *file, Error *error) {
-    FileData data;
-    if (!file_read(path, MAX_FILE_BYTES, &file->arena, &data, error))
-        return false;
-    file->bytes = (const stbi_uc *)data.bytes;
-    file->size = (int)data.size;
-    if (!stbi_info_from_memory(file->bytes, file->size, &file->width, &file->height, NULL))
-        return fail_decoding(path, error);
-    return (file->width > 0 && file->height > 0 && max_i(file->width, file->height) <= MIPMAP_MAX_SIDE) ||
-           FAIL(error, "%s: is %dx%d, and the limit is 1 to %d a side", path, file->width, file->height,
-                MIPMAP_MAX_SIDE);
+static bool check_size(const char *name, FileData file, Error *error) {
+    int width = 0;
+    int height = 0;
+    if (file.size > IMAGE_MAX_FILE_BYTES)
+        return FAIL(error, "%s: is larger than the limit of %d MiB", name, IMAGE_MAX_FILE_BYTES >> 20);
+    if (!stbi_info_from_memory((const stbi_uc *)file.bytes, (int)file.size, &width, &height, NULL))
+        return fail_decoding(name, error);
+    return (width > 0 && height != 0 && max_i(width, abs(height)) <= MIPMAP_MAX_SIDE) ||
+           FAIL(error, "%s: is %dx%d, and the limit is 1 to %d a side", name, width, height, MIPMAP_MAX_SIDE);
 }
 
-static bool decode_texture(const char *path, Encoded *file, Arena *arena, Mipmap *mipmap, Error *error) {
-    stbi_uc *rgba = stbi_load_from_memory(file->bytes, file->size, &file->width, &file->height, NULL, 4);
-    if (!rgba)
-        return fail_decoding(path, error);
-    const bool built = mipmap_build(rgba, file->width, file->height, arena, mipmap);
-    stbi_image_free(rgba);
-    return built || FAIL_MEMORY(error);
-}
-
-static bool decode_radiance(const char *path, Encoded *file, Arena *arena, Image *image, Error *error) {
+bool image_decode(const char *name, FileData file, Pixels *pixels_out, Error *error) {
     int channels = 0;
-    float *values = stbi_loadf_from_memory(file->bytes, file->size, &file->width, &file->height, &channels, 3);
+    *pixels_out = (Pixels){0};
+    if (!check_size(name, file, error))
+        return false;
+    pixels_out->rgba = stbi_load_from_memory((const stbi_uc *)file.bytes, (int)file.size, &pixels_out->width,
+                                             &pixels_out->height, &channels, 4);
+    pixels_out->has_alpha = channels % 2 == 0;
+    return pixels_out->rgba || fail_decoding(name, error);
+}
+
+static bool decode_radiance(const char *name, FileData file, Arena *arena, Image *image, Error *error) {
+    int width = 0;
+    int height = 0;
+    int channels = 0;
+    if (!check_size(name, file, error))
+        return false;
+    float *values = stbi_loadf_from_memory((const stbi_uc *)file.bytes, (int)file.size, &width, &height, &channels, 3);
     if (!values)
-        return fail_decoding(path, error);
-    *image = image_create(arena, file->width, file->height);
+        return fail_decoding(name, error);
+    *image = image_create(arena, width, height);
     for (size_t i = 0; image->pixels && i < image_area(image); i++)
         image->pixels[i] = float4_min(rgb(values[3 * i], values[3 * i + 1], values[3 * i + 2]), rgb_grey(1e12F));
     stbi_image_free(values);
     return image->pixels || FAIL_MEMORY(error);
 }
 
-bool image_read_texture(const char *path, Arena *arena, Mipmap *mipmap_out, Error *error) {
-    Encoded file = {0};
-    const bool ok = open_image(path, &file, error) && decode_texture(path, &file, arena, mipmap_out, error);
-    arena_free(&file.arena);
-    return ok;
-}
-
-bool image_read_radiance(const char *path, Arena *arena, Image *image_out, Error *error) {
-    Encoded file = {0};
-    const bool ok = open_image(path, &file, error) && decode_radiance(path, &file, arena, image_out, error);
-    arena_free(&file.arena);
-    return ok;
-}
-
 #else
 
-static bool fail_without_stb(const char *path, Error *error) {
+bool image_decode(const char *name, FileData file, Pixels *pixels_out, Error *error) {
+    (void)file;
+    *pixels_out = (Pixels){0};
     return FAIL(error, "%s: this raytty was built without stb and reads no images; install libstb-dev and rebuild",
-                path);
+                name);
 }
 
-bool image_read_texture(const char *path, Arena *arena, Mipmap *mipmap_out, Error *error) {
+static bool decode_radiance(const char *name, FileData file, Arena *arena, Image *image, Error *error) {
     (void)arena;
-    (void)mipmap_out;
-    return fail_without_stb(path, error);
-}
-
-bool image_read_radiance(const char *path, Arena *arena, Image *image_out, Error *error) {
-    (void)arena;
-    (void)image_out;
-    return fail_without_stb(path, error);
+    (void)image;
+    return image_decode(name, file, &(Pixels){0}, error);
 }
 
 #endif
+
+bool image_read(const char *path, Pixels *pixels_out, Error *error) {
+    Arena scratch = {0};
+    FileData file;
+    *pixels_out = (Pixels){0};
+    const bool ok =
+        file_read(path, IMAGE_MAX_FILE_BYTES, &scratch, &file, error) && image_decode(path, file, pixels_out, error);
+    arena_free(&scratch);
+    return ok;
+}
+
+bool image_read_radiance(const char *path, Arena *arena, Image *image_out, Error *error) {
+    Arena scratch = {0};
+    FileData file;
+    const bool ok = file_read(path, IMAGE_MAX_FILE_BYTES, &scratch, &file, error) &&
+                    decode_radiance(path, file, arena, image_out, error);
+    arena_free(&scratch);
+    return ok;
+}

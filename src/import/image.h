@@ -1,11 +1,22 @@
 /* Reads PNG, JPEG, TGA, BMP, GIF, PNM and Radiance files through stb_image. Without it, each call fails and says so. */
 #pragma once
 
-#include "base/error.h"
+#include "base/file.h"
 #include "base/image.h"
 #include "scene/mipmap.h"
 
-bool image_read_texture(const char *path, Arena *arena, Mipmap *mipmap_out, Error *error);
+enum { IMAGE_MAX_FILE_BYTES = 1 << 30 };
+
+/* 8-bit sRGB with straight alpha, top row first. free(rgba) releases it. */
+typedef struct Pixels {
+    uint8_t *rgba;
+    int width, height;
+    bool has_alpha;
+} Pixels;
+
+/* `name` is for messages. */
+bool image_decode(const char *name, FileData file, Pixels *pixels_out, Error *error);
+bool image_read(const char *path, Pixels *pixels_out, Error *error);
 
 /* In linear light, and not limited to the display's range. */
 bool image_read_radiance(const char *path, Arena *arena, Image *image_out, Error *error);

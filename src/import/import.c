@@ -1,41 +1,112 @@
 #include "import/import.h"
 
-#include "base/file.h"
+#include <stdlib.h>
+
 #include "import/image.h"
-#include "import/obj.h"
+#include "import/mend.h"
+#include "import/redress.h"
 
-static bool read_mesh(const char *path, Mesh *mesh, Error *error) {
-    if (!path_has_extension(path, ".obj"))
-        return FAIL(error, "%s: not a model format that raytty reads; expected .obj", path);
-    if (!obj_read(path, mesh, error))
-        return false;
-    return mesh->triangles.count > 0 || FAIL(error, "%s: has no faces", path);
+static ModelReader *reader_for(const char *path) {
+    static const struct {
+        const char *extension;
+        ModelReader *read;
+    } READERS[] = {{".ply", ply_read},  {".stl", stl_read},  {".obj", obj_read},     {".off", off_read},
+                   {".coff", off_read}, {".noff", off_read}, {".dae", collada_read}, {".3mf", threemf_read}};
+    for (size_t i = 0; i < COUNT_OF(READERS); i++)
+        if (path_has_extension(path, READERS[i].extension))
+            return READERS[i].read;
+    return foreign_read;
 }
 
-bool import_mesh(const char *path, Pool *pool, Mesh *mesh_out, Error *error) {
-    *mesh_out = (Mesh){0};
-    if (read_mesh(path, mesh_out, error) && (mesh_finish(mesh_out, pool) || FAIL_MEMORY(error)))
-        return true;
-    mesh_free(mesh_out);
-    return false;
+bool import_model(const char *path, Scene *scene, ImportSettings settings, Model *model_out, Error *error) {
+    return model_start(model_out, path, scene, settings.progress, error) && reader_for(path)(model_out) &&
+           model_mend(model_out, settings.island_share, settings.pool) && (!scene->arena.failed || FAIL_MEMORY(error));
 }
 
-static bool fail_at(const Scene *scene, const FileReference *file, Error *error) {
-    return FAIL(error, "%s:%u:%u: %s", scene->path, file->place.line, file->place.column, error->message);
-}
-
-bool import_scene_files(Scene *scene, Pool *pool, Error *error) {
-    for (size_t i = 0; i < scene->meshes.count; i++) {
-        MeshFile *entry = &scene->meshes.items[i];
-        if (entry->mesh.triangles.count == 0 && !import_mesh(entry->file.path, pool, &entry->mesh, error))
-            return fail_at(scene, &entry->file, error);
+static bool place_objects(const Model *model, const Object *objects, uint32_t parent, Error *error) {
+    Contents *contents = &model->scene->contents;
+    const uint32_t first = (uint32_t)contents->groups.count;
+    for (size_t i = 0; i < model->contents.groups.count; i++) {
+        Group group = model->contents.groups.items[i];
+        group.parent = i == 0 ? parent : first + group.parent;
+        if (!contents_add_group(contents, group, error))
+            return false;
     }
-    for (size_t i = 0; i < scene->images.count; i++) {
-        ImageFile *entry = &scene->images.items[i];
-        if (!image_read_texture(entry->file.path, &scene->arena, &entry->mipmap, error))
-            return fail_at(scene, &entry->file, error);
+    for (size_t i = 0; i < model->contents.objects.count; i++) {
+        Object object = objects[i];
+        object.group += first;
+        if (!contents_add_object(contents, object, error))
+            return false;
     }
+    return true;
+}
+
+bool import_place(const Model *model, uint32_t group, Error *error) {
+    return place_objects(model, model->contents.objects.items, group, error);
+}
+
+static bool fail_at(const Scene *scene, Place place, Error *error) {
+    return FAIL(error, "%s:%u:%u: %s", scene->path, place.line, place.column, error->message);
+}
+
+/* The model's objects as a `mesh` block has them. Copies of the block share them, unless their materials differ. */
+typedef struct Dressed {
+    const Object *objects;
+    uint32_t material;
+} Dressed;
+
+static bool expand(Scene *scene, const Object *block, const Model *models, Dressed *dressed, Arena *scratch,
+                   Error *error) {
+    const ModelUse *use = &scene->model_uses.items[block->mesh];
+    const Model *model = &models[use->file];
+    Place place = scene->model_files.items[use->file].place;
+    if (!dressed->objects || dressed->material != block->material)
+        *dressed = (Dressed){redress(model, use, block->material, scratch, &place), block->material};
+    return (dressed->objects && place_objects(model, dressed->objects, block->group, error)) ||
+           fail_at(scene, place, error);
+}
+
+static bool read_models(Scene *scene, ImportSettings settings, Arena *scratch, Error *error) {
+    Model *models = ARENA_ARRAY(scratch, Model, scene->model_files.count);
+    Dressed *dressed = ARENA_ARRAY(scratch, Dressed, scene->model_uses.count);
+    if (scratch->failed)
+        return FAIL_MEMORY(error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < scene->model_files.count; i++) {
+        const FileReference *file = &scene->model_files.items[i];
+        ok = import_model(file->path, scene, settings, &models[i], error) || fail_at(scene, file->place, error);
+    }
+    Contents parsed = {.objects = scene->contents.objects};
+    memset(&scene->contents.objects, 0, sizeof scene->contents.objects);
+    for (size_t i = 0; ok && i < parsed.objects.count; i++) {
+        const Object *object = &parsed.objects.items[i];
+        ok = object->shape == SHAPE_MESH ? expand(scene, object, models, &dressed[object->mesh], scratch, error)
+                                         : contents_add_object(&scene->contents, *object, error);
+    }
+    contents_free(&parsed);
+    for (size_t i = 0; i < scene->model_files.count; i++)
+        model_free(&models[i]);
+    return ok;
+}
+
+static bool read_image(Scene *scene, ImageFile *image, Error *error) {
+    Pixels pixels;
+    const bool ok =
+        image_read(image->file.path, &pixels, error) &&
+        (mipmap_build(pixels.rgba, pixels.width, pixels.height, &scene->arena, &image->mipmap) || FAIL_MEMORY(error));
+    free(pixels.rgba);
+    return ok || fail_at(scene, image->file.place, error);
+}
+
+bool import_scene_files(Scene *scene, ImportSettings settings, Error *error) {
+    for (size_t i = 0; i < scene->images.count; i++)
+        if (!read_image(scene, &scene->images.items[i], error))
+            return false;
     Sky *sky = &scene->sky;
-    return !sky->file.path || image_read_radiance(sky->file.path, &scene->arena, &sky->panorama, error) ||
-           fail_at(scene, &sky->file, error);
+    if (sky->file.path && !image_read_radiance(sky->file.path, &scene->arena, &sky->panorama, error))
+        return fail_at(scene, sky->file.place, error);
+    Arena scratch = {0};
+    const bool ok = scene->model_files.count == 0 || read_models(scene, settings, &scratch, error);
+    arena_free(&scratch);
+    return ok;
 }

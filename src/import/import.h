@@ -1,10 +1,21 @@
-/* Reads the files that a scene names. */
+/* Reads model files, and the files that a scene names. */
 #pragma once
 
-#include "scene/scene.h"
+#include "base/pool.h"
+#include "import/model.h"
 
-/* Picks the reader by the file's extension. On failure the mesh is left empty. */
-bool import_mesh(const char *path, Pool *pool, Mesh *mesh_out, Error *error);
+typedef struct ImportSettings {
+    Pool *pool;
+    Progress *progress;
+    float island_share; /* see model_mend */
+} ImportSettings;
 
-/* Fills in every mesh and image of a parsed scene that is still empty. Errors start with the place in the scene. */
-bool import_scene_files(Scene *scene, Pool *pool, Error *error);
+/* Picks the reader by the file's extension, and mends what it gives. Free the model even if this fails. */
+bool import_model(const char *path, Scene *scene, ImportSettings settings, Model *model_out, Error *error);
+
+/* Copies the model's groups and objects into the scene, under that group. Its lights are left to the caller. */
+bool import_place(const Model *model, uint32_t group, Error *error);
+
+/* Puts the models in place of a parsed scene's `mesh` blocks, and reads its images. Errors start with the place there.
+ */
+bool import_scene_files(Scene *scene, ImportSettings settings, Error *error);

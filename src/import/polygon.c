@@ -40,11 +40,14 @@ void polygon_triangulate(const Vec3 *corners, size_t count, Triangle *triangles_
     ring.normal = vec3_scale(ring.normal, 1 / max_f(vec3_magnitude(ring.normal), 1e-37F));
     uint32_t first = 0;
     size_t refused = 0;
-    bool tangled = false; /* a whole lap found no ear, and more laps would only take cubic time */
+    /* A convex polygon is all ears. After a whole lap without one, more laps would only take cubic time. */
+    bool takes_any = true;
+    for (size_t i = 0; i < count; i++)
+        takes_any &= turn(&ring, corners[i], corners[ring.next[i]], corners[ring.next[ring.next[i]]]) >= 0;
     while (count >= 3) {
         const Triangle ear = {{first, ring.next[first], ring.next[ring.next[first]]}};
-        tangled |= refused == count;
-        if (count == 3 || tangled || is_ear(&ring, ear)) {
+        takes_any |= refused == count;
+        if (count == 3 || takes_any || is_ear(&ring, ear)) {
             *triangles_out++ = ear;
             ring.next[first] = (uint16_t)ear.vertex[2];
             count--;

@@ -4,7 +4,7 @@
 #include "base/shape.h"
 #include "base/vec.h"
 
-enum { POLYGON_MAX_CORNERS = 4096 };
+enum { POLYGON_MAX_CORNERS = 16384 };
 
 /* Writes count - 2 triangles, which index the corners and keep their winding. The polygon may be concave and a little
  * warped. One that crosses itself still gives that many triangles. */

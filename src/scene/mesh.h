@@ -1,15 +1,23 @@
-/* A triangle mesh. */
+/* A triangle mesh or, without triangles, a cloud of points. Its elements are the triangles, or the points. */
 #pragma once
 
 #include "base/array.h"
 #include "base/bounds.h"
-#include "base/pool.h"
+#include "base/color.h"
 #include "base/shape.h"
 
-enum { MESH_MAX_TRIANGLES = 1 << 27 };
+enum { MESH_MAX_ELEMENTS = 1 << 27, MESH_MAX_VERTICES = 3 << 27 };
+
+#define MESH_MAX_COORDINATE 1e12F
 
 /* A unit vector in three 10-bit fields. Zero stands for a normal that is not known. */
 typedef uint32_t PackedNormal;
+
+/* A colour on the mesh itself. Zeroed, it leaves the surface as its material has it. */
+typedef struct Paint {
+    Srgb8 color;
+    bool known;
+} Paint;
 
 typedef struct CornerNormals {
     PackedNormal corner[3];
@@ -19,14 +27,28 @@ typedef struct CornerUvs {
     Vec2 corner[3];
 } CornerUvs;
 
+typedef struct CornerPaints {
+    Paint corner[3];
+} CornerPaints;
+
 typedef struct Mesh {
     ARRAY_OF(Vec3) positions; /* from `origin` */
-    ARRAY_OF(Vec3) colors;    /* linear; one for each position, or none */
     ARRAY_OF(Triangle) triangles;
-    ARRAY_OF(CornerNormals) normals; /* one for each triangle */
-    ARRAY_OF(CornerUvs) uvs;         /* one for each triangle, or none */
-    double origin[3];                /* not zero where floats would lose the detail, as with survey coordinates */
-    Bounds bounds;                   /* of the triangles; set by mesh_finish */
+
+    /* One for each position, or none. A cloud has all but the paints, and a finished mesh at most those. */
+    ARRAY_OF(Paint) paints;
+    ARRAY_OF(PackedNormal) point_normals;
+    ARRAY_OF(float) radii;
+
+    /* One for each triangle, or none. A finished mesh has the normals. */
+    ARRAY_OF(CornerNormals) normals;
+    ARRAY_OF(CornerUvs) uvs;
+    ARRAY_OF(CornerPaints) corner_paints;
+    ARRAY_OF(uint32_t) pieces; /* see Object */
+
+    double origin[3]; /* not zero where floats would lose the detail, as with survey coordinates */
+    Bounds bounds;    /* of the elements */
+    bool has_colors;  /* in its file, even if they were all blank */
 } Mesh;
 
 static inline PackedNormal normal_pack(Vec3 normal) {
@@ -40,7 +62,25 @@ static inline Vec3 normal_unpack(PackedNormal packed) {
     return vec3_scale(vec3_sub(fields, vec3_splat(512)), 1.0F / 511);
 }
 
-/* Sets the bounds, and works out each normal that is not known: smooth, but for creases. False without memory. */
-bool mesh_finish(Mesh *mesh, Pool *pool);
+static inline bool mesh_is_cloud(const Mesh *mesh) {
+    return mesh->triangles.count == 0;
+}
+
+static inline size_t mesh_element_count(const Mesh *mesh) {
+    return mesh_is_cloud(mesh) ? mesh->positions.count : mesh->triangles.count;
+}
+
+static inline void mesh_corners(const Mesh *mesh, size_t triangle, Vec3 corners_out[3]) {
+    for (int i = 0; i < 3; i++)
+        corners_out[i] = mesh->positions.items[mesh->triangles.items[triangle].vertex[i]];
+}
+
+/* Along the normal, and twice as long as the area. */
+static inline Vec3 triangle_cross(const Vec3 corners[3]) {
+    return vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+}
+
+/* Keeps the elements that are marked, in order. If none is, the mesh is left empty. */
+void mesh_keep(Mesh *mesh, const bool *kept);
 
 void mesh_free(Mesh *mesh);

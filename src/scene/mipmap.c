@@ -34,6 +34,7 @@ static void copy_premultiplied(Mipmap *mipmap, const uint8_t *rgba, size_t count
     for (size_t i = 0; i < count; i++, rgba += 4) {
         const Texel straight = {{rgba[0], rgba[1], rgba[2]}, rgba[3]};
         const Rgb color = decode(mipmap, straight);
+        mipmap->has_holes |= straight.alpha < 255;
         mipmap->levels[0].texels[i] =
             straight.alpha == 255 ? straight : encode(color * (Rgb){color[3], color[3], color[3], 1});
     }

@@ -18,6 +18,7 @@ typedef struct MipLevel {
 
 typedef struct Mipmap {
     int level_count;
+    bool has_holes;
     MipLevel levels[MIPMAP_MAX_LEVELS];
     float linear[256]; /* of each sRGB code */
 } Mipmap;

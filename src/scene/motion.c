@@ -18,6 +18,25 @@ static Vec3 velocity_at_key(const Track *track, size_t index, int channel) {
     return rests ? vec3_splat(0) : vec3_lerp(before, after, 0.5F);
 }
 
+static Float4 quaternion_of(Vec3 turn) {
+    const Vec3 part = vec3_scale(vec3_normalize(turn), sinf(vec3_length(turn) / 2));
+    return (Float4){part.x, part.y, part.z, cosf(vec3_length(turn) / 2)};
+}
+
+Vec3 turn_of_quaternion(Float4 q) {
+    const Vec3 part = {q[0], q[1], q[2]};
+    return vec3_scale(vec3_normalize(part), 2 * atan2f(vec3_length(part), q[3]));
+}
+
+/* Shoemake, "Animating Rotation with Quaternion Curves", 1985. */
+static Vec3 slerp(Vec3 from_turn, Vec3 to_turn, float t) {
+    const Float4 from = quaternion_of(from_turn);
+    const Float4 to = quaternion_of(to_turn);
+    const float cosine = float4_dot3(from, to) + from[3] * to[3];
+    const float angle = max_f(acosf(min_f(fabsf(cosine), 1)), 1e-3F);
+    return turn_of_quaternion(from * sinf((1 - t) * angle) + to * copysignf(sinf(t * angle), cosine));
+}
+
 /* Cubic Hermite spans, with Catmull and Rom's tangents. */
 static Key between_keys(const Track *track, size_t index, float time_s) {
     const Key *from = &track->keys[index];
@@ -25,6 +44,11 @@ static Key between_keys(const Track *track, size_t index, float time_s) {
     const float t = saturate((time_s - from->time_s) / duration_s);
     Key key = {.time_s = time_s};
     for (int channel = 0; channel < KEY_CHANNELS; channel++) {
+        if (track->is_straight) {
+            key.values[channel] =
+                (channel == KEY_TURN ? slerp : vec3_lerp)(from->values[channel], from[1].values[channel], t);
+            continue;
+        }
         Vec3 value = vec3_lerp(from->values[channel], from[1].values[channel], smoothstep(0, 1, t));
         value = vec3_along(value, velocity_at_key(track, index, channel), duration_s * t * square(1 - t));
         key.values[channel] =

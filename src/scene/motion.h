@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/affine.h"
+#include "base/float4.h"
 
 /* A group's key holds a translation, a turn and a scale; a camera's holds its position, look_at and fov. */
 typedef enum KeyChannel {
@@ -22,10 +23,11 @@ typedef struct Key {
 typedef struct Track {
     const Key *keys; /* in rising order of time */
     size_t count;
-    bool loops; /* from the last key straight on to the first */
+    bool loops;       /* from the last key straight on to the first */
+    bool is_straight; /* from key to key at an even pace, turning the short way, as model files have it */
 } Track;
 
-/* A smooth curve through the keys, of which there must be at least one. */
+/* A curve through the keys, of which there must be at least one. */
 Key track_at(const Track *track, double time_s);
 
 /* Turns are vectors along their axis, as long as their angle in radians. */
@@ -35,6 +37,9 @@ typedef struct Motion {
     Vec3 sway_offset, sway_turn;     /* the extremes of a sine wave */
     float sway_period_s, sway_phase; /* the phase is in periods */
 } Motion;
+
+/* x, y, z and w, of any length. */
+Vec3 turn_of_quaternion(Float4 q);
 
 Affine motion_at(const Motion *motion, double time_s);
 

@@ -123,7 +123,7 @@ static void settle_materials(Parser *parser) {
     uint32_t fallback = MATERIAL_UNSET;
     for (size_t i = 0; i < parser->target->objects.count; i++) {
         Object *object = &parser->target->objects.items[i];
-        if (object->material != MATERIAL_UNSET)
+        if (object->material != MATERIAL_UNSET || object->shape == SHAPE_MESH)
             continue;
         if (fallback == MATERIAL_UNSET)
             fallback = parser_add_material(parser, material_default());

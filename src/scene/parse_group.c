@@ -73,7 +73,8 @@ static void repeat_excerpt(Parser *parser, Excerpt excerpt, Repeat repeat) {
     Affine placement = affine_identity();
     for (size_t i = 1; i < repeat.count && !parser->reader.failed; i++) {
         placement = affine_compose(placement, repeat.step);
-        copy_excerpt(parser, parser->target, excerpt, parser_add_group(parser, (Group){excerpt.root, placement, NULL}));
+        copy_excerpt(parser, parser->target, excerpt,
+                     parser_add_group(parser, (Group){.parent = excerpt.root, .placement = placement}));
     }
 }
 

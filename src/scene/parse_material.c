@@ -11,8 +11,8 @@ typedef struct TextureSyntax {
 } TextureSyntax;
 
 /* Both by TextureKind. */
-static const WordId TEXTURE_NAMES[] = {WORD_CHECKER, WORD_STRIPES, WORD_GRID,   WORD_PLANKS, WORD_PAINT,
-                                       WORD_IMAGE,   WORD_NOISE,   WORD_MARBLE, WORD_WOOD,   WORD_NONE};
+static const WordId TEXTURE_NAMES[] = {WORD_CHECKER,   WORD_STRIPES, WORD_GRID,  WORD_PLANKS, WORD_PAINT, WORD_IMAGE,
+                                       WORD_WIREFRAME, WORD_NORMALS, WORD_NOISE, WORD_MARBLE, WORD_WOOD,  WORD_NONE};
 static const TextureSyntax TEXTURES[] = {
     [TEXTURE_CHECKER] = {{PATTERN_WORDS}, 0},
     [TEXTURE_STRIPES] = {{PATTERN_WORDS, WORD_WIDTH}, 0.5F},
@@ -20,14 +20,12 @@ static const TextureSyntax TEXTURES[] = {
     [TEXTURE_PLANKS] = {{PATTERN_WORDS, WORD_WIDTH}, 0.08F},
     [TEXTURE_PAINT] = {{WORD_COLOR, WORD_STRENGTH, WORD_RECTANGLE}, 0},
     [TEXTURE_IMAGE] = {{PATTERN_WORDS, WORD_FILE}, 0},
+    [TEXTURE_WIREFRAME] = {{WORD_COLOR, WORD_STRENGTH}, 0},
+    [TEXTURE_NORMALS] = {{WORD_STRENGTH}, 0},
     [TEXTURE_NOISE] = {{PATTERN_WORDS}, 0},
     [TEXTURE_MARBLE] = {{PATTERN_WORDS}, 0},
     [TEXTURE_WOOD] = {{PATTERN_WORDS}, 0},
 };
-
-Material material_default(void) {
-    return (Material){.color = rgb_grey(0.8F), .shininess = 40, .opacity = 1};
-}
 
 uint32_t parser_add_material(Parser *parser, Material material) {
     reader_has_memory(&parser->reader, ARRAY_PUSH(parser->scene->materials, material));
@@ -90,15 +88,16 @@ static Texture parse_texture(Parser *parser) {
     texture.frequency = vec3(1 / size.x, 1 / size.y, 1 / size.z);
     texture.width = block_find(&block, WORD_WIDTH) ? saturate(block_number(&block, WORD_WIDTH, 0) / size.x)
                                                    : TEXTURES[texture.kind].width;
-    texture.color = block_color(&block, WORD_COLOR, rgb_grey(is_image ? 1 : 0));
+    texture.color = block_color(&block, WORD_COLOR, rgb_grey(is_image || texture.kind == TEXTURE_NORMALS ? 1 : 0));
     texture.strength = block_number(&block, WORD_STRENGTH, 1);
     texture.image = is_image ? image_of(parser, &block) : 0;
     return texture;
 }
 
 void parse_material(Parser *parser) {
-    static const WordId WORDS_IN[] = {WORD_COLOR, WORD_TEXTURE, WORD_SPECULAR, WORD_SHININESS, WORD_REFLECT,
-                                      WORD_COAT,  WORD_GLASS,   WORD_EMIT,     WORD_OPACITY,   WORD_NONE};
+    static const WordId WORDS_IN[] = {WORD_COLOR,     WORD_TEXTURE, WORD_SPECULAR, WORD_SHININESS, WORD_REFLECT,
+                                      WORD_COAT,      WORD_GLASS,   WORD_EMIT,     WORD_OPACITY,   WORD_METAL,
+                                      WORD_ROUGHNESS, WORD_PAINTED, WORD_NONE};
     Reader *reader = &parser->reader;
     const Token token = reader_text(reader, "material");
     Block block = block_open(reader, "material", WORDS_IN);
@@ -113,7 +112,11 @@ void parse_material(Parser *parser) {
     material.textures = parser_keep(parser, textures, material.texture_count, sizeof(Texture));
     material.name = arena_string(&parser->scene->arena, token.text.start, token.text.length);
     material.glass = block_number(&block, WORD_GLASS, 0);
-    material.color = block_color(&block, WORD_COLOR, material.glass > 0 ? rgb_grey(1) : material.color);
+    material.painting = block_find(&block, WORD_PAINTED) ? PAINTING_TINTS : PAINTING_NONE;
+    material.metal = block_number(&block, WORD_METAL, 0);
+    material.roughness = block_number(&block, WORD_ROUGHNESS, 0);
+    material.color =
+        block_color(&block, WORD_COLOR, material.glass > 0 || material.painting ? rgb_grey(1) : material.color);
     material.specular = block_color(&block, WORD_SPECULAR, rgb_grey(0));
     material.reflect = block_color(&block, WORD_REFLECT, rgb_grey(0));
     material.emit = block_color(&block, WORD_EMIT, rgb_grey(0));

@@ -30,12 +30,18 @@ static Affine place_quad(Reader *reader, const Block *block) {
     return (Affine){u, v, vec3_normalize(normal), block_vector(block, WORD_CORNER, vec3_splat(0))};
 }
 
-static Affine place_box(Reader *reader, const Block *block) {
-    const Bounds box = {block_vector(block, WORD_MIN, vec3_splat(-1)), block_vector(block, WORD_MAX, vec3_splat(1))};
+static Bounds box_of(Reader *reader, const Block *block, float reach) {
+    const Bounds box = {block_vector(block, WORD_MIN, vec3_splat(-reach)),
+                        block_vector(block, WORD_MAX, vec3_splat(reach))};
     const Vec3 size = bounds_size(box);
     if (min_f(size.x, min_f(size.y, size.z)) < SCENE_MIN_SIZE)
         reader_fail(reader, block_place(block, WORD_MAX), "expected 'max' to be above 'min' on every axis");
-    return affine_scaling(vec3_scale(size, 0.5F), bounds_center(box));
+    return box;
+}
+
+static Affine place_box(Reader *reader, const Block *block) {
+    const Bounds box = box_of(reader, block, 1);
+    return affine_scaling(vec3_scale(bounds_size(box), 0.5F), bounds_center(box));
 }
 
 static Affine place_cylinder(Reader *reader, const Block *block) {
@@ -44,12 +50,6 @@ static Affine place_cylinder(Reader *reader, const Block *block) {
     if (vec3_magnitude(half) < SCENE_MIN_SIZE)
         reader_fail(reader, block_place(block, WORD_TO), "expected 'to' to differ from 'from'");
     return frame_about(half, block_number(block, WORD_RADIUS, 1), vec3_add(from, half));
-}
-
-static Affine place_mesh(Reader *reader, const Block *block) {
-    (void)reader;
-    (void)block;
-    return affine_identity();
 }
 
 typedef struct ShapeSyntax {
@@ -65,33 +65,75 @@ static const ShapeSyntax SHAPES[] = {
     {WORD_QUAD, SHAPE_QUAD, place_quad, {WORD_CORNER, WORD_U, WORD_V, WORD_MATERIAL}},
     {WORD_BOX, SHAPE_BOX, place_box, {WORD_MIN, WORD_MAX, WORD_MATERIAL}},
     {WORD_CYLINDER, SHAPE_CYLINDER, place_cylinder, {WORD_FROM, WORD_TO, WORD_RADIUS, WORD_MATERIAL}},
-    {WORD_MESH, SHAPE_MESH, place_mesh, {WORD_FILE, WORD_MATERIAL}},
+
 };
 
 /* A file that is named twice is read and built once. */
-static uint32_t mesh_of(Parser *parser, const Block *block) {
+static uint32_t model_file_of(Parser *parser, const Block *block) {
     Scene *scene = parser->scene;
     const FileReference file = parser_file_of(parser, block);
     if (!file.path)
         return 0;
-    for (uint32_t i = 0; i < scene->meshes.count; i++)
-        if (strcmp(scene->meshes.items[i].file.path, file.path) == 0)
+    for (uint32_t i = 0; i < scene->model_files.count; i++)
+        if (strcmp(scene->model_files.items[i].path, file.path) == 0)
             return i;
-    if (scene->meshes.count == SCENE_MAX_FILES)
+    if (scene->model_files.count == SCENE_MAX_FILES)
         reader_fail(&parser->reader, file.place, "more model files than the limit of %d", SCENE_MAX_FILES);
-    reader_has_memory(&parser->reader, ARRAY_PUSH(scene->meshes, (MeshFile){.file = file}));
-    return (uint32_t)scene->meshes.count - 1;
+    reader_has_memory(&parser->reader, ARRAY_PUSH(scene->model_files, file));
+    return (uint32_t)scene->model_files.count - 1;
+}
+
+static Change parse_change(Parser *parser, WordId word) {
+    static const WordId WORDS_IN_PART[] = {WORD_MATERIAL, WORD_NONE};
+    static const WordId WORDS_IN_INSIDE[] = {WORD_MIN, WORD_MAX, WORD_MATERIAL, WORD_NONE};
+    Reader *reader = &parser->reader;
+    Change change = {.place = reader->next.place};
+    if (word == WORD_PART) {
+        const Span name = reader_text(reader, "part").text;
+        change.part = arena_string(&parser->scene->arena, name.start, name.length);
+        reader_has_memory(reader, change.part);
+    }
+    const Block block = block_read(reader, WORDS[word].name, word == WORD_PART ? WORDS_IN_PART : WORDS_IN_INSIDE);
+    change.box = box_of(reader, &block, INFINITY);
+    change.material = parser_material_of(parser, &block);
+    if (change.material == MATERIAL_UNSET)
+        reader_fail(reader, block.place, "expected 'material' in this '%s'", block.title);
+    return change;
+}
+
+static void parse_mesh(Parser *parser, uint32_t group) {
+    static const WordId WORDS_IN[] = {WORD_FILE, WORD_MATERIAL, WORD_PART, WORD_INSIDE, WORD_NONE};
+    Reader *reader = &parser->reader;
+    Block block = block_open(reader, "mesh", WORDS_IN);
+    Change changes[SCENE_MAX_CHANGES];
+    ModelUse use = {0};
+    for (WordId word; (word = block_next(reader, &block));) {
+        if (use.change_count == SCENE_MAX_CHANGES)
+            reader_fail(reader, block.word_place, "more changes of material than the limit of %d", SCENE_MAX_CHANGES);
+        else
+            changes[use.change_count++] = parse_change(parser, word);
+    }
+    use.file = model_file_of(parser, &block);
+    use.changes = parser_keep(parser, changes, use.change_count, sizeof(Change));
+    parser_add_object(parser, (Object){.shape = SHAPE_MESH,
+                                       .group = group,
+                                       .material = parser_material_of(parser, &block),
+                                       .mesh = (uint32_t)parser->scene->model_uses.count});
+    reader_has_memory(reader, ARRAY_PUSH(parser->scene->model_uses, use));
 }
 
 void parse_shape(Parser *parser, WordId word, uint32_t group) {
+    if (word == WORD_MESH) {
+        parse_mesh(parser, group);
+        return;
+    }
     const ShapeSyntax *syntax = SHAPES;
     while (syntax->word != word)
         syntax++;
     const Block block = block_read(&parser->reader, WORDS[word].name, syntax->words);
     Object object = {.shape = syntax->shape, .group = group, .placement = syntax->place(&parser->reader, &block)};
     object.material = parser_material_of(parser, &block);
-    if (object.shape == SHAPE_MESH)
-        object.mesh = mesh_of(parser, &block);
+
     parser_add_object(parser, object);
 }
 
@@ -101,7 +143,8 @@ static void add_bulb(Parser *parser, const Light *light) {
     glow.color = rgb_grey(0);
     glow.emit = light->color * (4 / max_f(float4_max3(light->color), 1e-9F));
     const Affine placement = affine_scaling(vec3_splat(light->radius * 0.98F), light->position);
-    parser_add_object(parser, (Object){SHAPE_SPHERE, light->group, parser_add_material(parser, glow), 0, placement});
+    parser_add_object(parser,
+                      (Object){SHAPE_SPHERE, light->group, parser_add_material(parser, glow), .placement = placement});
 }
 
 void parse_light(Parser *parser, uint32_t group) {

@@ -44,7 +44,7 @@ Track parser_finish_track(Parser *parser, const Block *owner, KeyList *keys) {
     const Value *loop = block_find(owner, WORD_LOOP);
     if (loop)
         close_loop(&parser->reader, loop, keys);
-    const Track track = {parser_keep(parser, keys->items, keys->count, sizeof(Key)), keys->count, loop};
+    const Track track = {parser_keep(parser, keys->items, keys->count, sizeof(Key)), keys->count, .loops = loop};
     free(keys->items);
     *keys = (KeyList){0};
     return parser->reader.failed ? (Track){0} : track;

@@ -3,9 +3,6 @@
 
 #include "scene/names.h"
 
-/* An object with this takes its group's material, and in the end the default. */
-#define MATERIAL_UNSET UINT32_MAX
-
 /* How long the lists of a Contents were at some moment. */
 typedef struct Mark {
     size_t groups, objects, lights;
@@ -45,7 +42,7 @@ void parse_light(Parser *parser, uint32_t group);
 
 /* parse_material.c */
 void parse_material(Parser *parser);
-Material material_default(void);
+
 uint32_t parser_add_material(Parser *parser, Material material);
 uint32_t parser_material_of(Parser *parser, const Block *block);
 

@@ -22,7 +22,7 @@ typedef struct Value {
     Span text;
 } Value;
 
-enum { BLOCK_MAX_VALUES = 12 };
+enum { BLOCK_MAX_VALUES = 16 };
 
 typedef struct Block {
     const char *title;   /* NULL for the file itself, which has no braces */

@@ -2,6 +2,7 @@
  * files, and `import` fills them in. Once loaded it does not change, and any thread may read it. */
 #pragma once
 
+#include "base/error.h"
 #include "base/image.h"
 #include "scene/camera.h"
 #include "scene/material.h"
@@ -18,6 +19,8 @@ enum {
     SCENE_MAX_FILES = 4096,   /* of models, and again of images */
     SCENE_MAX_TEXTURES = 16,  /* in a material */
     SCENE_MAX_RECTANGLES = 256,
+    SCENE_MAX_CHANGES = 256, /* of material, in a mesh */
+    SCENE_MAX_WARNINGS = 64,
 };
 
 /* Counted from 1; a column is a character. */
@@ -29,15 +32,34 @@ typedef struct Group {
     uint32_t parent; /* comes earlier in the list; group 0 is the scene itself */
     Affine placement;
     const Motion *motion; /* applies before the placement; NULL if there is none */
+    const char *name;     /* in a model file; may be NULL */
 } Group;
+
+/* A mesh with this keeps its own materials. While parsing, any shape may have it, to take its group's. */
+#define MATERIAL_UNSET UINT32_MAX
+
+/* Elements of a mesh that share a material and a name. */
+typedef struct Piece {
+    uint32_t material;
+    const char *names[2]; /* such as an OBJ file's object and group; either may be NULL */
+} Piece;
 
 typedef struct Object {
     Shape shape;
-    uint32_t group, material, mesh;
+    uint32_t group, material;
+    uint32_t mesh;    /* until the scene's files are read, the index of a ModelUse */
     Affine placement; /* of the unit shape in its group */
+    const Piece *pieces;
+    uint32_t piece_count;
+    const uint32_t *piece_of; /* for each element; NULL if all of them have `material` */
 } Object;
 
-typedef enum LightKind { LIGHT_SUN, LIGHT_POINT } LightKind;
+static inline uint32_t object_material_at(const Object *object, size_t element) {
+    return object->piece_of ? object->pieces[object->piece_of[element]].material : object->material;
+}
+
+/* A panel shines to both sides of its `direction`, and less at a slant. It stands in for a surface that glows. */
+typedef enum LightKind { LIGHT_SUN, LIGHT_POINT, LIGHT_PANEL } LightKind;
 
 typedef struct Light {
     LightKind kind;
@@ -47,6 +69,7 @@ typedef struct Light {
     Rgb color;
     float radius; /* of the bulb, inside which nothing casts a shadow */
     float corona; /* radius of the glow: a length for a point light, degrees for the sun */
+    float spread; /* added to the square of the distance, for a light that has a size */
 } Light;
 
 typedef struct Contents {
@@ -60,19 +83,31 @@ typedef struct FileReference {
     Place place; /* where the scene first names it */
 } FileReference;
 
-typedef struct MeshFile {
-    FileReference file;
-    Mesh mesh;
-} MeshFile;
+/* Gives another material to the part of a model with that name or, without a name, to what lies in the box. */
+typedef struct Change {
+    const char *part;
+    Bounds box; /* in the file's coordinates */
+    uint32_t material;
+    Place place;
+} Change;
+
+/* A `mesh` block. */
+typedef struct ModelUse {
+    uint32_t file;
+    const Change *changes;
+    size_t change_count;
+} ModelUse;
 
 typedef struct ImageFile {
-    FileReference file;
+    FileReference file; /* no path for one that came with a model, and is read already */
     Mipmap mipmap;
 } ImageFile;
 
 typedef struct Sky {
     Rgb zenith, horizon, ground;
     float clouds;       /* the share of the sky that they cover */
+    Rgb softboxes;      /* the radiance of a photographer's three lamps, high up */
+    float bounce;       /* direct light adds this share of its mean as ambient, in place of what walls would return */
     FileReference file; /* a panorama in place of all that, multiplied by `zenith`; no path if there is none */
     Image panorama;
 } Sky;
@@ -83,17 +118,31 @@ typedef struct Fog {
     Rgb color;
 } Fog;
 
+/* A light that the viewer carries while inside a model, where the others do not reach. */
+typedef struct Lantern {
+    Rgb color;
+    Bounds within;
+} Lantern;
+
 typedef struct Scene {
     Arena arena;
     const char *path; /* for messages, and for the folder that its files are in */
     Camera camera;
     Sky sky;
     Fog fog;
+    Lantern lantern;
     Contents contents;
     ARRAY_OF(Material) materials;
-    ARRAY_OF(MeshFile) meshes;
+    ARRAY_OF(FileReference) model_files;
+    ARRAY_OF(ModelUse) model_uses;
+    ARRAY_OF(Mesh) meshes;
     ARRAY_OF(ImageFile) images;
+    const char *warnings[SCENE_MAX_WARNINGS]; /* what is not shown as its file has it */
+    size_t warning_count;
 } Scene;
+
+/* Keeps each warning once. */
+void scene_warn(Scene *scene, const char *format, ...) PRINTF_LIKE(2);
 
 void contents_free(Contents *contents);
 void scene_free(Scene *scene);

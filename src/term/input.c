@@ -14,6 +14,7 @@ static const double STALL_S = 5;
 
 /* After this, an ESC was the Escape key, unless what follows starts a reply. */
 static const double LONE_ESCAPE_S = 1;
+static const double ESCAPE_KEY_S = 0.1;
 
 static const Event NOTHING = {0};
 
@@ -110,18 +111,27 @@ static Event in_control_sequence(Decoder *decoder, unsigned char byte) {
     return NOTHING;
 }
 
+/* The state stays as it is, in case this is a reply that the link has split after all. */
+Event decoder_rest(Decoder *decoder, double now_s) {
+    if (decoder->state != DECODE_ESCAPE || decoder->has_told_escape || now_s - decoder->last_byte_s < ESCAPE_KEY_S)
+        return NOTHING;
+    decoder->has_told_escape = true;
+    return key_event(PRESS_ESCAPE);
+}
+
 Event decoder_feed(Decoder *decoder, unsigned char byte, double now_s) {
     const bool starts_reply = byte == '[' || byte == 'P' || byte == '\\';
     const double patience_s = decoder->state == DECODE_ESCAPE && !starts_reply ? LONE_ESCAPE_S : STALL_S;
     if (now_s - decoder->last_byte_s > patience_s || byte == CANCEL || byte == SUBSTITUTE)
         decoder->state = DECODE_TEXT;
     decoder->last_byte_s = now_s;
+    decoder->has_told_escape = false;
     if (byte == ESC) {
         decoder->state = decoder->state == DECODE_STRING ? DECODE_STRING_ESCAPE : DECODE_ESCAPE;
         return NOTHING;
     }
     switch (decoder->state) {
-    case DECODE_TEXT: return key_event(byte < DEL ? (KeyCode)byte : PRESS_NONE);
+    case DECODE_TEXT: return key_event(byte < DEL ? (KeyCode)byte : byte == DEL ? PRESS_BACKSPACE : PRESS_NONE);
     case DECODE_ESCAPE: return after_escape(decoder, byte);
     case DECODE_CONTROL: return in_control_sequence(decoder, byte);
     case DECODE_STRING:

@@ -9,6 +9,7 @@
 /* A key is one of these, or a character. */
 typedef enum KeyCode {
     PRESS_NONE = 0,
+    PRESS_BACKSPACE = 0x08,
     PRESS_ESCAPE = 0x1B,
     PRESS_UP = 0x100,
     PRESS_DOWN,
@@ -61,6 +62,10 @@ typedef struct Decoder {
     char sequence[SEQUENCE_MAX];
     size_t length; /* may pass the room for it, and the sequence is then dropped */
     double last_byte_s;
+    bool has_told_escape;
 } Decoder;
 
 Event decoder_feed(Decoder *decoder, unsigned char byte, double now_s);
+
+/* Call when no byte waits. The Escape key shows only in that nothing follows it. */
+Event decoder_rest(Decoder *decoder, double now_s);

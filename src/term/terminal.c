@@ -96,7 +96,7 @@ Event terminal_next_event(Terminal *terminal) {
             link_answered(&terminal->link, reply_is_mark(event.reply) ? RECEIPT_MARK : RECEIPT_ACK,
                           terminal->input.time_s);
     }
-    return (Event){.kind = EVENT_NONE};
+    return decoder_rest(&terminal->decoder, clock_now_s());
 }
 
 static void discard_input(Terminal *terminal, double until_s, bool stop_when_answered) {

@@ -21,9 +21,11 @@ static inline Refraction refraction_at(Vec3 direction, Vec3 normal, float ratio)
                         vec3_along(vec3_scale(direction, ratio), normal, ratio * cos_in - cos_out)};
 }
 
-/* A plane or a quad has no inside. As glass it is a pane, with two faces and no bend. */
+/* A plane, a quad, a cloud or an open sheet has no inside. As glass it is a pane, with two faces and no bend. */
 static inline bool is_pane(const Surface *surface) {
-    return surface->instance->shape == SHAPE_PLANE || surface->instance->shape == SHAPE_QUAD;
+    const Actor *actor = surface->actor;
+    return actor->mesh ? !actor->sheets || actor->sheets[surface->hit.triangle]
+                       : surface->instance->shape == SHAPE_PLANE || surface->instance->shape == SHAPE_QUAD;
 }
 
 /* Sums the bounces between the two faces. */

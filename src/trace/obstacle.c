@@ -21,3 +21,18 @@ Vec3 step_past_obstacles(const Stage *stage, Vec3 from, Vec3 to, float margin) {
     }
     return from;
 }
+
+float distance_to_visible(const Stage *stage, Ray ray) {
+    const Vec3 start = ray.origin;
+    for (int tries = 0; tries < 4; tries++) {
+        const Hit hit = stage->kernel->nearest_one(&stage->world, ray);
+        if (hit.instance == NO_INSTANCE)
+            break;
+        Surface surface;
+        surface_at(stage, &ray, hit, &surface);
+        if (!surface.material->one_sided || !surface.from_inside)
+            return vec3_length(vec3_sub(surface.position, start));
+        ray.origin = surface_exit(&surface, -1);
+    }
+    return RAY_ENDLESS;
+}

@@ -1,7 +1,10 @@
-/* Keeps a walker out of walls. */
+/* What is in the viewer's way. */
 #pragma once
 
 #include "trace/stage.h"
 
 /* How far a level step gets without coming within `margin` of a surface ahead. It slides along what it meets. */
 Vec3 step_past_obstacles(const Stage *stage, Vec3 from, Vec3 to, float margin);
+
+/* To the first surface that is there from this side; RAY_ENDLESS if there is none. */
+float distance_to_visible(const Stage *stage, Ray ray);

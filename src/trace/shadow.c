@@ -7,11 +7,12 @@ enum { MAX_LAYERS = 16 };
 
 /* A solid's two faces share a pane's loss and tint. That is exact for a slab, and gives a ball a dark rim. */
 static Rgb passed_by(const Stage *stage, const Surface *surface, Vec3 direction, float width) {
-    const Rgb color = texture_color(stage, surface, direction, width);
-    const float glass = surface->actor->material->glass;
-    if (glass == 0)
-        return rgb_grey(1 - color[3]);
-    const Rgb pane = rgb_grey(1 - color[3]) + color * (1 - pane_reflectance(direction, surface->shading_normal, glass));
+    const Finish finish = finish_at(stage, surface, direction, width);
+    const Rgb through_holes = rgb_grey(1 - finish.color[3]);
+    if (finish.clarity == 0)
+        return through_holes;
+    const float reflectance = pane_reflectance(direction, surface->shading_normal, surface->material->glass);
+    const Rgb pane = through_holes + finish.color * (finish.clarity * (1 - reflectance));
     return is_pane(surface) ? pane : rgb(sqrtf(pane[0]), sqrtf(pane[1]), sqrtf(pane[2]));
 }
 
@@ -21,11 +22,13 @@ Rgb shadow_transmittance(const Stage *stage, Ray ray, float width) {
         const Hit hit = stage->kernel->nearest_one(&stage->world, ray);
         if (hit.instance == NO_INSTANCE)
             return passed;
-        if (!material_passes_light(stage->actors[hit.instance].material))
+        if (!material_passes_light(stage_material_at(stage, hit.instance, hit.triangle)))
             break;
         Surface surface;
         surface_at(stage, &ray, hit, &surface);
         passed *= passed_by(stage, &surface, ray.direction, width);
+        if (float4_max3(passed) == 0)
+            break;
         ray.origin = surface_exit(&surface, -1);
         ray.reach -= hit.distance;
     }

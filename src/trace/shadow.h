@@ -7,9 +7,9 @@
 Rgb shadow_transmittance(const Stage *stage, Ray ray, float width);
 
 /* The same, for a ray of which the kernel's `any` has said that it meets `blocker`. */
-static inline Rgb shadow_behind(const Stage *stage, uint32_t blocker, const Ray *ray, float width) {
-    if (blocker == NO_INSTANCE)
+static inline Rgb shadow_behind(const Stage *stage, Hit blocker, const Ray *ray, float width) {
+    if (blocker.instance == NO_INSTANCE)
         return rgb_grey(1);
-    return material_passes_light(stage->actors[blocker].material) ? shadow_transmittance(stage, *ray, width)
-                                                                  : rgb_grey(0);
+    const bool passes = material_passes_light(stage_material_at(stage, blocker.instance, blocker.triangle));
+    return passes ? shadow_transmittance(stage, *ray, width) : rgb_grey(0);
 }

@@ -1,128 +1,146 @@
 #include "trace/stage.h"
 
-static void pose_groups(Stage *stage, double time_s, bool all) {
-    const Contents *contents = &stage->scene->contents;
-    stage->groups[0] = affine_identity();
-    for (size_t i = 1; i < contents->groups.count; i++) {
-        const Group *group = &contents->groups.items[i];
-        stage->group_moves[i] = group->motion || stage->group_moves[group->parent];
-        if (!all && !stage->group_moves[i])
-            continue;
-        stage->groups[i] = affine_compose(stage->groups[group->parent], group->placement);
-        if (group->motion)
-            stage->groups[i] = affine_compose(stage->groups[i], motion_at(group->motion, time_s));
-        stage->moves |= stage->group_moves[i];
-    }
-}
+#include "scene/topology.h"
+#include "trace/emitters.h"
+#include "trace/stand_ins.h"
 
 static void pose_lights(Stage *stage) {
-    for (size_t i = 0; i < stage->light_count; i++) {
-        Light light = stage->scene->contents.lights.items[i];
-        const Affine *map = &stage->groups[light.group];
+    const Contents *contents = &stage->scene->contents;
+    for (size_t i = 0; i < contents->lights.count; i++) {
+        Light light = contents->lights.items[i];
+        const Affine *map = &stage->groups[light.group].map;
         const float scale = max_f(vec3_length(map->x), max_f(vec3_length(map->y), vec3_length(map->z)));
         light.position = affine_point(map, light.position);
         light.direction = vec3_normalize(affine_vector(map, light.direction));
         light.radius *= scale;
         light.corona *= light.kind == LIGHT_POINT ? scale : 1;
         stage->lights[i] = light;
+        stage->moves |= stage->groups[light.group].moves;
     }
-}
-
-/* A mesh's far origin and a group that brings it back nearly cancel, so they meet in double precision. */
-static Affine place_object(const Stage *stage, size_t index) {
-    const Object *object = &stage->scene->contents.objects.items[index];
-    Affine map = affine_compose(stage->groups[object->group], object->placement);
-    const Mesh *mesh = stage->actors[index].mesh;
-    if (mesh) {
-        double moved[3];
-        for (int axis = 0; axis < 3; axis++)
-            moved[axis] = (double)vec3_axis(map.origin, axis) + (double)vec3_axis(map.x, axis) * mesh->origin[0] +
-                          (double)vec3_axis(map.y, axis) * mesh->origin[1] +
-                          (double)vec3_axis(map.z, axis) * mesh->origin[2];
-        map.origin = vec3((float)moved[0], (float)moved[1], (float)moved[2]);
-    }
-    return map;
+    stage->light_count = contents->lights.count ? contents->lights.count : stand_ins_place(stage, stage->lights);
 }
 
 void stage_pose(Stage *stage, double time_s, Pool *pool) {
     if (!stage->moves)
         return;
-    pose_groups(stage, time_s, false);
-    pose_lights(stage);
+    place_groups(&stage->scene->contents, time_s, true, stage->groups);
     for (size_t i = 0; i < stage->world.instance_count; i++)
         if (stage->world.instances[i].moves)
-            stage->world.instances[i].to_world = place_object(stage, i);
+            stage->world.instances[i].to_world = place_object(stage->scene, stage->actors[i].object, stage->groups).map;
     world_build(&stage->world, WORLD_MOVING, pool);
+    pose_lights(stage);
 }
 
-static float extent_of(const Object *object, const Actor *actor) {
+static float extent_of(const Actor *actor) {
     const float origin = vec3_magnitude(actor->at_rest.origin);
-    if (object->shape == SHAPE_PLANE)
+    if (actor->object->shape == SHAPE_PLANE)
         return origin;
-    if (object->shape == SHAPE_QUAD)
+    if (actor->object->shape == SHAPE_QUAD)
         return origin + max_f(actor->scale.x, actor->scale.y);
-    const Mesh *mesh = actor->mesh;
-    const float local = mesh ? max_f(vec3_magnitude(mesh->bounds.min), vec3_magnitude(mesh->bounds.max)) : 1;
-    return origin + local * vec3_magnitude(actor->scale);
+    return actor->mesh ? origin : origin + vec3_magnitude(actor->scale); /* a triangle adds its own corners */
 }
 
-static void cast_actors(Stage *stage, const MeshTree *trees, Instance *instances) {
+static void cast_actors(Stage *stage, Instance *instances) {
     const Scene *scene = stage->scene;
     for (size_t i = 0; i < scene->contents.objects.count; i++) {
         const Object *object = &scene->contents.objects.items[i];
+        const Placing placing = place_object(scene, object, stage->groups);
+        const Affine map = placing.map;
         Actor *actor = &stage->actors[i];
-        actor->material = &scene->materials.items[object->material];
-        actor->mesh = object->shape == SHAPE_MESH ? &scene->meshes.items[object->mesh].mesh : NULL;
-        const Affine map = actor->at_rest = place_object(stage, i);
-        actor->scale = vec3(vec3_length(map.x), vec3_length(map.y), vec3_length(map.z));
-        actor->extent = extent_of(object, actor);
+        *actor = (Actor){.object = object,
+                         .mesh = object->shape == SHAPE_MESH ? &scene->meshes.items[object->mesh] : NULL,
+                         .at_rest = map,
+                         .scale = {vec3_length(map.x), vec3_length(map.y), vec3_length(map.z)}};
+        actor->extent = extent_of(actor);
         instances[i] = (Instance){.shape = object->shape,
-                                  .moves = stage->group_moves[object->group],
-                                  .mesh = actor->mesh ? &trees[object->mesh] : NULL,
+                                  .moves = placing.moves,
+                                  .mesh = actor->mesh ? &stage->trees[object->mesh] : NULL,
                                   .to_world = map};
+        stage->moves |= placing.moves;
     }
 }
 
-static bool build(Stage *stage, Pool *pool) {
+static bool has_glass(const Scene *scene, const Object *object) {
+    bool found = scene->materials.items[object->material].glass > 0;
+    for (uint32_t i = 0; object->piece_of && i < object->piece_count; i++)
+        found |= scene->materials.items[object->pieces[i].material].glass > 0;
+    return found;
+}
+
+static bool dressed_alike(const Object *a, const Object *b) {
+    return a->piece_of == b->piece_of && (!a->piece_of || a->pieces == b->pieces);
+}
+
+/* Instances of a mesh share the answer. */
+static bool find_sheets(Stage *stage) {
     const Scene *scene = stage->scene;
-    const Contents *contents = &scene->contents;
+    Actor *last_with_mesh = ARENA_ARRAY(&stage->arena, Actor, scene->meshes.count);
+    for (uint32_t i = 0; last_with_mesh && i < scene->contents.objects.count; i++) {
+        Actor *actor = &stage->actors[i];
+        if (!actor->mesh || mesh_is_cloud(actor->mesh) || !has_glass(scene, actor->object))
+            continue;
+        Actor *last = &last_with_mesh[actor->object->mesh];
+        if (!last->object || !dressed_alike(last->object, actor->object)) {
+            bool *marked = ARENA_ARRAY(&stage->arena, bool, actor->mesh->triangles.count);
+            for (uint32_t triangle = 0; marked && triangle < actor->mesh->triangles.count; triangle++)
+                marked[triangle] = stage_material_at(stage, i, triangle)->glass > 0;
+            if (!marked || !topology_keep_sheets(actor->mesh, marked))
+                return false;
+            *last = (Actor){.object = actor->object, .sheets = marked};
+        }
+        actor->sheets = last->sheets;
+    }
+    return last_with_mesh;
+}
+
+bool stage_refresh(Stage *stage, Pool *pool, Error *error) {
+    const Contents *contents = &stage->scene->contents;
     Arena *arena = &stage->arena;
-    MeshTree *trees = ARENA_ARRAY(arena, MeshTree, scene->meshes.count);
+    arena_free(arena);
     Instance *instances = ARENA_ARRAY(arena, Instance, contents->objects.count);
     stage->actors = ARENA_ARRAY(arena, Actor, contents->objects.count);
-    stage->groups = ARENA_ARRAY(arena, Affine, contents->groups.count);
-    stage->group_moves = ARENA_ARRAY(arena, bool, contents->groups.count);
-    stage->lights = ARENA_ARRAY(arena, Light, contents->lights.count);
-    stage->noise = ARENA_ARRAY(arena, Noise, 1);
+    stage->groups = ARENA_ARRAY(arena, Placing, contents->groups.count);
+    stage->lights = ARENA_ARRAY(arena, Light, contents->lights.count + MAX_STAND_INS);
     if (arena->failed)
-        return false;
-    for (size_t i = 0; i < scene->meshes.count; i++) {
-        const Mesh *mesh = &scene->meshes.items[i].mesh;
-        if (!mesh_tree_build(mesh->positions.items, mesh->triangles.items, mesh->triangles.count, pool, arena,
-                             &trees[i]))
-            return false;
-    }
-    noise_init(stage->noise);
-    stage->sky_light = sky_light_create(&scene->sky, stage->noise);
-    pose_groups(stage, 0, true);
-    pose_lights(stage);
-    cast_actors(stage, trees, instances);
-    if (!world_init(&stage->world, instances, contents->objects.count, arena))
-        return false;
+        return FAIL_MEMORY(error);
+    stage->moves = false;
+    stage->exposure = 1;
+    stage->sky_light = sky_light_create(&stage->scene->sky, stage->noise);
+    place_groups(contents, 0, false, stage->groups);
+    cast_actors(stage, instances);
+    if (!find_sheets(stage) || !world_init(&stage->world, instances, contents->objects.count, arena))
+        return FAIL_MEMORY(error);
     world_build(&stage->world, WORLD_FIXED, pool);
     world_build(&stage->world, WORLD_MOVING, pool);
+    if (!emitters_gather(stage))
+        return FAIL_MEMORY(error);
+    pose_lights(stage);
     return true;
 }
 
-bool stage_init(Stage *stage, const Scene *scene, const Kernel *kernel, Pool *pool, Error *error) {
-    *stage = (Stage){.scene = scene, .kernel = kernel, .light_count = scene->contents.lights.count};
-    if (build(stage, pool))
-        return true;
-    stage_free(stage);
-    return FAIL_MEMORY(error);
+bool stage_init(Stage *stage, const Scene *scene, const Kernel *kernel, Pool *pool, Progress *progress, Error *error) {
+    *stage = (Stage){.scene = scene, .kernel = kernel};
+    stage->trees = ARENA_ARRAY(&stage->lasting, MeshTree, scene->meshes.count);
+    stage->noise = ARENA_ARRAY(&stage->lasting, Noise, 1);
+    if (stage->lasting.failed)
+        return FAIL_MEMORY(error);
+    noise_init(stage->noise);
+    for (int code = 0; code < 256; code++)
+        stage->linear[code] = linear_from_srgb((float)code / 255);
+    for (size_t i = 0; i < scene->meshes.count; i++) {
+        const Mesh *mesh = &scene->meshes.items[i];
+        const Elements elements = {mesh->positions.items, mesh->triangles.items, mesh_element_count(mesh),
+                                   mesh->radii.items};
+        if (!progress_report(progress, "building the tree", i > 0 ? (double)i / (double)scene->meshes.count : -1))
+            return FAIL_CANCELLED(error);
+        if (!mesh_tree_build(elements, pool, &stage->lasting, &stage->trees[i]))
+            return FAIL_MEMORY(error);
+    }
+    return stage_refresh(stage, pool, error);
 }
 
 void stage_free(Stage *stage) {
     arena_free(&stage->arena);
+    arena_free(&stage->lasting);
     *stage = (Stage){0};
 }

@@ -29,13 +29,11 @@ static Vec3 world_normal(const Surface *surface, Vec3 local_normal) {
 }
 
 static void corners_of(const Surface *surface, Vec3 corners_out[3]) {
-    const Mesh *mesh = surface->actor->mesh;
-    for (int i = 0; i < 3; i++)
-        corners_out[i] = mesh->positions.items[mesh->triangles.items[surface->hit.triangle].vertex[i]];
+    mesh_corners(surface->actor->mesh, surface->hit.triangle, corners_out);
 }
 
 static Vec3 face_normal(const Vec3 corners[3]) {
-    const Vec3 area = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+    const Vec3 area = triangle_cross(corners);
     return vec3_scale(area, 1 / max_f(vec3_magnitude(area), 1e-37F));
 }
 
@@ -47,6 +45,8 @@ static void describe_triangle(Surface *surface, Vec3 direction) {
     Vec3 corners[3];
     corners_of(surface, corners);
     Vec3 face = face_normal(corners);
+    const Vec3 farthest = vec3_max(vec3_abs(corners[0]), vec3_max(vec3_abs(corners[1]), vec3_abs(corners[2])));
+    surface->clearance += CLEARANCE * vec3_magnitude(farthest) * vec3_magnitude(surface->actor->scale);
     surface->normal = world_normal(surface, face);
     if (vec3_dot(surface->normal, direction) > 0) {
         surface->normal = vec3_scale(surface->normal, -1);
@@ -66,6 +66,17 @@ static void describe_triangle(Surface *surface, Vec3 direction) {
     surface->shadow_origin = vec3_add(surface_exit(surface, 1), affine_vector(&surface->instance->to_world, lift));
 }
 
+/* It is shaded as a disc in the surface that the cloud samples, and new rays start clear of its neighbours. */
+static void describe_point(Surface *surface, Vec3 direction) {
+    const Mesh *mesh = surface->actor->mesh;
+    const uint32_t point = surface->hit.triangle;
+    const Vec3 normal = world_normal(surface, normal_unpack(mesh->point_normals.items[point]));
+    surface->local = mesh->positions.items[point];
+    surface->shading_normal = surface->normal = vec3_scale(normal, vec3_dot(normal, direction) > 0 ? -1 : 1);
+    surface->clearance += 2 * mesh->radii.items[point] * vec3_magnitude(surface->actor->scale);
+    surface->shadow_origin = surface_exit(surface, 2);
+}
+
 static void describe_shape(Surface *surface, Vec3 direction) {
     const Instance *instance = surface->instance;
     const Shape shape = instance->shape;
@@ -82,15 +93,31 @@ void surface_at(const Stage *stage, const Ray *ray, Hit hit, Surface *surface_ou
     Surface *surface = surface_out;
     surface->actor = &stage->actors[hit.instance];
     surface->instance = &stage->world.instances[hit.instance];
+    surface->material = stage_material_at(stage, hit.instance, hit.triangle);
     surface->hit = hit;
     surface->position = vec3_along(ray->origin, ray->direction, hit.distance);
     surface->clearance = CLEARANCE * (vec3_magnitude(ray->origin) + hit.distance + surface->actor->extent);
     surface->curvature = 0;
     surface->from_inside = false;
-    if (surface->actor->mesh)
-        describe_triangle(surface, ray->direction);
-    else
+    if (!surface->actor->mesh)
         describe_shape(surface, ray->direction);
+    else if (mesh_is_cloud(surface->actor->mesh))
+        describe_point(surface, ray->direction);
+    else
+        describe_triangle(surface, ray->direction);
+}
+
+void surface_edge_distances(const Surface *surface, float distances_out[3], float heights_out[3]) {
+    const float weights[3] = {1 - surface->hit.u - surface->hit.v, surface->hit.u, surface->hit.v};
+    Vec3 corners[3];
+    corners_of(surface, corners);
+    for (int i = 0; i < 3; i++)
+        corners[i] = affine_vector(&surface->instance->to_world, corners[i]);
+    const float double_area = vec3_length(triangle_cross(corners));
+    for (int i = 0; i < 3; i++) {
+        heights_out[i] = double_area / max_f(vec3_length(vec3_sub(corners[(i + 1) % 3], corners[(i + 2) % 3])), 1e-30F);
+        distances_out[i] = weights[i] * heights_out[i];
+    }
 }
 
 /* Two of the shape's own axes, in lengths from its origin. Seen from outside, with Y up, u runs to the right. */
@@ -126,6 +153,8 @@ static Chart round_chart(const Surface *surface) {
 
 static Chart mesh_chart(const Surface *surface) {
     const Mesh *mesh = surface->actor->mesh;
+    if (mesh_is_cloud(mesh))
+        return planar_chart(surface, vec3(0, 1, 0));
     Vec3 corners[3];
     corners_of(surface, corners);
     const Vec3 normal = face_normal(corners);

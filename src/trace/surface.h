@@ -6,6 +6,7 @@
 typedef struct Surface {
     const Actor *actor;
     const Instance *instance;
+    const Material *material;
     Hit hit;
     Vec3 position;
     Vec3 local;          /* the same on the unit shape or the mesh */
@@ -14,7 +15,7 @@ typedef struct Surface {
     Vec3 shadow_origin;  /* where rays toward lights start */
     float clearance;     /* how far off the surface a new ray must start, so as not to hit it again */
     float curvature;     /* 1 / radius, roughly; it spreads reflected rays */
-    bool from_inside;    /* of a sphere, box or cylinder; a mesh's winding is not trusted */
+    bool from_inside;    /* of a solid shape, or from behind a flat one; a mesh's winding is not trusted */
 } Surface;
 
 /* The ray's direction is of unit length. */
@@ -24,6 +25,9 @@ void surface_at(const Stage *stage, const Ray *ray, Hit hit, Surface *surface_ou
 static inline Vec3 surface_exit(const Surface *surface, float side) {
     return vec3_along(surface->position, surface->normal, side * surface->clearance);
 }
+
+/* From the hit to each edge of its triangle, and from that edge to the corner that faces it. */
+void surface_edge_distances(const Surface *surface, float distances_out[3], float heights_out[3]);
 
 /* Flat coordinates on a surface, for patterns and images. */
 typedef struct Chart {

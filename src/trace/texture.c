@@ -103,12 +103,22 @@ static Vec2 in_chart(const Chart *chart, Vec3 step) {
     return (Vec2){vec3_dot(step, chart->gradient_u), vec3_dot(step, chart->gradient_v)};
 }
 
-static Rgb image_color(const Mipmap *mipmap, const Texture *texture, const Footprint *footprint) {
+/* The mipmap repeats, so the other two keep half a texel from its border. */
+static float wrapped(float at, Wrap wrap, int texels) {
+    if (wrap == WRAP_REPEAT)
+        return at;
+    const float margin = 0.5F / (float)texels;
+    return clamp_f(wrap == WRAP_MIRROR ? fabsf(at - 2 * (float)floor_to_int(at / 2 + 0.5F)) : at, margin, 1 - margin);
+}
+
+static Rgb image_color(const Stage *stage, const Texture *texture, const Footprint *footprint) {
+    const Mipmap *mipmap = &stage->scene->images.items[texture->image].mipmap;
     const Chart *chart = &footprint->chart;
     const bool stretched = texture->frequency.x == 0;
     const Vec2 scale =
         stretched ? (Vec2){1 / chart->size.x, 1 / chart->size.y} : (Vec2){texture->frequency.x, texture->frequency.y};
-    const Vec2 at = {(chart->at.x - chart->origin.x) * scale.x, (chart->at.y - chart->origin.y) * scale.y};
+    const Vec2 at = {(chart->at.x - chart->origin.x) * scale.x + texture->offset.x,
+                     (chart->at.y - chart->origin.y) * scale.y + texture->offset.y};
     const Vec2 texels = {scale.x * (float)mipmap->levels[0].width, scale.y * (float)mipmap->levels[0].height};
     const Vec3 sideways = vec3_cross(footprint->direction, footprint->normal);
     const Vec3 across =
@@ -123,8 +133,8 @@ static Rgb image_color(const Mipmap *mipmap, const Texture *texture, const Footp
     Rgb sum = float4_splat(0);
     for (int tap = 0; tap < taps; tap++) {
         const float offset = ((float)tap + 0.5F) / (float)taps - 0.5F;
-        const float u = at.x + offset * long_axis.x * scale.x;
-        const float v = at.y + offset * long_axis.y * scale.y;
+        const float u = wrapped(at.x + offset * long_axis.x * scale.x, texture->wraps[0], mipmap->levels[finer].width);
+        const float v = wrapped(at.y + offset * long_axis.y * scale.y, texture->wraps[1], mipmap->levels[finer].height);
         const Rgb sharp = mipmap_sample(mipmap, finer, u, v);
         sum += level > (float)finer ? float4_lerp(sharp, mipmap_sample(mipmap, finer + 1, u, v), level - (float)finer)
                                     : sharp;
@@ -148,12 +158,20 @@ static float solid_cover(const Noise *noise, const Texture *texture, Vec3 positi
     return pulse_mean(from_heart, blur + 0.3F, 0.4F);
 }
 
-static Rgb vertex_color(const Mesh *mesh, const Hit *hit) {
-    const uint32_t *vertex = mesh->triangles.items[hit->triangle].vertex;
-    const Vec3 *colors = mesh->colors.items;
-    const Vec3 c = vec3_along(vec3_along(vec3_scale(colors[vertex[0]], 1 - hit->u - hit->v), colors[vertex[1]], hit->u),
-                              colors[vertex[2]], hit->v);
-    return rgb(c.x, c.y, c.z);
+/* Lines are about as wide on the screen at any distance, but never fill their triangle. */
+static float wireframe_cover(const Surface *surface, float width) {
+    if (!surface->actor->mesh || mesh_is_cloud(surface->actor->mesh))
+        return 0;
+    float distances[3];
+    float heights[3];
+    surface_edge_distances(surface, distances, heights);
+    float clear = 1;
+    for (int i = 0; i < 3; i++) {
+        const float half_line = min_f(0.0011F * surface->hit.distance, 0.07F * heights[i]);
+        clear *=
+            1 - pulse_mean((distances[i] + half_line) / heights[i], width / heights[i], 2 * half_line / heights[i]);
+    }
+    return 1 - clear;
 }
 
 static Rgb opaque(Rgb color) {
@@ -161,30 +179,103 @@ static Rgb opaque(Rgb color) {
     return color;
 }
 
-Rgb texture_color(const Stage *stage, const Surface *surface, Vec3 direction, float width) {
-    const Actor *actor = surface->actor;
-    const Material *material = actor->material;
-    const bool painted = actor->mesh && actor->mesh->colors.count > 0;
-    Rgb color = opaque(painted ? vertex_color(actor->mesh, &surface->hit) * material->color : material->color) *
-                material->opacity;
+/* The axes as red, green and blue, to be read as sRGB. */
+static Rgb normal_color(Vec3 normal) {
+    const Rgb encoded = rgb(normal.x, normal.y, normal.z) * 0.5F + 0.5F;
+    return opaque(encoded * encoded);
+}
+
+static Rgb paint_color(const Stage *stage, Paint paint) {
+    const float *linear = stage->linear;
+    return paint.known ? (Rgb){linear[paint.color.r], linear[paint.color.g], linear[paint.color.b], 1}
+                       : float4_splat(0);
+}
+
+/* The fourth lane says how far the mesh has a colour there, and the others are multiplied by it. */
+static Rgb mesh_color(const Stage *stage, const Mesh *mesh, const Hit *hit) {
+    Rgb sum = float4_splat(0);
+    if (mesh_is_cloud(mesh))
+        return paint_color(stage, mesh->paints.items[hit->triangle]);
+    const float weights[3] = {1 - hit->u - hit->v, hit->u, hit->v};
+    for (int i = 0; i < 3; i++)
+        sum +=
+            weights[i] * paint_color(stage, mesh->corner_paints.count
+                                                ? mesh->corner_paints.items[hit->triangle].corner[i]
+                                                : mesh->paints.items[mesh->triangles.items[hit->triangle].vertex[i]]);
+    return sum;
+}
+
+static Rgb painted(Rgb color, Rgb paint, Painting painting) {
+    const Rgb mixed = color * (1 - paint[3]) + paint * (painting == PAINTING_TINTS ? color : float4_splat(color[3]));
+    return (Rgb){mixed[0], mixed[1], mixed[2], color[3]};
+}
+
+/* The footprint is found when a texture first needs it. */
+typedef struct Look {
+    const Surface *surface;
+    Vec3 direction;
+    float width;
+    bool has_footprint;
     Footprint footprint;
-    bool has_footprint = false;
+} Look;
+
+static const Footprint *footprint_of(Look *look) {
+    if (!look->has_footprint)
+        find_footprint(look->surface, look->direction, look->width, &look->footprint);
+    look->has_footprint = true;
+    return &look->footprint;
+}
+
+static Rgb coat_of(const Stage *stage, const Texture *texture, Look *look) {
+    const Surface *surface = look->surface;
+    const Rgb coat = opaque(texture->color) * texture->strength;
+    if (texture->kind < TEXTURE_IMAGE)
+        return coat * pattern_cover(texture, footprint_of(look));
+    if (texture->kind == TEXTURE_IMAGE)
+        return coat * image_color(stage, texture, footprint_of(look));
+    if (texture->kind == TEXTURE_NORMALS)
+        return coat * normal_color(surface->shading_normal);
+    const float mean_width = look->width / sqrtf(facing(surface, look->direction));
+    if (texture->kind == TEXTURE_WIREFRAME)
+        return coat * wireframe_cover(surface, mean_width);
+    return coat *
+           solid_cover(stage->noise, texture, affine_point(&surface->actor->at_rest, surface->local), mean_width);
+}
+
+static void apply_maps(const Stage *stage, const Texture *const maps[MAP_KIND_COUNT], Look *look, Finish *finish) {
+    if (maps[MAP_EMIT])
+        finish->emit *= image_color(stage, maps[MAP_EMIT], footprint_of(look));
+    if (maps[MAP_CLARITY])
+        finish->clarity *= image_color(stage, maps[MAP_CLARITY], footprint_of(look))[0];
+    if (maps[MAP_METAL]) {
+        const Rgb channels = image_color(stage, maps[MAP_METAL], footprint_of(look));
+        finish->roughness *= channels[1];
+        finish->metal *= channels[2];
+    }
+}
+
+Finish finish_at(const Stage *stage, const Surface *surface, Vec3 direction, float width) {
+    const Material *material = surface->material;
+    if (material->one_sided && surface->from_inside)
+        return (Finish){0};
+    Look look;
+    look.surface = surface;
+    look.direction = direction;
+    look.width = width;
+    look.has_footprint = false;
+    Rgb color = opaque(material->color) * material->opacity;
     for (size_t i = 0; i < material->texture_count; i++) {
-        const Texture *texture = &material->textures[i];
-        Rgb coat = opaque(texture->color) * texture->strength;
-        if (texture->kind >= TEXTURE_NOISE) {
-            const float mean_width = width / sqrtf(facing(surface, direction));
-            coat *= solid_cover(stage->noise, texture, affine_point(&actor->at_rest, surface->local), mean_width);
-        } else {
-            if (!has_footprint)
-                find_footprint(surface, direction, width, &footprint);
-            has_footprint = true;
-            if (texture->kind == TEXTURE_IMAGE)
-                coat *= image_color(&stage->scene->images.items[texture->image].mipmap, texture, &footprint);
-            else
-                coat *= pattern_cover(texture, &footprint);
-        }
+        const Rgb coat = coat_of(stage, &material->textures[i], &look);
         color = color * (1 - coat[3]) + coat;
     }
-    return color;
+    const Mesh *mesh = surface->actor->mesh;
+    if (material->painting && mesh && mesh->paints.count + mesh->corner_paints.count > 0)
+        color = painted(color, mesh_color(stage, mesh, &surface->hit), material->painting);
+    Finish finish = {color, material->emit * color[3], material->metal, material->roughness,
+                     material->glass > 0 ? material->clarity : 0};
+    apply_maps(stage, material->maps, &look, &finish);
+    finish.clarity *= 1 - finish.metal;
+    if (material->unlit)
+        return (Finish){.color = {0, 0, 0, color[3]}, .emit = color};
+    return finish;
 }

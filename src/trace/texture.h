@@ -1,7 +1,14 @@
-/* A material's colour at a hit, averaged over the ray's footprint, so that one ray shows a fine pattern as its mean. */
+/* A material at a hit, averaged over the ray's footprint, so that one ray shows a fine pattern as its mean. */
 #pragma once
 
 #include "trace/surface.h"
 
-/* `width` is that of the ray's cone at the hit. Returns albedo times opacity, with opacity in the fourth lane. */
-Rgb texture_color(const Stage *stage, const Surface *surface, Vec3 direction, float width);
+typedef struct Finish {
+    Rgb color; /* albedo times opacity, with opacity in the fourth lane */
+    Rgb emit;  /* times opacity too */
+    float metal, roughness;
+    float clarity; /* 0 for all but glass */
+} Finish;
+
+/* `width` is that of the ray's cone at the hit. */
+Finish finish_at(const Stage *stage, const Surface *surface, Vec3 direction, float width);

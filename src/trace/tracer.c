@@ -36,6 +36,7 @@ typedef struct LitPoint {
 typedef struct Waves {
     const Stage *stage;
     Rgb *colors;
+    Rgb lantern;
     uint8_t rays_left[RAY_BATCH_SIZE];
     size_t pending_count, lit_count;
     RayBatch batch;
@@ -68,7 +69,7 @@ static void reflect(Waves *waves, const Path *path, const Surface *surface, Rgb 
 
 /* Returns the share that is reflected instead. A solid takes half of its tint at each face. */
 static float refract(Waves *waves, const Path *path, const Surface *surface, Rgb tint) {
-    const float index = surface->actor->material->glass;
+    const float index = surface->material->glass;
     if (is_pane(surface)) {
         const float reflectance = pane_reflectance(path->ray.direction, surface->normal, index);
         branch(waves, path, tint * (1 - reflectance), surface_exit(surface, -1), path->ray.direction);
@@ -102,24 +103,49 @@ static void pass_through_fog(Waves *waves, Path *path, float distance) {
     path->weight *= clear;
 }
 
-static void shade(Waves *waves, const Path *path, const Surface *surface, Rgb color) {
-    const Stage *stage = waves->stage;
+/* How a surface scatters the light that falls on it. */
+typedef struct Lobes {
+    Rgb diffuse, specular;
+    float shininess;
+} Lobes;
+
+/* A blurred reflection cannot be had from one ray. As roughness grows, the mirrored ray gives way to the ambient light
+ * from its direction, and to a highlight that is about as wide and as bright as the GGX lobe. */
+static void reflect_roughly(Waves *waves, const Path *path, const Surface *surface, Rgb share, float roughness,
+                            Lobes *lobes) {
+    const float blur = smoothstep(0.05F, 0.5F, roughness);
+    const float alpha = max_f(square(roughness), 0.05F);
+    const Vec3 mirrored = vec3_reflect(path->ray.direction, surface->shading_normal);
+    reflect(waves, path, surface, share * (1 - blur));
+    waves->colors[path->point] +=
+        path->weight * share * (0.7F * blur) * sky_light_on(&waves->stage->sky_light, mirrored);
+    lobes->diffuse += share * (0.3F * blur);
+    lobes->specular += share * (0.2F / square(alpha));
+    lobes->shininess = 2 / square(alpha);
+}
+
+static void shade(Waves *waves, const Path *path, const Surface *surface, const Finish *finish) {
     const Vec3 direction = path->ray.direction;
-    const Material *material = surface->actor->material;
+    const Material *material = surface->material;
+    const Rgb color = finish->color;
     const float opacity = color[3];
-    if (material->opacity < 1)
+    if (opacity < 1)
         branch(waves, path, rgb_grey(1 - opacity), surface_exit(surface, -1), direction);
 
-    const bool is_glass = material->glass > 0;
-    const float fresnel = is_glass ? refract(waves, path, surface, color)
-                                   : coat_reflectance(material->coat, direction, surface->shading_normal);
-    if (fresnel > 0 || float4_max3(material->reflect) > 0)
-        reflect(waves, path, surface, (material->reflect * (1 - fresnel) + fresnel) * opacity);
+    const float fresnel = finish->clarity > 0 ? refract(waves, path, surface, color * finish->clarity) * finish->clarity
+                                              : coat_reflectance(material->coat, direction, surface->shading_normal);
+    const Rgb mirrored = (material->reflect * opacity + color * finish->metal) * (1 - fresnel) + fresnel * opacity;
+    Lobes lobes = {color * ((1 - fresnel) * (1 - finish->metal - finish->clarity)), material->specular * opacity,
+                   material->shininess};
+    if (float4_max3(mirrored) > 0 && finish->roughness > 0)
+        reflect_roughly(waves, path, surface, mirrored, finish->roughness, &lobes);
+    else if (float4_max3(mirrored) > 0)
+        reflect(waves, path, surface, mirrored);
 
-    const Rgb diffuse = is_glass ? rgb_grey(0) : path->weight * color * (1 - fresnel);
-    const Rgb specular = path->weight * material->specular * opacity;
+    const Rgb diffuse = path->weight * lobes.diffuse;
+    const Rgb specular = path->weight * lobes.specular;
     waves->colors[path->point] +=
-        path->weight * material->emit * opacity + diffuse * sky_light_on(&stage->sky_light, surface->shading_normal);
+        path->weight * finish->emit + diffuse * sky_light_on(&waves->stage->sky_light, surface->shading_normal);
     if (float4_max3(diffuse + specular) > 0)
         waves->lit[waves->lit_count++] = (LitPoint){.diffuse = diffuse,
                                                     .specular = specular,
@@ -127,7 +153,7 @@ static void shade(Waves *waves, const Path *path, const Surface *surface, Rgb co
                                                     .position = surface->position,
                                                     .normal = surface->shading_normal,
                                                     .to_eye = vec3_scale(direction, -1),
-                                                    .shininess = material->shininess,
+                                                    .shininess = lobes.shininess,
                                                     .width = path->width,
                                                     .point = path->point};
 }
@@ -152,20 +178,21 @@ static void add_light(Waves *waves, const Light *light) {
     for (const LitPoint *lit = waves->lit; lit < waves->lit + waves->lit_count; lit++) {
         Ray ray = {lit->origin, vec3_scale(light->direction, -1), RAY_ENDLESS};
         float falloff = 1;
-        if (light->kind == LIGHT_POINT) {
+        if (light->kind != LIGHT_SUN) {
             const Vec3 offset = vec3_sub(light->position, lit->origin);
             const float distance = max_f(vec3_length(offset), 1e-12F);
             ray.direction = vec3_scale(offset, 1 / distance);
             ray.reach = distance * 0.9999F - light->radius;
             const Vec3 true_offset = vec3_sub(light->position, lit->position);
-            falloff = 1 / max_f(vec3_dot(true_offset, true_offset), 1e-12F);
+            falloff = 1 / max_f(vec3_dot(true_offset, true_offset) + light->spread, 1e-12F);
+            falloff *= light->kind == LIGHT_PANEL ? fabsf(vec3_dot(light->direction, ray.direction)) : 1;
         }
         const float cosine = vec3_dot(lit->normal, ray.direction);
         if (!(cosine > 0))
             continue;
         unshadowed[count] = reflected_light(lit, ray.direction, cosine) * light->color * falloff;
         /* So faint a share is not worth a shadow ray; half of it is off by less than any display shows. */
-        if (float4_max3(unshadowed[count]) < 1e-4F) {
+        if (float4_max3(unshadowed[count]) * waves->stage->exposure < 1e-4F) {
             waves->colors[lit->point] += unshadowed[count] * 0.5F;
             continue;
         }
@@ -176,7 +203,24 @@ static void add_light(Waves *waves, const Light *light) {
     waves->stage->kernel->any(&waves->stage->world, batch);
     for (size_t i = 0; i < count; i++)
         waves->colors[owners[i]->point] +=
-            unshadowed[i] * shadow_behind(waves->stage, batch->instance[i], &rays[i], owners[i]->width);
+            unshadowed[i] * shadow_behind(waves->stage, (Hit){batch->instance[i], .triangle = batch->triangle[i]},
+                                          &rays[i], owners[i]->width);
+}
+
+/* It stands at the eye, so what the eye sees needs no shadow ray. */
+static void add_lantern(Waves *waves, Vec3 eye) {
+    for (const LitPoint *lit = waves->lit; lit < waves->lit + waves->lit_count; lit++) {
+        const Vec3 offset = vec3_sub(eye, lit->position);
+        const float facing = 0.3F + 0.7F * saturate(vec3_dot(lit->normal, lit->to_eye));
+        waves->colors[lit->point] += lit->diffuse * waves->lantern * (facing / (1 + 2 * vec3_dot(offset, offset)));
+    }
+}
+
+/* It comes up gradually on the way in. */
+static Rgb lantern_at(const Lantern *lantern, Vec3 eye) {
+    const Vec3 beyond =
+        vec3_max(vec3_max(vec3_sub(lantern->within.min, eye), vec3_sub(eye, lantern->within.max)), vec3_splat(0));
+    return lantern->color * smoothstep(0.25F, 0, vec3_length(beyond));
 }
 
 static void run_wave(Waves *waves, Path *paths, size_t count) {
@@ -190,7 +234,7 @@ static void run_wave(Waves *waves, Path *paths, size_t count) {
      * works on several rays' chains at once. */
     Path *arrived[RAY_BATCH_SIZE];
     Surface surfaces[RAY_BATCH_SIZE];
-    Rgb colors[RAY_BATCH_SIZE];
+    Finish finishes[RAY_BATCH_SIZE];
     size_t hits = 0;
     for (size_t i = 0; i < count; i++) {
         Path *path = &paths[i];
@@ -206,9 +250,9 @@ static void run_wave(Waves *waves, Path *paths, size_t count) {
     for (size_t i = 0; i < hits && stage->scene->fog.density > 0; i++)
         pass_through_fog(waves, arrived[i], surfaces[i].hit.distance);
     for (size_t i = 0; i < hits; i++)
-        colors[i] = texture_color(stage, &surfaces[i], arrived[i]->ray.direction, arrived[i]->width);
+        finishes[i] = finish_at(stage, &surfaces[i], arrived[i]->ray.direction, arrived[i]->width);
     for (size_t i = 0; i < hits; i++)
-        shade(waves, arrived[i], &surfaces[i], colors[i]);
+        shade(waves, arrived[i], &surfaces[i], &finishes[i]);
     for (size_t i = 0; i < stage->light_count && waves->lit_count > 0; i++)
         add_light(waves, &stage->lights[i]);
 }
@@ -217,6 +261,7 @@ void tracer_trace(const Shot *shot, const Vec2 *points, size_t count, float foot
     Waves waves;
     waves.stage = shot->stage;
     waves.colors = colors_out;
+    waves.lantern = lantern_at(&shot->stage->scene->lantern, shot->lens.position);
     waves.pending_count = 0;
     Path paths[RAY_BATCH_SIZE];
     for (size_t i = 0; i < count; i++) {
@@ -229,6 +274,8 @@ void tracer_trace(const Shot *shot, const Vec2 *points, size_t count, float foot
     }
     for (size_t wave_size = count; wave_size > 0;) {
         run_wave(&waves, paths, wave_size);
+        if (float4_max3(waves.lantern) > 0)
+            add_lantern(&waves, shot->lens.position);
         wave_size = min_size(waves.pending_count, RAY_BATCH_SIZE);
         waves.pending_count -= wave_size;
         for (size_t i = 0; i < wave_size; i++)
@@ -236,6 +283,6 @@ void tracer_trace(const Shot *shot, const Vec2 *points, size_t count, float foot
     }
     for (size_t i = 0; i < count; i++) {
         const Rgb finite = float4_min(float4_max(colors_out[i], rgb_grey(0)), rgb_grey(1e15F));
-        colors_out[i] = shot->tone_mapped ? tone_map(finite) : finite;
+        colors_out[i] = shot->tone_mapped ? tone_map(finite * shot->stage->exposure) : finite;
     }
 }

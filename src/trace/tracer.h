@@ -8,7 +8,7 @@
 typedef struct Shot {
     const Stage *stage;
     Lens lens;
-    bool tone_mapped; /* ray by ray, so that a bright edge averages to a smooth one */
+    bool tone_mapped; /* and exposed; ray by ray, so that a bright edge averages to a smooth one */
 } Shot;
 
 /* At most RAY_BATCH_SIZE points. `footprint` is the width that each ray stands for, in points. */

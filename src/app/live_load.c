@@ -1,0 +1,177 @@
+/* Which subject the live view shows, and the change from one to another. */
+#include <string.h>
+
+#include "app/builtin.h"
+#include "app/live.h"
+#include "base/clock.h"
+#include "base/file.h"
+
+static const double FIRST_WAIT_S = 0.3; /* a load as quick as this, or its error, comes before the screen is taken */
+static const double LATER_WAIT_S = 0.02;
+static const double SILENT_S = 0.15; /* progress is not worth showing sooner */
+
+static size_t builtin_count(void) {
+    size_t count = 0;
+    while (BUILTIN_SCENES[count].name)
+        count++;
+    return count;
+}
+
+/* Several files go round by themselves. One file, or none, takes its turn with the built-in scenes. */
+static size_t turn_count(const Options *options) {
+    const bool has_file = options->scene && subject_kind_of(options->scene) != SUBJECT_BUILTIN;
+    return options->scenes.count > 1 ? options->scenes.count : builtin_count() + has_file;
+}
+
+static const char *name_in_turn(const Options *options, size_t turn) {
+    return options->scenes.count > 1 ? options->scenes.items[turn]
+           : turn < builtin_count()  ? BUILTIN_SCENES[turn].name
+                                     : options->scene;
+}
+
+static bool start_loading(Live *live, bool is_reload, Error *error) {
+    Loading *loading = &live->loading;
+    Request request = request_for(live->context, name_in_turn(&live->context->options, live->turn));
+    request.look = live->look;
+    if (is_reload && live->subject->kind == SUBJECT_MODEL && live->subject->name == request.name)
+        request.up = live->up;
+    else
+        live->up = request.up;
+    if (!is_reload)
+        live->watch = watch_start(request.name);
+    loader_cancel(loading->loader);
+    *loading = (Loading){loader_start(request, pool_threads(live->context->pool), error), request.name, clock_now_s(),
+                         is_reload};
+    return loading->loader;
+}
+
+static bool poses_equal(Pose a, Pose b) {
+    return vec3_equal(a.position, b.position) && vec3_equal(a.look_at, b.look_at) && a.fov == b.fov;
+}
+
+static void announce(Live *live) {
+    const Scene *scene = &live->subject->scene;
+    const size_t files = live->context->options.scenes.count;
+    if (scene->warning_count > 1)
+        live_say(live, false, "%s (and %zu more: see raytty info)", scene->warnings[0], scene->warning_count - 1);
+    else if (scene->warning_count == 1)
+        live_say(live, false, "%s", scene->warnings[0]);
+    else if (live->loading.is_reload)
+        live_say(live, false, "reloaded %s", path_name(live->subject->name));
+    else if (files > 1)
+        live_say(live, false, "%zu of %zu: %s", live->turn + 1, files, path_name(live->subject->name));
+    live->message_until_s += scene->warning_count ? 3 : 0;
+}
+
+/* A reload leaves the viewer in place, unless it is the camera that was edited. */
+static void show(Live *live, Subject *subject) {
+    const Camera *camera = &subject->scene.camera;
+    const Camera *old = &live->subject->scene.camera;
+    const bool is_same = live->loading.is_reload && live->subject->name == subject->name;
+    const bool was_edited = subject->kind != SUBJECT_MODEL && !poses_equal(camera->start, old->start);
+    if (!is_same || was_edited || camera->steering != old->steering)
+        live->pilot = pilot_start(camera, clock_now_s());
+    live->pilot.speed = camera->speed;
+    if (!is_same)
+        live->scene_time_s = live->tour_time_s =
+            live_awaits_first(live) ? (double)live->context->options.start / live->context->options.fps : 0;
+    subject_free(live->subject);
+    live->subject = subject;
+    live->scene_error = (Error){""};
+    live_require(live, NEED_SAMPLING);
+    live->is_prepared = false;
+    announce(live);
+}
+
+static bool await_loader(Live *live, double longest_s, Error *error) {
+    Loading *loading = &live->loading;
+    if (!loading->loader || !loader_wait(loading->loader, longest_s))
+        return true;
+    Subject *subject = loader_finish(loading->loader, error);
+    loading->loader = NULL;
+    if (subject) {
+        show(live, subject);
+        return true;
+    }
+    /* The folder would crowd the place and the cause off a narrow screen. */
+    const size_t folder = (size_t)(path_name(loading->name) - loading->name);
+    error_format(&live->scene_error, "%s",
+                 error->message + (strncmp(error->message, loading->name, folder) == 0 ? folder : 0));
+    live->message_until_s = 0;
+    return !live_awaits_first(live) || live->context->options.scenes.count > 1;
+}
+
+bool live_load_first(Live *live, Error *error) {
+    const Options *options = &live->context->options;
+    live->look = options->look;
+    while (options->scenes.count <= 1 &&
+           !span_is(span_of(live_first_scene(options)), name_in_turn(options, live->turn)))
+        live->turn++;
+    live->subject = subject_load(request_for(live->context, NULL), error);
+    if (!live->subject)
+        return false;
+    live->pilot = pilot_start(&live->subject->scene.camera, clock_now_s());
+    return start_loading(live, false, error) && await_loader(live, FIRST_WAIT_S, error);
+}
+
+bool live_take_loaded(Live *live, Error *error) {
+    return await_loader(live, 0, error);
+}
+
+static void load_later(Live *live, bool is_reload) {
+    Error error;
+    if (start_loading(live, is_reload, &live->scene_error))
+        await_loader(live, LATER_WAIT_S, &error);
+}
+
+void live_check_file(Live *live) {
+    const char *name = name_in_turn(&live->context->options, live->turn);
+    if (!live->loading.loader && subject_kind_of(name) != SUBJECT_BUILTIN && watch_has_changed(&live->watch, name))
+        load_later(live, true);
+}
+
+void live_step_scene(Live *live, int direction) {
+    const size_t count = turn_count(&live->context->options);
+    live->turn = (live->turn + (direction > 0 ? 1 : count - 1)) % count;
+    load_later(live, false);
+}
+
+void live_cancel_loading(Live *live) {
+    if (!live->loading.loader)
+        return;
+    loader_cancel(live->loading.loader);
+    live->loading.loader = NULL;
+    live->quitting |= live_awaits_first(live) && live->context->options.scenes.count <= 1;
+    live_say(live, false, "cancelled");
+}
+
+bool live_describe_loading(const Live *live, double now_s, Error *text_out) {
+    const Loading *loading = &live->loading;
+    if (!loading->loader || now_s < loading->began_s + SILENT_S)
+        return false;
+    const Progress *progress = loader_progress(loading->loader);
+    const char *step = progress->step;
+    const int percent = progress->percent;
+    error_format(text_out, "%s: %s", path_name(loading->name), step ? step : "reading");
+    if (percent >= 0)
+        error_format(text_out, "%s %d%%", text_out->message, percent);
+    error_format(text_out, "%s, %.0f s; Esc cancels", text_out->message, now_s - loading->began_s);
+    return true;
+}
+
+void live_rearrange(Live *live, bool turns) {
+    Subject *subject = live->subject;
+    if (subject->kind != SUBJECT_MODEL) {
+        live_say(live, false, "that key is for a model file");
+        return;
+    }
+    if (turns)
+        live->up = subject->studio.up % (UP_AXIS_COUNT - 1) + 1;
+    else
+        live->look = (subject->studio.look + 1) % LOOK_COUNT;
+    live->has_failed = !subject_rearrange(subject, live->up, live->look, live->context->pool, &live->scene_error);
+    if (turns)
+        live->pilot = pilot_start(&subject->scene.camera, clock_now_s());
+    live_say(live, false, turns ? "up: %s" : "look: %s", turns ? UP_NAMES[live->up] : LOOK_NAMES[live->look]);
+    live_require(live, NEED_SAMPLING);
+}

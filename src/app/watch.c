@@ -1,0 +1,25 @@
+#include "app/watch.h"
+
+static struct stat status_of(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? status : (struct stat){0};
+}
+
+static bool same_version(const struct stat *a, const struct stat *b) {
+    return a->st_ino == b->st_ino && a->st_size == b->st_size && a->st_ctim.tv_sec == b->st_ctim.tv_sec &&
+           a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
+}
+
+Watch watch_start(const char *path) {
+    const struct stat status = status_of(path);
+    return (Watch){status, status};
+}
+
+bool watch_has_changed(Watch *watch, const char *path) {
+    const struct stat now = status_of(path);
+    const bool changed = same_version(&now, &watch->last_seen) && !same_version(&now, &watch->loaded);
+    watch->last_seen = now;
+    if (changed)
+        watch->loaded = now;
+    return changed;
+}

@@ -1,0 +1,57 @@
+#include "base/lookup.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "base/random.h"
+
+static bool keys_match(const Lookup *lookup, Span a, Span b) {
+    return span_equal(a, b) && (lookup->ignores_case || memcmp(a.start, b.start, a.length) == 0);
+}
+
+/* The key's entry, or the free one where it belongs. */
+static LookupEntry *entry_for(const Lookup *lookup, Span key) {
+    uint32_t hash = 0;
+    for (size_t i = 0; i < key.length; i++)
+        hash = hash_mix(hash + (uint32_t)tolower((unsigned char)key.start[i]));
+    for (;; hash++) {
+        LookupEntry *entry = &lookup->entries[hash & (lookup->capacity - 1)];
+        if (!entry->key.start || keys_match(lookup, entry->key, key))
+            return entry;
+    }
+}
+
+uint32_t lookup_find(const Lookup *lookup, Span key) {
+    const LookupEntry *entry = lookup->count ? entry_for(lookup, key) : NULL;
+    return entry && entry->key.start ? entry->value : LOOKUP_NONE;
+}
+
+static bool grow(Lookup *lookup) {
+    Lookup grown = *lookup;
+    grown.capacity = max_size(16, lookup->capacity * 2);
+    grown.entries = calloc(grown.capacity, sizeof *grown.entries);
+    if (!grown.entries)
+        return false;
+    for (size_t i = 0; i < lookup->capacity; i++)
+        if (lookup->entries[i].key.start)
+            *entry_for(&grown, lookup->entries[i].key) = lookup->entries[i];
+    free(lookup->entries);
+    *lookup = grown;
+    return true;
+}
+
+bool lookup_add(Lookup *lookup, Span key, uint32_t value) {
+    if (lookup->count * 2 >= lookup->capacity && !grow(lookup))
+        return false;
+    LookupEntry *entry = entry_for(lookup, key);
+    if (!entry->key.start) {
+        *entry = (LookupEntry){key, value};
+        lookup->count++;
+    }
+    return true;
+}
+
+void lookup_free(Lookup *lookup) {
+    free(lookup->entries);
+    *lookup = (Lookup){.ignores_case = lookup->ignores_case};
+}

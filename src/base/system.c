@@ -1,0 +1,27 @@
+#include "base/system.h"
+
+#include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+void system_prefer_large_pages(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    /* The whole of its mapping, or the kernel would split that, and realloc could no longer move it in one piece. */
+    const size_t before = size >= 4 << 20 ? (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE) : SIZE_MAX;
+    if (before != SIZE_MAX)
+        madvise((char *)block - before, size + before, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)size;
+#endif
+}
+
+size_t system_memory_bytes(void) {
+    return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+bool system_program_path(char *path_out, size_t capacity) {
+    const ssize_t length = readlink("/proc/self/exe", path_out, capacity - 1);
+    path_out[length > 0 ? length : 0] = 0;
+    return length > 0;
+}

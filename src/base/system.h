@@ -1,0 +1,13 @@
+/* What differs between systems about memory and processes. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A hint for a large block that will be filled from its start: it saves page faults, and misses when it is traced. */
+void system_prefer_large_pages(void *block, size_t size);
+
+size_t system_memory_bytes(void);
+
+/* Where the running program is. False if the system does not say. */
+bool system_program_path(char *path_out, size_t capacity);

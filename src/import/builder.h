@@ -1,0 +1,92 @@
+/* Puts a mesh together from vertices and polygons as a file gives them. Start it as {.model = model}, and free it
+ * whatever happens. An attribute takes memory only from the first element that has it. */
+#pragma once
+
+#include "import/model.h"
+
+typedef struct Corner {
+    uint32_t vertex;
+    PackedNormal normal;
+    Vec2 uv;
+    Paint paint;
+} Corner;
+
+enum { BUILDER_FIRST_VERTICES = 33 };
+
+typedef struct Builder {
+    Model *model;
+    Mesh mesh;
+    ARRAY_OF(Vec2) vertex_uvs;
+    ARRAY_OF(Piece) pieces;
+    uint32_t piece; /* of the faces to come */
+
+    ARRAY_OF(Corner) corners;              /* of the face at hand */
+    bool has_normals, has_uvs, has_paints; /* the reader sets each before the first face whose corners have it */
+    ARRAY_OF(Vec3) outline;
+    ARRAY_OF(Triangle) ears;
+
+    double first[BUILDER_FIRST_VERTICES][3]; /* kept whole until they have decided the origin */
+    bool has_origin;
+    double vertex_white, face_white; /* the number that stands for full intensity */
+} Builder;
+
+/* For a count that a header gives, and that the file's size bears out. */
+bool builder_expect(Builder *builder, size_t vertices, size_t faces);
+
+bool builder_vertex(Builder *builder, const double position[3]);
+
+/* These go with the last vertex. Colours are sRGB, up to `white` or, if any is far above that, to 255 or 65535. */
+bool builder_vertex_color(Builder *builder, const double color[3], double white);
+bool builder_vertex_normal(Builder *builder, const double normal[3]);
+bool builder_vertex_uv(Builder *builder, const double uv[2]);
+
+bool builder_grow_face(Builder *builder);
+
+/* Its vertex must exist. */
+static inline bool builder_corner(Builder *builder, Corner corner) {
+    if (builder->corners.count == builder->corners.capacity && !builder_grow_face(builder))
+        return false;
+    builder->corners.items[builder->corners.count++] = corner;
+    return true;
+}
+
+/* For all the corners so far. */
+void builder_face_color(Builder *builder, const double color[3], double white);
+
+/* Makes triangles of the corners so far, and starts the next face. */
+bool builder_face(Builder *builder);
+
+/* Starts a new piece. */
+bool builder_piece(Builder *builder, Piece piece);
+
+/* Hands the mesh to the scene, and gives an object that shows it in group 0. */
+bool builder_close(Builder *builder, Object *object_out);
+
+/* The same, for a file that is that one object. */
+bool builder_close_model(Builder *builder);
+
+void builder_free(Builder *builder);
+
+/* Exporters write NaN for the normals and texture coordinates of degenerate faces. */
+static inline float finite_or_zero(double number) {
+    return fabs(number) <= 1e18 ? (float)number : 0;
+}
+
+static inline Vec3 vec3_of_numbers(const double numbers[3]) {
+    return vec3(finite_or_zero(numbers[0]), finite_or_zero(numbers[1]), finite_or_zero(numbers[2]));
+}
+
+/* The first three rows of a 4x4 matrix. */
+static inline Affine affine_of_rows(const double n[12]) {
+    Vec3 columns[4];
+    for (int i = 0; i < 4; i++)
+        columns[i] = vec3(finite_or_zero(n[i]), finite_or_zero(n[4 + i]), finite_or_zero(n[8 + i]));
+    return (Affine){columns[0], columns[1], columns[2], columns[3]};
+}
+
+/* From sRGB, up to `white`. */
+Paint paint_of_numbers(const double color[3], double white);
+
+static inline Vec2 vec2_of_numbers(const double numbers[2]) {
+    return (Vec2){finite_or_zero(numbers[0]), finite_or_zero(numbers[1])};
+}

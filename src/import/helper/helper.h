@@ -1,0 +1,66 @@
+/* raytty-assimp reads one model with Assimp and sends it to raytty as the records of wire.h. It frees nothing, since
+ * it ends at once, and since Assimp aborts while releasing some scenes. */
+#pragma once
+
+#include <assimp/cfileio.h>
+#include <assimp/scene.h>
+
+#include "import/wire.h"
+
+typedef enum Family { FAMILY_OTHER, FAMILY_GLTF, FAMILY_FBX } Family;
+
+typedef struct Job {
+    const struct aiScene *scene;
+    Family family;
+    Lookup node_names;
+    ARRAY_OF(const struct aiNode *) nodes; /* as `node_names` numbers them */
+} Job;
+
+/* send.c */
+void send_open(void);
+void send_bytes(const void *bytes, size_t size);
+void send_record(WireKind kind, const void *record, size_t size);
+void send_warning(const char *text);
+_Noreturn void send_failure(const char *format, ...) PRINTF_LIKE(1);
+_Noreturn void send_end(WireEnd end);
+void copy_name(const struct aiString *name, char *name_out, size_t capacity);
+
+#define SEND(kind, record) send_record(kind, &(record), sizeof(record))
+
+/* files.c: Assimp gets regular files only, and time and memory in proportion to them. */
+struct aiFileIO confined_files(const char *model_path);
+
+/* Refuses or warns of what Assimp would get wrong in silence. */
+Family screen_file(const char *path);
+
+/* materials.c */
+void send_materials(const Job *job);
+
+/* Which texture coordinates a material uses, and the map to apply to them. */
+typedef struct UvUse {
+    unsigned channel;
+    Vec2 u, v, origin;
+} UvUse;
+
+UvUse uv_use_of(const Job *job, const struct aiMaterial *material);
+
+/* meshes.c. One with bones comes in the space of the whole model. */
+void send_meshes(const Job *job);
+
+/* nodes.c */
+void index_nodes(Job *job, const struct aiNode *node);
+Affine affine_of_matrix(const struct aiMatrix4x4 *matrix);
+
+/* Returns the number of the first camera's node, or 0. */
+uint32_t send_nodes(const Job *job);
+
+/* keys.c: the channels' keys on one time line, which spans the whole animation. Returns how many there are. */
+size_t merge_keys(const struct aiAnimation *animation, const struct aiNodeAnim *channel, Key **keys_out);
+
+static inline Vec3 vec3_of_vector(struct aiVector3D v) {
+    return vec3(v.x, v.y, v.z);
+}
+
+static inline Span span_of_string(const struct aiString *string) {
+    return (Span){string->data, string->length};
+}

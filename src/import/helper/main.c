@@ -1,0 +1,55 @@
+#include <assimp/cimport.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "import/helper/helper.h"
+
+/* Assimp drops such faces, and only logs it. */
+static void on_log(const char *message, char *user) { // NOLINT(readability-non-const-parameter): Assimp's type
+    (void)user;
+    if (strstr(message, "out-of-range indices"))
+        send_failure("a face uses a vertex that its mesh does not have");
+}
+
+static int32_t whole_metadata(const struct aiMetadata *metadata, const char *key, int32_t otherwise) {
+    for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++)
+        if (strcmp(metadata->mKeys[i].data, key) == 0 && metadata->mValues[i].mType == AI_INT32)
+            return *(const int32_t *)metadata->mValues[i].mData;
+    return otherwise;
+}
+
+static UpAxis up_of(const Job *job) {
+    static const UpAxis AXES[3][2] = {{UP_X, UP_MINUS_X}, {UP_Y, UP_MINUS_Y}, {UP_Z, UP_MINUS_Z}};
+    if (job->family != FAMILY_FBX)
+        return job->family == FAMILY_GLTF ? UP_Y : UP_UNKNOWN;
+    const struct aiMetadata *metadata = job->scene->mMetaData;
+    return AXES[clamp_i(whole_metadata(metadata, "UpAxis", 1), 0, 2)][whole_metadata(metadata, "UpAxisSign", 1) < 0];
+}
+
+int main(int count, char **arguments) {
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL); /* the thread that starts it blocks them all */
+    send_open();
+    if (count != 3 || strtol(arguments[1], NULL, 10) != WIRE_VERSION)
+        send_failure(WIRE_HELPER " belongs to another version of raytty");
+    const char *path = arguments[2];
+    struct aiFileIO files = confined_files(path);
+    Job job = {.family = screen_file(path)};
+    aiAttachLogStream(&(struct aiLogStream){on_log, NULL});
+    job.scene = aiImportFileEx(path, 0, &files);
+    if (!job.scene && strstr(aiGetErrorString(), "No suitable reader"))
+        send_failure("is not a model in any format that is read, or is damaged at its start");
+    if (!job.scene && strstr(aiGetErrorString(), "bad_alloc"))
+        send_failure("Assimp passed its memory limit; the file may be damaged");
+    if (!job.scene || !job.scene->mRootNode)
+        send_failure("Assimp says: %s", aiGetErrorString());
+    if (job.family == FAMILY_FBX) /* some versions turn the root upright, and some do not */
+        aiIdentityMatrix4(&job.scene->mRootNode->mTransformation);
+    index_nodes(&job, job.scene->mRootNode);
+    send_materials(&job);
+    send_meshes(&job);
+    const uint32_t camera = send_nodes(&job);
+    send_end((WireEnd){up_of(&job), camera, job.family == FAMILY_FBX});
+}

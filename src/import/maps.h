@@ -1,0 +1,27 @@
+/* The images on a model's materials. One that cannot be had is a warning, and the material does without it. */
+#pragma once
+
+#include "import/image.h"
+#include "import/model.h"
+
+enum { MAPS_MAX_TEXELS = 1 << 30 }; /* in a scene; 16 images of 8192x8192 */
+
+typedef enum MapUse {
+    MAP_USE_COLOR,
+    MAP_USE_CUTOUT,  /* colour, with holes where its alpha says */
+    MAP_USE_NUMBERS, /* its codes are shares, and not sRGB */
+} MapUse;
+
+typedef struct MapSource {
+    Span name;        /* a reference to a file, or a name for `bytes` that no other image has */
+    const char *from; /* the file that refers to it */
+    FileData bytes;   /* of an image that is inside the model; else empty */
+    Span mask;        /* a second file, whose alpha or brightness makes the holes; may be empty */
+    MapUse use;
+} MapSource;
+
+/* A repeating texture that the caller may adjust, or NULL. Each image is read once. */
+Texture *maps_texture(Model *model, MapSource source);
+
+/* The texture, times the material's colour and opacity, becomes its surface. Does nothing for NULL. */
+void maps_cover(const Model *model, Material *material, Texture *texture);

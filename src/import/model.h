@@ -1,0 +1,65 @@
+/* What a reader makes of a model file. Meshes, materials, images and warnings go straight into the scene that will show
+ * it. Its groups, objects and lights stay apart, to be placed in that scene any number of times. */
+#pragma once
+
+#include "base/lookup.h"
+#include "base/progress.h"
+#include "scene/scene.h"
+
+typedef enum UpAxis { UP_UNKNOWN, UP_Y, UP_Z, UP_X, UP_MINUS_Y, UP_MINUS_Z, UP_MINUS_X, UP_AXIS_COUNT } UpAxis;
+
+typedef struct Model {
+    const char *path;
+    Scene *scene;
+    Progress *progress;
+    Error *error;
+
+    Contents contents; /* group 0 is the file's own space */
+    UpAxis up;
+    uint32_t camera_group;   /* which looks along its -Z; 0 if there is no camera */
+    size_t area_lights;      /* which are surfaces that glow, and not among the lights */
+    bool counts_meshes_once; /* the format's tools count a mesh's triangles once, however often it is placed */
+    size_t first_mesh, first_material, first_image; /* of its own, among the scene's */
+
+    Lookup images;  /* by path */
+    uint32_t plain; /* the material for what has none, or MATERIAL_UNSET until it is needed */
+} Model;
+
+/* Each reader has this form. Its error starts with the file and the place. */
+typedef bool ModelReader(Model *model);
+
+ModelReader ply_read, stl_read, obj_read, off_read, collada_read, threemf_read, foreign_read;
+
+/* Free it even if this fails. */
+bool model_start(Model *model, const char *path, Scene *scene, Progress *progress, Error *error);
+void model_free(Model *model);
+
+/* These refuse to pass the scene's limits. What they add is the last of its kind. */
+bool contents_add_group(Contents *contents, Group group, Error *error);
+bool contents_add_object(Contents *contents, Object object, Error *error);
+bool model_add_light(Model *model, Light light);
+bool model_add_material(Model *model, Material material, uint32_t *index_out);
+
+/* Pale and a little glossy, under whatever colours the mesh has itself. */
+Material model_plain_material(void);
+
+/* Turns MATERIAL_UNSET into the index of that one. */
+bool model_settle_material(Model *model, uint32_t *material);
+
+/* A copy that lasts as long as the scene, or NULL if it is empty. Running out of memory shows in the scene's arena. */
+const char *model_keep_name(Model *model, Span name);
+
+void model_warn(Model *model, const char *format, ...) PRINTF_LIKE(2);
+
+/* A wide highlight at the usual specular colour of 0.5 or 1 would wash the surface's own out. */
+static inline Rgb model_highlight(Rgb specular, float shininess) {
+    return specular * min_f(1, square(shininess / 80));
+}
+
+/* Three numbers from a file as a colour, from 0 to `most`. */
+static inline Rgb color_of_numbers(const double numbers[3], double most) {
+    Rgb color = rgb_grey(0);
+    for (int i = 0; i < 3; i++)
+        color[i] = (float)fmin(fmax(numbers[i], 0), most);
+    return color;
+}

@@ -1,0 +1,118 @@
+#include "import/xml.h"
+
+#include <string.h>
+
+const char *xml_without_prefix(const char *name) {
+    const char *colon = strchr(name, ':');
+    return colon ? colon + 1 : name;
+}
+
+const char *xml_attribute(XmlTag tag, const char *name) {
+    for (const char *const *pair = tag.attributes; *pair; pair += 2)
+        if (strcmp(xml_without_prefix(*pair), name) == 0)
+            return pair[1];
+    return NULL;
+}
+
+#ifdef HAVE_EXPAT
+
+#include <expat.h>
+
+typedef struct Scan {
+    XML_Parser parser;
+    XmlClient client;
+    Error *error;
+    int depth;
+    bool failed;
+} Scan;
+
+static void stop_unless(Scan *scan, bool ok) {
+    scan->failed = !ok;
+    if (!ok)
+        XML_StopParser(scan->parser, XML_FALSE);
+}
+
+static void on_open(void *context, const char *name, const char **attributes) {
+    Scan *scan = context;
+    const XmlTag tag = {xml_without_prefix(name), attributes, (uint32_t)XML_GetCurrentLineNumber(scan->parser)};
+    if (!scan->failed)
+        stop_unless(scan, ++scan->depth <= XML_MAX_DEPTH
+                              ? scan->client.open(scan->client.context, tag)
+                              : FAIL(scan->error, "elements nest deeper than the limit of %d", XML_MAX_DEPTH));
+}
+
+static void on_close(void *context, const char *name) {
+    Scan *scan = context;
+    scan->depth--;
+    if (!scan->failed)
+        stop_unless(scan, scan->client.close(scan->client.context, xml_without_prefix(name)));
+}
+
+static void on_text(void *context, const char *text, int length) {
+    Scan *scan = context;
+    if (!scan->failed && scan->client.text)
+        stop_unless(scan, scan->client.text(scan->client.context, (Span){text, (size_t)length}));
+}
+
+/* No model format uses a DTD's entities, which can name other files or grow without bound. */
+static void on_doctype(void *context, const char *name, const char *system, const char *public, int has_subset) {
+    (void)name, (void)system, (void)public;
+    Scan *scan = context;
+    if (has_subset)
+        stop_unless(scan, FAIL(scan->error, "a DOCTYPE that declares things is not read"));
+}
+
+/* Only names can hold more than ASCII, so a code page such as windows-1252 can pass as Latin-1. */
+static int on_unknown_encoding(void *context, const char *name, XML_Encoding *encoding) {
+    (void)context, (void)name;
+    for (int byte = 0; byte < 256; byte++)
+        encoding->map[byte] = byte;
+    return XML_STATUS_OK;
+}
+
+/* An editor may leave blank lines before the declaration, where XML allows none. */
+static Span without_leading_blanks(Span bytes) {
+    size_t skipped = bytes.length >= 3 && memcmp(bytes.start, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    while (skipped < bytes.length && bytes.start[skipped] && strchr(" \t\r\n", bytes.start[skipped]))
+        skipped++;
+    return skipped < bytes.length ? (Span){bytes.start + skipped, bytes.length - skipped} : bytes;
+}
+
+static bool feed(Scan *scan) {
+    for (bool is_first = true;; is_first = false) {
+        Span bytes;
+        if (!scan->client.read(scan->client.context, &bytes))
+            return false;
+        const bool is_last = bytes.length == 0;
+        bytes = is_first ? without_leading_blanks(bytes) : bytes;
+        if (XML_Parse(scan->parser, bytes.start, (int)bytes.length, is_last) != XML_STATUS_OK)
+            return !scan->failed && FAIL(scan->error, "%s: %s", is_last ? "the file is cut short" : "bad XML",
+                                         XML_ErrorString(XML_GetErrorCode(scan->parser)));
+        if (is_last)
+            return true;
+    }
+}
+
+bool xml_scan(const char *name, XmlClient client, Error *error) {
+    Scan scan = {.parser = XML_ParserCreate(NULL), .client = client, .error = error};
+    if (!scan.parser)
+        return FAIL_MEMORY(error);
+    XML_SetUserData(scan.parser, &scan);
+    XML_SetElementHandler(scan.parser, on_open, on_close);
+    XML_SetCharacterDataHandler(scan.parser, on_text);
+    XML_SetStartDoctypeDeclHandler(scan.parser, on_doctype);
+    XML_SetUnknownEncodingHandler(scan.parser, on_unknown_encoding, NULL);
+    const bool ok =
+        feed(&scan) || FAIL(error, "%s:%lu: %s", name, XML_GetCurrentLineNumber(scan.parser), error->message);
+    XML_ParserFree(scan.parser);
+    return ok;
+}
+
+#else
+
+bool xml_scan(const char *name, XmlClient client, Error *error) {
+    (void)client;
+    return FAIL(error, "%s: this raytty was built without expat; install libexpat1-dev and build it again", name);
+}
+
+#endif

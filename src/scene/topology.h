@@ -1,0 +1,17 @@
+/* How a mesh's triangles hang together. Vertices at the same position count as one: exporters repeat them along seams,
+ * and STL repeats them all. Winding is never trusted. */
+#pragma once
+
+#include "base/arena.h"
+#include "scene/mesh.h"
+
+/* For each vertex, the first at its position. NULL if memory ran out. */
+uint32_t *topology_twins(const Mesh *mesh, Arena *arena);
+
+/* For each vertex, the first of the island that it is on, where only the marked triangles join vertices, or all if
+ * `marked` is NULL. NULL if memory ran out. */
+uint32_t *topology_islands(const Mesh *mesh, const uint32_t *twins, const bool *marked, Arena *arena);
+
+/* Of the marked triangles, leaves marked those that form open sheets, and not those that enclose a space. A solid may
+ * have small holes, as scans do. False if memory ran out. */
+bool topology_keep_sheets(const Mesh *mesh, bool *marked);
