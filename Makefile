@@ -122,4 +122,6 @@ $(BUILD)/tests/%.o: tests/%.c $(BUILD)/flags
 $(TEST_PROGRAMS) $(BENCH_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/core.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBRARIES) $(LIBRARIES) -o $@
 
+$(BUILD)/tests/bench/bench_models: TEST_LIBRARIES += $(if $(HELPER),$(shell $(PKG_CONFIG) --libs assimp))
+
 -include $(wildcard $(BUILD)/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

@@ -85,7 +85,7 @@ static void print_census(const Subject *subject, const Census *census, bool json
     Report report = {.json = json};
     report_text(&report, "scene", subject->name);
     report_number(&report, "triangles", (double)census->triangles, 0);
-    report_number(&report, "triangles_drawn", (double)census->triangles_drawn, 0);
+
     report_number(&report, "points", (double)census->points, 0);
     for (size_t shape = 0; shape < COUNT_OF(SHAPE_KEYS); shape++)
         report_number(&report, SHAPE_KEYS[shape], (double)census->shapes[shape], 0);
@@ -95,6 +95,7 @@ static void print_census(const Subject *subject, const Census *census, bool json
     report_number(&report, "textures", (double)scene->images.count, 0);
     report_flag(&report, "vertex_colors", census->vertex_colors);
     report_flag(&report, "animated", census->animated);
+    report_number(&report, "triangles_drawn", (double)census->triangles_drawn, 0);
     report_number(&report, "tour_s", camera_tour_length_s(&scene->camera), 1);
     report_text(&report, "up", UP_NAMES[subject->kind == SUBJECT_MODEL ? subject->studio.up : UP_Y]);
     report_corner(&report, "bounds_min", &census->survey, census->survey.whole.min);

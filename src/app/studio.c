@@ -61,6 +61,15 @@ static bool has_lamp(const Studio *studio) {
     return glowing > 0 && glowing < studio->wardrobe.count;
 }
 
+static bool has_light_inside(const Studio *studio, const Placing *groups) {
+    const Contents *own = &studio->model.contents;
+    for (const Light *light = own->lights.items; light < own->lights.items + own->lights.count; light++)
+        if (light->kind != LIGHT_SUN &&
+            bounds_hold(studio->survey.bulk, placing_from(&groups[light->group], studio->survey.origin).origin))
+            return true;
+    return false;
+}
+
 static Layout lay_out(const Studio *studio, const Placing *groups) {
     const Model *model = &studio->model;
     Layout layout = {.turn = upright(studio->up)};
@@ -76,7 +85,8 @@ static Layout lay_out(const Studio *studio, const Placing *groups) {
                                     vec3_dot(vec3_sub(outward, opening), vec3_along(front, vec3(0, 0, 1), 1e-6F)) > 0))
             opening = outward;
     }
-    layout.lights_itself = model->area_lights > 0 || (walls >= 4 && has_lamp(studio));
+    layout.lights_itself =
+        model->area_lights > 0 || (walls >= 4 && (has_lamp(studio) || has_light_inside(studio, groups)));
     layout.is_room = layout.lights_itself && walls >= 4;
     layout.has_opening = vec3_magnitude(opening) > 0;
     front = layout.is_room && layout.has_opening ? opening : front;
@@ -172,6 +182,13 @@ static bool light_object(Studio *studio, const Layout *layout, const Placing *gr
            contents_add_object(&scene->contents, floor, error);
 }
 
+/* Surfaces that glow are all the light that it needs, and a point light beside them is an exporter's stand-in. */
+static bool light_room(Studio *studio, const Placing *groups, Error *error) {
+    float brightness = 0;
+    return studio->model.area_lights > 0 || has_lamp(studio) || add_own_lights(studio, groups, &brightness) ||
+           FAIL_MEMORY(error);
+}
+
 bool studio_arrange(Studio *studio, UpAxis up, Look look, Error *error) {
     Scene *scene = studio->model.scene;
     Arena scratch = {0};
@@ -187,7 +204,8 @@ bool studio_arrange(Studio *studio, UpAxis up, Look look, Error *error) {
     scene->camera = layout.is_room ? camera_for_room(studio, &layout) : camera_for_object(&layout);
     scene->sky = (Sky){.bounce = 0.45F};
     const bool ok =
-        place_model(studio, &layout, error) && (layout.lights_itself || light_object(studio, &layout, groups, error));
+        place_model(studio, &layout, error) &&
+        (layout.lights_itself ? light_room(studio, groups, error) : light_object(studio, &layout, groups, error));
     arena_free(&scratch);
     return ok;
 }

@@ -114,18 +114,20 @@ static bool check_elements(const PlyHeader *header, size_t bytes_left, Error *er
     return true;
 }
 
-/* After a CR that ends the header, an LF is the first byte of the data unless the other lines ended in both. */
-static bool settle_start(Stream *stream, StreamPlace last_line, size_t length, bool ends_in_two, PlyEncoding encoding) {
+/* Where lines end in a bare CR, an LF after the last one is the first byte of the data. */
+static bool settle_start(Stream *stream, StreamPlace last_line, size_t length, bool bare_returns,
+                         PlyEncoding encoding) {
     if (encoding == PLY_TEXT)
         return true;
     stream->line = 0;
-    return ends_in_two || stream_seek(stream, (StreamPlace){min_size(last_line.offset + length + 1, stream->size), 0});
+    return !bare_returns ||
+           stream_seek(stream, (StreamPlace){min_size(last_line.offset + length + 1, stream->size), 0});
 }
 
 bool ply_header_read(Model *model, Stream *stream, PlyHeader *header) {
     Error *error = model->error;
     bool has_begun = false;
-    bool ends_in_two = false;
+    bool bare_returns = false;
     for (StreamPlace place = stream_place(stream);; place = stream_place(stream)) {
         const char *line = stream_line(stream);
         if (!line)
@@ -137,8 +139,8 @@ bool ply_header_read(Model *model, Stream *stream, PlyHeader *header) {
         has_begun |= word.length > 0;
         if (span_is(word, "end_header"))
             return check_elements(header, stream_bytes_left(stream) + 1, error) &&
-                   settle_start(stream, place, strlen(line), ends_in_two, header->encoding);
-        ends_in_two = stream_place(stream).offset - place.offset == strlen(line) + 2;
+                   settle_start(stream, place, strlen(line), bare_returns, header->encoding);
+        bare_returns = stream->after_bare_return;
         if ((span_is(word, "format") && !read_format(&fields, header, error)) ||
             (span_is(word, "element") && !read_element(&fields, header, error)) ||
             (span_is(word, "property") && !read_property(&fields, header, error)) ||

@@ -69,30 +69,30 @@ static void change_inside(Fitting *fitting, const Object *original, Object *obje
 }
 
 /* The same arrays as the object's own, while they may still be written. */
-typedef struct Wardrobe {
+typedef struct Outfits {
     Piece *pieces;
     uint32_t *piece_of;
-} Wardrobe;
+} Outfits;
 
-static Wardrobe copy_pieces(Scene *scene, Object *object, uint32_t material, size_t boxes) {
-    Wardrobe wardrobe = {ARENA_ARRAY(&scene->arena, Piece, object->piece_count * (1 + boxes)), NULL};
-    for (uint32_t i = 0; wardrobe.pieces && i < object->piece_count; i++) {
-        wardrobe.pieces[i] = object->pieces[i];
-        wardrobe.pieces[i].material = material == MATERIAL_UNSET ? object->pieces[i].material : material;
+static Outfits copy_pieces(Scene *scene, Object *object, uint32_t material, size_t boxes) {
+    Outfits outfits = {ARENA_ARRAY(&scene->arena, Piece, object->piece_count * (1 + boxes)), NULL};
+    for (uint32_t i = 0; outfits.pieces && i < object->piece_count; i++) {
+        outfits.pieces[i] = object->pieces[i];
+        outfits.pieces[i].material = material == MATERIAL_UNSET ? object->pieces[i].material : material;
     }
-    object->pieces = wardrobe.pieces;
+    object->pieces = outfits.pieces;
     object->material = material == MATERIAL_UNSET ? object->material : material;
     if (boxes > 0 && object->shape == SHAPE_MESH) {
         const size_t count = mesh_element_count(&scene->meshes.items[object->mesh]);
-        wardrobe.piece_of = ARENA_ARRAY(&scene->arena, uint32_t, count);
-        if (wardrobe.piece_of && object->piece_of)
-            memcpy(wardrobe.piece_of, object->piece_of, count * sizeof *object->piece_of);
-        object->piece_of = wardrobe.piece_of;
+        outfits.piece_of = ARENA_ARRAY(&scene->arena, uint32_t, count);
+        if (outfits.piece_of && object->piece_of)
+            memcpy(outfits.piece_of, object->piece_of, count * sizeof *object->piece_of);
+        object->piece_of = outfits.piece_of;
     }
-    return wardrobe;
+    return outfits;
 }
 
-static bool apply_change(Fitting *fitting, Object *objects, const Wardrobe *wardrobes) {
+static bool apply_change(Fitting *fitting, Object *objects, const Outfits *wardrobes) {
     const Model *model = fitting->model;
     const Change *change = fitting->change;
     for (size_t i = 0; i < model->contents.objects.count; i++)
@@ -117,7 +117,7 @@ const Object *redress(const Model *model, const ModelUse *use, uint32_t material
     if (material == MATERIAL_UNSET && use->change_count == 0)
         return contents->objects.items;
     Object *objects = ARENA_ARRAY(scratch, Object, contents->objects.count);
-    Wardrobe *wardrobes = ARENA_ARRAY(scratch, Wardrobe, contents->objects.count);
+    Outfits *wardrobes = ARENA_ARRAY(scratch, Outfits, contents->objects.count);
     Placing *groups = ARENA_ARRAY(scratch, Placing, contents->groups.count);
     size_t boxes = 0;
     for (size_t i = 0; i < use->change_count; i++)

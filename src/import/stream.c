@@ -86,7 +86,8 @@ char *stream_line(Stream *stream) {
     stream->line++;
     const size_t length = find_line_end(stream);
     char *line = stream->at;
-    stream->at += length + (line[length] != 0) + (line[length] == '\r' && line[length + 1] == '\n');
+    stream->after_bare_return = line[length] == '\r' && line[length + 1] != '\n';
+    stream->at += length + (line[length] != 0) + (line[length] == '\r' && !stream->after_bare_return);
     line[length] = 0;
     return stream->failed ? NULL : line;
 }

@@ -18,10 +18,11 @@ typedef struct Stream {
     Error *error;
     char *buffer;
     size_t capacity;
-    char *at, *end;     /* what has been read and not yet taken; a NUL follows it */
-    size_t end_offset;  /* in the file */
-    size_t line;        /* the one last taken, counted from 1; 0 where the file is binary */
-    bool ended, failed; /* `failed` tells an error from the end of the file */
+    char *at, *end;         /* what has been read and not yet taken; a NUL follows it */
+    size_t end_offset;      /* in the file */
+    size_t line;            /* the one last taken, counted from 1; 0 where the file is binary */
+    bool ended, failed;     /* `failed` tells an error from the end of the file */
+    bool after_bare_return; /* the last line ended in CR alone */
 } Stream;
 
 typedef struct StreamPlace {

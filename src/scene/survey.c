@@ -13,7 +13,9 @@ enum {
     MOST_CORNERS = 1 << 26, /* beyond this many, over all instances, a mesh is measured by its box */
 };
 
-static const float WALL_DEPTH = 0.04F; /* as a share of the bulk's size */
+/* As shares of the bulk's size. */
+static const float WALL_DEPTH = 0.04F;
+static const float GAP = 0.15F; /* that sets strays apart */
 
 typedef struct Spread {
     const Vec3 *spots;
@@ -127,21 +129,36 @@ static void scatter_spots(Surveyor *surveyor) {
     }
 }
 
+/* Goes outward from `start` through sorted values, by steps of 1 or -1, as far as `reach` or the first wide gap. */
+static float fence_beyond(const float *values, size_t count, size_t start, int step, float size, float reach) {
+    const float farthest = values[start] + (float)step * size * reach;
+    for (size_t i = start; i + (size_t)step < count && fabsf(values[i] - values[start]) < size * reach;
+         i += (size_t)step)
+        if (fabsf(values[i + (size_t)step] - values[i]) > size * GAP)
+            return values[i] + (float)step * size * GAP / 2;
+    return farthest;
+}
+
 /* A cloud from photographs trails off into the distance, so more of it counts as stray. */
 static Bounds fence_round(const Surveyor *surveyor, float *values) {
     const size_t count = surveyor->spot_count;
     const size_t tail = count / (surveyor->has_cloud ? 40 : 100);
+    const float reach = surveyor->has_cloud ? 0.1F : 0.6F;
+    float size = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float *sorted = values + axis * (ptrdiff_t)SPOTS;
+        for (size_t i = 0; i < count; i++)
+            sorted[i] = vec3_axis(surveyor->spots[i], axis);
+        sort_floats(sorted, count);
+        size = max_f(size, sorted[count - 1 - tail] - sorted[tail]);
+    }
     float ends[2][3];
     for (int axis = 0; axis < 3; axis++) {
-        for (size_t i = 0; i < count; i++)
-            values[i] = vec3_axis(surveyor->spots[i], axis);
-        sort_floats(values, count);
-        ends[0][axis] = values[tail];
-        ends[1][axis] = values[count - 1 - tail];
+        const float *sorted = values + axis * (ptrdiff_t)SPOTS;
+        ends[0][axis] = size > 0 ? fence_beyond(sorted, count, tail, -1, size, reach) : -INFINITY;
+        ends[1][axis] = size > 0 ? fence_beyond(sorted, count, count - 1 - tail, 1, size, reach) : INFINITY;
     }
-    const Bounds core = {{ends[0][0], ends[0][1], ends[0][2]}, {ends[1][0], ends[1][1], ends[1][2]}};
-    const float size = vec3_magnitude(bounds_size(core));
-    return bounds_grown(core, size > 0 ? size * (surveyor->has_cloud ? 0.1F : 0.6F) : INFINITY);
+    return (Bounds){{ends[0][0], ends[0][1], ends[0][2]}, {ends[1][0], ends[1][1], ends[1][2]}};
 }
 
 static void include(Survey *survey, Bounds fence, Vec3 point) {
@@ -206,7 +223,7 @@ bool survey_take(const Scene *scene, const Contents *contents, Survey *survey_ou
     surveyor.groups = ARENA_ARRAY(&surveyor.arena, Placing, contents->groups.count);
     surveyor.meshes = ARENA_ARRAY(&surveyor.arena, Spread, scene->meshes.count);
     surveyor.spots = ARENA_ARRAY(&surveyor.arena, Vec3, SPOTS);
-    float *values = ARENA_ARRAY(&surveyor.arena, float, SPOTS);
+    float *values = ARENA_ARRAY(&surveyor.arena, float, (size_t)3 * SPOTS);
     *survey_out = (Survey){0};
     if (!surveyor.arena.failed) {
         place_groups(contents, 0, false, surveyor.groups);

@@ -120,6 +120,7 @@ Event decoder_rest(Decoder *decoder, double now_s) {
 }
 
 Event decoder_feed(Decoder *decoder, unsigned char byte, double now_s) {
+    const bool follows_escape = decoder->state == DECODE_ESCAPE && !decoder->has_told_escape;
     const bool starts_reply = byte == '[' || byte == 'P' || byte == '\\';
     const double patience_s = decoder->state == DECODE_ESCAPE && !starts_reply ? LONE_ESCAPE_S : STALL_S;
     if (now_s - decoder->last_byte_s > patience_s || byte == CANCEL || byte == SUBSTITUTE)
@@ -128,7 +129,7 @@ Event decoder_feed(Decoder *decoder, unsigned char byte, double now_s) {
     decoder->has_told_escape = false;
     if (byte == ESC) {
         decoder->state = decoder->state == DECODE_STRING ? DECODE_STRING_ESCAPE : DECODE_ESCAPE;
-        return NOTHING;
+        return follows_escape ? key_event(PRESS_ESCAPE) : NOTHING; /* replies leave no pause after the key */
     }
     switch (decoder->state) {
     case DECODE_TEXT: return key_event(byte < DEL ? (KeyCode)byte : byte == DEL ? PRESS_BACKSPACE : PRESS_NONE);

@@ -26,16 +26,23 @@ static Rgb with_clouds(const Sky *sky, const Noise *noise, Vec3 direction, float
     return float4_lerp(clear, cloud, smoothstep(0, 0.3F, depth) * smoothstep(0.01F, 0.2F, direction.y));
 }
 
-/* Three squares with soft edges: one toward the studio's key light, and two dimmer ones behind and beside. */
+/* Squares with soft edges: one toward the studio's key light, and dimmer ones beside, behind, and low in front, where
+ * metal that faces the camera finds it. */
 static float softbox_cover(Vec3 direction) {
-    static const Vec3 TOWARD[] = {{-0.48F, 0.712F, 0.512F}, {0.8F, 0.52F, 0.3F}, {0.1F, 0.7F, -0.707F}};
+    static const Vec3 TOWARD[] = {{-0.48F, 0.712F, 0.512F},
+                                  {0.8F, 0.52F, 0.3F},
+                                  {0.1F, 0.7F, -0.707F},
+                                  {0.1F, 0.26F, 0.96F},
+                                  {-0.96F, 0.26F, -0.1F}};
     for (size_t i = 0; i < COUNT_OF(TOWARD); i++) {
-        if (vec3_dot(direction, TOWARD[i]) < 0.85F)
+        if (vec3_dot(direction, TOWARD[i]) < 0.89F)
             continue;
         const Vec3 across = vec3_normalize(vec3(TOWARD[i].z, 0, -TOWARD[i].x));
         const float along = vec3_dot(direction, vec3_cross(across, TOWARD[i]));
         return smoothstep(0.36F, 0.3F, fabsf(vec3_dot(direction, across))) * smoothstep(0.27F, 0.21F, fabsf(along)) *
-               (i ? 0.5F : 1);
+               (i == 0  ? 1
+                : i < 3 ? 0.5F
+                        : 0.25F);
     }
     return 0;
 }

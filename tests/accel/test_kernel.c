@@ -21,8 +21,8 @@ static Vec3 random_vector(Random *random, float size) {
 }
 
 static void build(Fixture *fixture, size_t instance_count, Pool *pool) {
-    assert_true(mesh_tree_build(fixture->positions, fixture->triangles, fixture->triangle_count, pool, &fixture->arena,
-                                &fixture->tree));
+    const Elements elements = {fixture->positions, fixture->triangles, fixture->triangle_count, NULL};
+    assert_true(mesh_tree_build(elements, pool, &fixture->arena, &fixture->tree));
     assert_true(world_init(&fixture->world, fixture->instances, instance_count, &fixture->arena));
     world_build(&fixture->world, WORLD_FIXED, pool);
     world_build(&fixture->world, WORLD_MOVING, pool);
@@ -271,8 +271,44 @@ TEST(broken_rays_miss_and_coincident_triangles_build) {
     arena_free(&fixture.arena);
 }
 
+TEST(a_cloud_is_hit_where_its_nearest_ball_is) {
+    static Fixture cloud;
+    static float radii[SOUP];
+    Random random = {7, 0};
+    for (size_t i = 0; i < SOUP; i++) {
+        cloud.positions[i] = random_vector(&random, 1);
+        radii[i] = random_between(&random, 0.005F, 0.04F);
+    }
+    cloud.instances[0] = (Instance){SHAPE_MESH, .mesh = &cloud.tree, .to_world = affine_identity()};
+    assert_true(mesh_tree_build((Elements){cloud.positions, NULL, SOUP, radii}, NULL, &cloud.arena, &cloud.tree));
+    assert_true(world_init(&cloud.world, cloud.instances, 1, &cloud.arena));
+    world_build(&cloud.world, WORLD_FIXED, NULL);
+    world_build(&cloud.world, WORLD_MOVING, NULL);
+    int hits = 0;
+    for (int n = 0; n < 300; n++) {
+        const Vec3 from = vec3_scale(vec3_normalize(random_vector(&random, 1)), 3);
+        const Ray ray = {from, vec3_normalize(vec3_sub(random_vector(&random, 1), from)), RAY_ENDLESS};
+        double nearest = RAY_ENDLESS;
+        for (size_t i = 0; i < SOUP; i++) {
+            const Vec3 o = vec3_sub(from, cloud.positions[i]);
+            const double r = radii[i];
+            hit_shape(SHAPE_SPHERE, (double[]){o.x / r, o.y / r, o.z / r},
+                      (double[]){ray.direction.x / r, ray.direction.y / r, ray.direction.z / r}, &nearest);
+        }
+        hits += nearest < 10;
+        for (KernelKind kind = KERNEL_PLAIN; kind < KERNEL_KIND_COUNT; kind++) {
+            const Hit hit = kernel_find(kind) ? kernel_find(kind)->nearest_one(&cloud.world, ray) : (Hit){0};
+            if (kernel_find(kind))
+                assert_near(hit.instance == NO_INSTANCE ? 10 : hit.distance, fmin(nearest, 10), 1e-3);
+        }
+    }
+    assert_in_range(hits, 100, 290);
+    arena_free(&cloud.arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_cloud_is_hit_where_its_nearest_ball_is),
         cmocka_unit_test(kernels_agree_with_brute_force_on_random_scenes),
         cmocka_unit_test(no_ray_slips_through_an_edge_or_a_vertex),
         cmocka_unit_test(broken_rays_miss_and_coincident_triangles_build),

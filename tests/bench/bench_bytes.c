@@ -61,12 +61,13 @@ static void add_frame(Score *score, Span bytes, int clip, int frame) {
     char path[32];
     snprintf(path, sizeof path, "%04d.png", clip * CLIP_SPACING + frame);
     Arena arena = {0};
-    Mipmap file;
+    Pixels file;
     Error error;
-    CHECK(image_read_texture(path, &arena, &file, &error), "%s", error.message);
+    CHECK(image_read(path, &file, &error), "%s", error.message);
     const Image reference = image_create(&arena, COLUMNS * CELL_WIDTH, ROWS * CELL_HEIGHT);
     for (size_t i = 0; i < image_area(&reference); i++)
-        reference.pixels[i] = rgb_from_srgb8(file.levels[0].texels[i].color);
+        reference.pixels[i] = rgb_from_srgb8((Srgb8){file.rgba[4 * i], file.rgba[4 * i + 1], file.rgba[4 * i + 2]});
+    free(file.rgba);
     emulator_feed(&emulator, bytes);
     score->distance2 += screen_distance2(&reference) / (CLIPS * FRAMES);
     score->bytes += frame > 0 ? (double)bytes.length / (CLIPS * (FRAMES - 1)) : 0;

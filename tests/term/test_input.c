@@ -32,7 +32,7 @@ TEST(keys_mice_and_replies_are_told_apart_however_they_are_split) {
         {"\033[?2026;2$y\033OP\033[[A", "{[?2026;2$y}{OP}{[[A}"},
         {"\033P1$r0;48\033[0nq", "{[0n}q"},
         {"\033[12;\033[0n", "{[0n}"},
-        {"\033q\033\033[A", "q<0>"},
+        {"\033q\033\033[A", "q\033<0>"},
         {"\033[<0;99999999999999999999;1M\033[<;;M\xC3\xA9", ""}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         assert_string_equal(decoded(CASES[i][0], 0), CASES[i][1]);

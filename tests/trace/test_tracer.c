@@ -27,8 +27,9 @@ typedef struct View {
 
 static void view_open(View *view, const char *text, double time_s) {
     Error error;
-    CHECK(scene_parse("a.scene", text, &view->scene, &error) && import_scene_files(&view->scene, NULL, &error) &&
-              stage_init(&view->stage, &view->scene, kernel_find(KERNEL_AUTO), NULL, &error),
+    CHECK(scene_parse("a.scene", text, &view->scene, &error) &&
+              import_scene_files(&view->scene, (ImportSettings){0}, &error) &&
+              stage_init(&view->stage, &view->scene, kernel_find(KERNEL_AUTO), NULL, NULL, &error),
           "%s", error.message);
     stage_pose(&view->stage, time_s, NULL);
     view->shot = (Shot){&view->stage, lens_create(view->scene.camera.start, SIDE, SIDE, 1), false};
@@ -64,6 +65,27 @@ TEST(a_white_plane_shows_the_light_by_lamberts_law) {
     assert_near(seen(FROM_ABOVE WHITE "plane { material white } light sun { direction 0 1 0 }"), 0, 0);
     assert_near(seen(FROM_ABOVE WHITE "plane { material white } light point { position 0 5 0 color 25 }"), 1, 1e-5);
     assert_near(seen(FROM_ABOVE "plane {} light point { position 3 4 0 color 25 radius 0.5 }"), 0.8 * 0.8, 1e-4);
+}
+
+/* A pane passes (1 - R) / (1 + R) of the light, where R = 0.04, and a window in a scan is a pane. */
+TEST(a_part_or_a_box_of_a_mesh_takes_another_material) {
+    write_text("wall.obj", "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nv 3 -1 0\nv 3 1 0\n"
+                           "g Window\nf 1 2 3 4\ng bricks\nf 2 5 6 3\n");
+#define WALL FROM_FRONT LAMP_BEHIND CROWN "mesh { file \"wall.obj\" "
+    assert_near(seen(WALL "}"), 0, 1e-3);
+    assert_near(seen(WALL "material crown }"), 0.96 / 1.04, 1e-3);
+    assert_near(seen(WALL "part \"window\" { material crown } }"), 0.96 / 1.04, 1e-3);
+    assert_near(seen(WALL "part \"bricks\" { material crown } }"), 0, 1e-3);
+    assert_near(seen(WALL "inside { min -1.1 -2 -1  max 1.1 2 1  material crown } }"), 0.96 / 1.04, 1e-3);
+    assert_near(seen(WALL "inside { min 0.9 -2 -1  max 4 2 1  material crown } }"), 0, 1e-3);
+}
+
+TEST(glass_on_an_open_sheet_does_not_bend) {
+    write_text("sheet.obj", "v -1 -1 -1\nv 1 -1 1\nv 1 1 1\nv -1 1 -1\nf 1 2 3 4\n");
+    /* At 45 degrees a face reflects 0.0502. Bent by 17 degrees, the ray would miss this small lamp. */
+    assert_near(seen(FROM_FRONT LAMP CROWN "mesh { file \"sheet.obj\" material crown } "
+                                           "sphere { center 0 0 -5  radius 0.1  material lamp }"),
+                (1 - 0.0502) / (1 + 0.0502), 1e-3);
 }
 
 TEST(the_sky_is_the_only_ambient_light) {
@@ -225,6 +247,8 @@ TEST(only_a_light_in_view_has_a_corona) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_white_plane_shows_the_light_by_lamberts_law),
+        cmocka_unit_test(a_part_or_a_box_of_a_mesh_takes_another_material),
+        cmocka_unit_test(glass_on_an_open_sheet_does_not_bend),
         cmocka_unit_test(the_sky_is_the_only_ambient_light),
         cmocka_unit_test(a_glass_slab_passes_0_923),
         cmocka_unit_test(glass_bends_by_snell_and_conserves_energy),
