@@ -75,14 +75,14 @@ run-benchmarks: $(PROGRAMS) $(BENCH_PROGRAMS)
 	@for program in $(BENCH_PROGRAMS); do $$program $(MODEL) || exit; done
 
 lint:
-	clang-format --dry-run --Werror $(ALL_CODE)
+	@clang-format --dry-run --Werror $(ALL_CODE)
 	mandoc -Tlint -Wwarning man/*
 	tests/check-layers.sh
 	printf '%s\n' $(filter %.c,$(ALL_CODE)) | xargs -P $(JOBS) -n 8 sh -c \
 		'clang-tidy --quiet "$$@" -- $(BASE_FLAGS) -Itests -DRAYTTY_PROGRAM=\"\" -DRAYTTY_ROOT=\"\" 2>&1' sh
 
 format:
-	clang-format -i $(ALL_CODE)
+	@clang-format -i $(ALL_CODE)
 
 clean:
 	rm -rf $(BUILD)

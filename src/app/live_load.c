@@ -26,7 +26,7 @@ static size_t turn_count(const Options *options) {
 static const char *name_in_turn(const Options *options, size_t turn) {
     return options->scenes.count > 1 ? options->scenes.items[turn]
            : turn < builtin_count()  ? BUILTIN_SCENES[turn].name
-                                     : options->scene;
+                                     : live_first_scene(options);
 }
 
 static bool start_loading(Live *live, bool is_reload, Error *error) {
@@ -132,7 +132,7 @@ void live_check_file(Live *live) {
 
 void live_step_scene(Live *live, int direction) {
     const size_t count = turn_count(&live->context->options);
-    live->turn = (live->turn + (direction > 0 ? 1 : count - 1)) % count;
+    live->turn = direction > 0 ? (live->turn + 1 < count ? live->turn + 1 : 0) : (live->turn ? live->turn : count) - 1;
     load_later(live, false);
 }
 

@@ -151,7 +151,7 @@ static bool add_own_lights(Studio *studio, const Placing *groups, float *brightn
         const float distance =
             vec3_length(placing_from(&groups[light.group], studio->survey.origin).origin) / studio->survey.radius;
         light.color /= light.kind == LIGHT_SUN ? 1 : square(studio->survey.radius);
-        light.spread = 0.01F;
+        light.spread = light.kind == LIGHT_SUN ? 0 : 0.01F;
         light.group += (uint32_t)(contents->groups.count - own->groups.count);
         *brightness_out += rgb_luminance(light.color) / (light.kind == LIGHT_SUN ? 1 : max_f(square(distance), 0.25F));
         if (rgb_luminance(light.color) > 0 && !ARRAY_PUSH(contents->lights, light))
@@ -202,7 +202,7 @@ bool studio_arrange(Studio *studio, UpAxis up, Look look, Error *error) {
     wardrobe_dress(&studio->wardrobe, look, layout.lights_itself, scene);
     scene->contents.groups.count = scene->contents.objects.count = scene->contents.lights.count = 0;
     scene->camera = layout.is_room ? camera_for_room(studio, &layout) : camera_for_object(&layout);
-    scene->sky = (Sky){.bounce = 0.45F};
+    scene->sky = (Sky){.bounce = true};
     const bool ok =
         place_model(studio, &layout, error) &&
         (layout.lights_itself ? light_room(studio, groups, error) : light_object(studio, &layout, groups, error));

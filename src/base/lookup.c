@@ -27,16 +27,16 @@ uint32_t lookup_find(const Lookup *lookup, Span key) {
 }
 
 static bool grow(Lookup *lookup) {
-    Lookup grown = *lookup;
-    grown.capacity = max_size(16, lookup->capacity * 2);
-    grown.entries = calloc(grown.capacity, sizeof *grown.entries);
-    if (!grown.entries)
+    LookupEntry *entries = calloc(max_size(16, lookup->capacity * 2), sizeof *entries);
+    if (!entries)
         return false;
-    for (size_t i = 0; i < lookup->capacity; i++)
-        if (lookup->entries[i].key.start)
-            *entry_for(&grown, lookup->entries[i].key) = lookup->entries[i];
-    free(lookup->entries);
-    *lookup = grown;
+    const Lookup old = *lookup;
+    lookup->entries = entries;
+    lookup->capacity = max_size(16, old.capacity * 2);
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.entries[i].key.start)
+            *entry_for(lookup, old.entries[i].key) = old.entries[i];
+    free(old.entries);
     return true;
 }
 

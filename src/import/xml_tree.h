@@ -30,6 +30,7 @@ void xml_tree_free(XmlTree *tree);
 /* The next child of that name after `previous`, or the first. A NULL name matches any. */
 const Element *element_next(const Element *parent, const Element *previous, const char *name);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `child`
 #define FOR_CHILDREN(child, parent, name)                                                                              \
     for (const Element *child = element_next(parent, NULL, name); (child); (child) = element_next(parent, child, name))
 

@@ -62,6 +62,7 @@ typedef struct Material {
     float roughness; /* of all that mirrors or refracts; its square is the GGX distribution's alpha */
     Painting painting;
     bool unlit;              /* it shows its colour whatever the light */
+    bool is_bulb;            /* it shows a point light, and so lights nothing itself */
     bool one_sided;          /* a plane or quad that is not there from behind */
     const Texture *textures; /* the lowest first */
     size_t texture_count;

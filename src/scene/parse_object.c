@@ -141,6 +141,7 @@ void parse_shape(Parser *parser, WordId word, uint32_t group) {
 static void add_bulb(Parser *parser, const Light *light) {
     Material glow = material_default();
     glow.color = rgb_grey(0);
+    glow.is_bulb = true;
     glow.emit = light->color * (4 / max_f(float4_max3(light->color), 1e-9F));
     const Affine placement = affine_scaling(vec3_splat(light->radius * 0.98F), light->position);
     parser_add_object(parser,

@@ -69,7 +69,8 @@ typedef struct Light {
     Rgb color;
     float radius; /* of the bulb, inside which nothing casts a shadow */
     float corona; /* radius of the glow: a length for a point light, degrees for the sun */
-    float spread; /* added to the square of the distance, for a light that has a size */
+    float spread; /* the square of its radius, if it has a size; for a sun, in radians */
+    bool moves;   /* set once it is placed in the world */
 } Light;
 
 typedef struct Contents {
@@ -107,7 +108,7 @@ typedef struct Sky {
     Rgb zenith, horizon, ground;
     float clouds;       /* the share of the sky that they cover */
     Rgb softboxes;      /* the radiance of a photographer's three lamps, high up */
-    float bounce;       /* direct light adds this share of its mean as ambient, in place of what walls would return */
+    bool bounce;        /* direct light adds an ambient, in place of what walls would return */
     FileReference file; /* a panorama in place of all that, multiplied by `zenith`; no path if there is none */
     Image panorama;
 } Sky;

@@ -8,13 +8,18 @@ enum { PROBES = 12 };
 static Rgb visibility(const Shot *shot, Vec3 direction, float reach, float disc_angle) {
     const Vec3 across = vec3_perpendicular(direction);
     const Vec3 up = vec3_cross(direction, across);
-    Rgb sum = rgb_grey(0);
+    Shadows shadows;
+    shadows.count = 0;
     for (int i = 0; i < PROBES; i++) {
         const float radius = disc_angle * sqrtf(((float)i + 0.5F) / PROBES);
         const float turn = 2.39996F * (float)i; /* the golden angle */
         const Vec3 probe = vec3_along(vec3_along(direction, across, radius * cosf(turn)), up, radius * sinf(turn));
-        sum += shadow_transmittance(shot->stage, (Ray){shot->lens.position, vec3_normalize(probe), reach}, 0.1F);
+        shadows_add(&shadows, (Ray){shot->lens.position, vec3_normalize(probe), reach}, rgb_grey(1), 0.1F, false);
     }
+    shadows_cast(shot->stage, &shadows);
+    Rgb sum = rgb_grey(0);
+    for (int i = 0; i < PROBES; i++)
+        sum += shadows.lights[i];
     return sum / PROBES;
 }
 
@@ -22,7 +27,7 @@ void coronas_find(const Shot *shot, Coronas *coronas_out) {
     const Lens *lens = &shot->lens;
     coronas_out->count = 0;
     coronas_out->tone_mapped = shot->tone_mapped;
-    for (size_t i = 0; i < shot->stage->light_count; i++) {
+    for (size_t i = 0; i < shot->stage->own_light_count; i++) {
         const Light *light = &shot->stage->lights[i];
         const bool sun = light->kind == LIGHT_SUN;
         const Vec3 offset = sun ? vec3_scale(light->direction, -1) : vec3_sub(light->position, lens->position);

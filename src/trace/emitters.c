@@ -45,7 +45,8 @@ static bool may_glow(const Stage *stage, const Actor *actor) {
     bool glows = float4_max3(materials[object->material].emit) > 0;
     for (uint32_t i = 0; object->piece_of && i < object->piece_count; i++)
         glows |= float4_max3(materials[object->pieces[i].material].emit) > 0;
-    return glows && object->shape != SHAPE_PLANE && !(actor->mesh && mesh_is_cloud(actor->mesh));
+    return glows && !materials[object->material].is_bulb && object->shape != SHAPE_PLANE &&
+           !(actor->mesh && mesh_is_cloud(actor->mesh));
 }
 
 /* Counts them, and writes them too if there is a place for them. Returns their power. */
@@ -122,8 +123,9 @@ static const Emitter *find_emitter(const Emitters *emitters, float pick) {
     return &emitters->items[low];
 }
 
-Glow emitters_pick(const Stage *stage, float pick, Vec2 at) {
-    const Emitter *emitter = find_emitter(&stage->emitters, pick);
+static Glow glow_on(const Stage *stage, const Emitter *emitter, Vec2 at) {
+    if (stage->hides_movers && stage->world.instances[emitter->instance].moves)
+        return (Glow){0};
     const Actor *actor = &stage->actors[emitter->instance];
     const Affine *map = &stage->world.instances[emitter->instance].to_world;
     const float root = sqrtf(at.x);
@@ -144,6 +146,19 @@ Glow emitters_pick(const Stage *stage, float pick, Vec2 at) {
     glow.normal = outward;
     glow.radiance = finish_at(stage, &surface, vec3_scale(outward, -1), 0).emit;
     glow.density = emitters_density(stage, &surface);
+    glow.clearance = 2 * surface.clearance;
     glow.sides = surface.material->one_sided ? 1 : 2;
     return glow;
+}
+
+Glow emitters_pick(const Stage *stage, float pick, Vec2 at) {
+    return glow_on(stage, find_emitter(&stage->emitters, pick), at);
+}
+
+Glow emitters_pick_evenly(const Stage *stage, Vec2 at) {
+    const Emitters *emitters = &stage->emitters;
+    const Emitter *emitter = find_emitter(emitters, at.x);
+    const float above = emitter + 1 < emitters->items + emitters->count ? emitter[1].power_below : 1;
+    return glow_on(stage, emitter,
+                   (Vec2){saturate((at.x - emitter->power_below) / (above - emitter->power_below)), at.y});
 }

@@ -1,8 +1,8 @@
 /* Automatic exposure, for scenes that are lit by surfaces or by a panorama, whose brightness comes in any unit. It is
- * measured once, from the camera's first view at time 0, so it never pumps. */
+ * measured once, by paths from the camera's first view at time 0. So it never pumps, and suits every kind of light. */
 #pragma once
 
 #include "trace/stage.h"
 
-/* Sets the stage's exposure, and adds the ambient light that its sky's `bounce` asks for. */
+/* Sets the stage's exposure and, if its sky asks for `bounce`, adds the ambient light that direct light lacks. */
 void exposure_meter(Stage *stage);

@@ -3,13 +3,24 @@
 
 #include "trace/stage.h"
 
-/* Follows a ray straight through glass and nets, and returns the share that is left. `width` filters their textures. */
-Rgb shadow_transmittance(const Stage *stage, Ray ray, float width);
+/* Start it by setting `count` to 0. */
+typedef struct Shadows {
+    size_t count;
+    Ray rays[RAY_BATCH_SIZE];
+    Rgb lights[RAY_BATCH_SIZE];
+    float widths[RAY_BATCH_SIZE]; /* which filter the textures of nets */
+    bool has_caustics[RAY_BATCH_SIZE];
+} Shadows;
 
-/* The same, for a ray of which the kernel's `any` has said that it meets `blocker`. */
-static inline Rgb shadow_behind(const Stage *stage, Hit blocker, const Ray *ray, float width) {
-    if (blocker.instance == NO_INSTANCE)
-        return rgb_grey(1);
-    const bool passes = material_passes_light(stage_material_at(stage, blocker.instance, blocker.triangle));
-    return passes ? shadow_transmittance(stage, *ray, width) : rgb_grey(0);
+/* Light goes straight through panes and nets. It does so through solid glass too, unless `has_caustics` says that what
+ * such glass bends is counted elsewhere. Returns the ray's index. */
+static inline size_t shadows_add(Shadows *shadows, Ray ray, Rgb light, float width, bool has_caustics) {
+    shadows->rays[shadows->count] = ray;
+    shadows->lights[shadows->count] = light;
+    shadows->widths[shadows->count] = width;
+    shadows->has_caustics[shadows->count] = has_caustics;
+    return shadows->count++;
 }
+
+/* Leaves in `lights` what arrives. */
+void shadows_cast(const Stage *stage, Shadows *shadows);

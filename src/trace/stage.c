@@ -14,10 +14,33 @@ static void pose_lights(Stage *stage) {
         light.direction = vec3_normalize(affine_vector(map, light.direction));
         light.radius *= scale;
         light.corona *= light.kind == LIGHT_POINT ? scale : 1;
+        light.moves = stage->groups[light.group].moves;
         stage->lights[i] = light;
-        stage->moves |= stage->groups[light.group].moves;
+        stage->moves |= light.moves;
     }
-    stage->light_count = contents->lights.count ? contents->lights.count : stand_ins_place(stage, stage->lights);
+    stage->light_count = contents->lights.count + stand_ins_place(stage, stage->lights + contents->lights.count);
+}
+
+/* Each kind is judged by what it gives to the point that the camera looks at, with nothing in the way. */
+bool stage_is_lit_by_surfaces(const Stage *stage) {
+    const Pose *view = &stage->scene->camera.start;
+    const float nearest2 =
+        0.1F * vec3_dot(vec3_sub(view->position, view->look_at), vec3_sub(view->position, view->look_at));
+    float from_surfaces = stage->scene->sky.panorama.pixels ? 2 * rgb_luminance(stage->sky_light.terms[0]) : 0;
+    float from_lights = 0;
+    for (size_t i = 0; i < stage->light_count; i++) {
+        const Light *light = &stage->lights[i];
+        const Vec3 offset = vec3_sub(light->position, view->look_at);
+        const float level =
+            rgb_luminance(light->color) / (light->kind == LIGHT_SUN ? 1 : max_f(vec3_dot(offset, offset), nearest2));
+        from_lights += i < stage->own_light_count ? level : 0;
+        from_surfaces += i >= stage->own_light_count && light->kind != LIGHT_SUN ? level : 0;
+    }
+    for (uint32_t i = 0; i < stage->world.instance_count; i++)
+        if (stage->world.instances[i].shape == SHAPE_PLANE)
+            from_surfaces += rgb_luminance(stage_material_at(stage, i, 0)->emit);
+    return from_surfaces >
+           from_lights + (stage->scene->sky.panorama.pixels ? 0 : rgb_luminance(stage->sky_light.terms[0]));
 }
 
 void stage_pose(Stage *stage, double time_s, Pool *pool) {
@@ -101,6 +124,8 @@ bool stage_refresh(Stage *stage, Pool *pool, Error *error) {
     stage->actors = ARENA_ARRAY(arena, Actor, contents->objects.count);
     stage->groups = ARENA_ARRAY(arena, Placing, contents->groups.count);
     stage->lights = ARENA_ARRAY(arena, Light, contents->lights.count + MAX_STAND_INS);
+    stage->own_light_count = contents->lights.count;
+    stage->sky_peaks = sky_peaks_find(&stage->scene->sky, stage->noise, arena);
     if (arena->failed)
         return FAIL_MEMORY(error);
     stage->moves = false;

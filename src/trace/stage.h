@@ -4,7 +4,7 @@
 #include "accel/kernel.h"
 #include "base/progress.h"
 #include "scene/placing.h"
-#include "trace/sky.h"
+#include "trace/sky_peaks.h"
 
 /* What shading needs to know of an object, beside its Instance. */
 typedef struct Actor {
@@ -41,12 +41,14 @@ typedef struct Stage {
     World world;
     Actor *actors; /* one for each of the scene's objects, as are the world's instances */
     Placing *groups;
-    Light *lights; /* in world space: the scene's own or, if it has none, stand-ins for its emitters */
-    size_t light_count;
+    Light *lights; /* in world space: the scene's own, and then the stand-ins */
+    size_t own_light_count, light_count;
     Emitters emitters;
     SkyLight sky_light;
+    SkyPeaks sky_peaks;
     float exposure; /* see exposure.h */
     bool moves;
+    bool hides_movers; /* in a copy whose world has only its fixed part */
 } Stage;
 
 /* Builds every hierarchy, posed at time 0. The scene must outlast the stage. Free it even if this fails. */
@@ -58,6 +60,9 @@ bool stage_refresh(Stage *stage, Pool *pool, Error *error);
 
 /* Allocates nothing, and rebuilds no mesh. */
 void stage_pose(Stage *stage, double time_s, Pool *pool);
+
+/* Whether surfaces that glow, or a panorama, give more of the light than suns and points do. */
+bool stage_is_lit_by_surfaces(const Stage *stage);
 
 static inline const Material *stage_material_at(const Stage *stage, uint32_t instance, uint32_t element) {
     return &stage->scene->materials.items[object_material_at(stage->actors[instance].object, element)];

@@ -48,7 +48,8 @@ static void describe_triangle(Surface *surface, Vec3 direction) {
     const Vec3 farthest = vec3_max(vec3_abs(corners[0]), vec3_max(vec3_abs(corners[1]), vec3_abs(corners[2])));
     surface->clearance += CLEARANCE * vec3_magnitude(farthest) * vec3_magnitude(surface->actor->scale);
     surface->normal = world_normal(surface, face);
-    if (vec3_dot(surface->normal, direction) > 0) {
+    surface->on_back = vec3_dot(surface->normal, direction) > 0;
+    if (surface->on_back) {
         surface->normal = vec3_scale(surface->normal, -1);
         face = vec3_scale(face, -1);
     }
@@ -72,7 +73,8 @@ static void describe_point(Surface *surface, Vec3 direction) {
     const uint32_t point = surface->hit.triangle;
     const Vec3 normal = world_normal(surface, normal_unpack(mesh->point_normals.items[point]));
     surface->local = mesh->positions.items[point];
-    surface->shading_normal = surface->normal = vec3_scale(normal, vec3_dot(normal, direction) > 0 ? -1 : 1);
+    surface->on_back = vec3_dot(normal, direction) > 0;
+    surface->shading_normal = surface->normal = vec3_scale(normal, surface->on_back ? -1 : 1);
     surface->clearance += 2 * mesh->radii.items[point] * vec3_magnitude(surface->actor->scale);
     surface->shadow_origin = surface_exit(surface, 2);
 }
@@ -82,7 +84,7 @@ static void describe_shape(Surface *surface, Vec3 direction) {
     const Shape shape = instance->shape;
     surface->local = affine_vector(&instance->to_local, vec3_sub(surface->position, instance->to_world.origin));
     const Vec3 outward = world_normal(surface, shape_normal(shape, surface->local));
-    surface->from_inside = vec3_dot(outward, direction) > 0;
+    surface->on_back = surface->from_inside = vec3_dot(outward, direction) > 0;
     surface->shading_normal = surface->normal = vec3_scale(outward, surface->from_inside ? -1 : 1);
     surface->shadow_origin = surface_exit(surface, 1);
     if (shape == SHAPE_SPHERE || (shape == SHAPE_CYLINDER && !on_cap(surface->local)))

@@ -16,6 +16,7 @@ typedef struct Surface {
     float clearance;     /* how far off the surface a new ray must start, so as not to hit it again */
     float curvature;     /* 1 / radius, roughly; it spreads reflected rays */
     bool from_inside;    /* of a solid shape, or from behind a flat one; a mesh's winding is not trusted */
+    bool on_back;        /* the same, but by the winding of a mesh too, which at least tells its two sides apart */
 } Surface;
 
 /* The ray's direction is of unit length. */

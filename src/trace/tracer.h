@@ -2,14 +2,25 @@
 #pragma once
 
 #include "trace/lens.h"
-#include "trace/stage.h"
+#include "trace/light_store.h"
 
 /* A stage, seen through a lens. */
 typedef struct Shot {
     const Stage *stage;
     Lens lens;
-    bool tone_mapped; /* and exposed; ray by ray, so that a bright edge averages to a smooth one */
+    bool tone_mapped;        /* and exposed; ray by ray, so that a bright edge averages to a smooth one */
+    const LightStore *store; /* NULL for direct light */
+    float unbaked_share;     /* of direct light, while the store is blended in */
 } Shot;
 
 /* At most RAY_BATCH_SIZE points. `footprint` is the width that each ray stands for, in points. */
 void tracer_trace(const Shot *shot, const Vec2 *points, size_t count, float footprint, Rgb *colors_out);
+
+/* Neither negative nor NaN, and small enough to add up. */
+static inline Rgb radiance_bounded(Rgb radiance) {
+    return float4_min(float4_max(radiance, rgb_grey(0)), rgb_grey(1e15F));
+}
+
+static inline Rgb shot_displayed(const Shot *shot, Rgb radiance) {
+    return shot->tone_mapped ? tone_map(radiance * shot->stage->exposure) : radiance;
+}

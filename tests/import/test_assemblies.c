@@ -75,7 +75,7 @@ TEST(xml_that_would_never_end_is_refused) {
         {DAE(DAE_TRIANGLE, "<node><instance_geometry url='#none'/></node>"), "none"},
         {"<COLLADA>\n<asset>", "a.dae:2: the file is cut short"}};
     assert_each_refused("a.dae", CASES, COUNT_OF(CASES));
-    shell("(echo '<COLLADA>'; yes '<a>' | head -n 5000) >deep.dae");
+    shell("echo '<COLLADA>' >deep.dae; yes '<a>' | head -n 5000 >>deep.dae");
     assert_contains(try_file("deep.dae")->error.message, "limit of 1024");
     FILE *file = fopen("wide.dae", "w");
     fputs("<COLLADA>" DAE_TRIANGLE "<library_nodes><node id='n0'><instance_geometry url='#g'/></node>", file);

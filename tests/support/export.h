@@ -27,8 +27,8 @@ void write_zip(FILE *file, const char *const *names_and_texts);
 
 /* A 3MF package's pointer to its model, which is 3D/3dmodel.model. */
 #define THREEMF_RELATIONS                                                                                              \
-    "_rels/.rels", "<Relationships><Relationship Target='/3D/3dmodel.model' Id='r' "                                   \
-                   "Type='http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel'/></Relationships>"
+    "_rels/.rels", ("<Relationships><Relationship Target='/3D/3dmodel.model' Id='r' "                                  \
+                    "Type='http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel'/></Relationships>")
 
 /* A closed, bumpy ring of about that many triangles. export_free releases it. */
 Export export_ring(size_t triangles);

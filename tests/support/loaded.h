@@ -28,4 +28,4 @@ const Loaded *load_text(const char *path, const char *text);
 void assert_each_refused(const char *path, const char *const (*rows)[2], size_t count);
 
 void assert_paint(Paint paint, int red, int green, int blue);
-void assert_warned(const Loaded *loaded, const char *part);
+void assert_warned(const Loaded *result, const char *part);

@@ -32,7 +32,7 @@ static void view_open(View *view, const char *text, double time_s) {
               stage_init(&view->stage, &view->scene, kernel_find(KERNEL_AUTO), NULL, NULL, &error),
           "%s", error.message);
     stage_pose(&view->stage, time_s, NULL);
-    view->shot = (Shot){&view->stage, lens_create(view->scene.camera.start, SIDE, SIDE, 1), false};
+    view->shot = (Shot){.stage = &view->stage, .lens = lens_create(view->scene.camera.start, SIDE, SIDE, 1)};
 }
 
 static void view_close(View *view) {

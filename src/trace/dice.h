@@ -1,0 +1,81 @@
+/* The numbers that a path draws. Paths with one seed and the indices 0 to 2^n - 1 cover each of their first choices
+ * evenly (Burley, "Practical Hash-based Owen Scrambling", 2020). */
+#pragma once
+
+#include "base/random.h"
+
+enum { DICE_EVEN_DRAWS = 6 };
+
+typedef struct Dice {
+    uint32_t seed, index, drawn;
+} Dice;
+
+static inline uint32_t bits_reversed(uint32_t x) {
+    x = __builtin_bswap32(x);
+    x = (x >> 4 & 0x0F0F0F0FU) | (x & 0x0F0F0F0FU) << 4;
+    x = (x >> 2 & 0x33333333U) | (x & 0x33333333U) << 2;
+    return (x >> 1 & 0x55555555U) | (x & 0x55555555U) << 1;
+}
+
+/* Each bit is flipped by a hash of those below it (Laine and Karras, with Vegdahl's constants). */
+static inline uint32_t bits_scrambled(uint32_t x, uint32_t seed) {
+    x ^= x * 0x3D20ADEAU;
+    x = (x + seed) * (seed >> 16 | 1);
+    x ^= x * 0x05526C56U;
+    return x ^ x * 0x53A22864U;
+}
+
+static inline Vec2 dice_pair(Dice *dice) {
+    const uint32_t seed = hash_mix(dice->seed + ++dice->drawn * 0x9E3779B9U);
+    if (dice->drawn > DICE_EVEN_DRAWS) {
+        const uint32_t bits = hash_mix(seed + dice->index * 0x7FEB352DU);
+        return (Vec2){unit_from_bits(bits), unit_from_bits(hash_mix(bits + 1))};
+    }
+    const uint32_t first = bits_reversed(bits_scrambled(bits_reversed(dice->index), seed));
+    uint32_t second = first; /* times Pascal's triangle modulo 2, which is Sobol's second dimension */
+    second ^= second >> 1 & 0x55555555U;
+    second ^= second >> 2 & 0x33333333U;
+    second ^= second >> 4 & 0x0F0F0F0FU;
+    second ^= second >> 8 & 0x00FF00FFU;
+    second ^= second >> 16;
+    return (Vec2){unit_from_bits(bits_reversed(bits_scrambled(first, seed * 0x2C1B3C6DU))),
+                  unit_from_bits(bits_reversed(bits_scrambled(second, seed * 0x297A2D39U)))};
+}
+
+/* For a choice that gains nothing from being even. */
+static inline float dice_chance(Dice *dice, uint32_t purpose) {
+    return unit_from_bits(hash_pair(dice->seed + dice->drawn * 0x9E3779B9U + purpose, dice->index));
+}
+
+/* Two unit vectors at right angles to the unit `axis` (Duff et al., "Building an Orthonormal Basis, Revisited"). */
+typedef struct Basis {
+    Vec3 x, y, axis;
+} Basis;
+
+static inline Basis basis_about(Vec3 axis) {
+    const float sign = copysignf(1, axis.z);
+    const float a = -1 / (sign + axis.z);
+    const float b = axis.x * axis.y * a;
+    return (Basis){
+        {1 + sign * axis.x * axis.x * a, sign * b, -sign * axis.x}, {b, sign + axis.y * axis.y * a, -axis.y}, axis};
+}
+
+static inline Vec3 basis_vector(const Basis *basis, Vec3 v) {
+    return vec3_along(vec3_along(vec3_scale(basis->x, v.x), basis->y, v.y), basis->axis, v.z);
+}
+
+/* `across` from the axis and `along` it, turned by a share of a circle. */
+static inline Vec3 vec3_about(Vec3 axis, float across, float along, float turn) {
+    const Basis basis = basis_about(axis);
+    return basis_vector(&basis, vec3(across * cosf(2 * PI * turn), across * sinf(2 * PI * turn), along));
+}
+
+/* Its density is the cosine over pi. */
+static inline Vec3 cosine_direction(Vec3 normal, Vec2 at) {
+    return vec3_about(normal, sqrtf(at.x), sqrtf(1 - at.x), at.y);
+}
+
+/* The share of a sample that goes to the way that drew it (Veach and Guibas's power heuristic, 1995). */
+static inline float share_by_density(float own, float other) {
+    return own > 0 ? 1 / (1 + square(other / own)) : 0;
+}

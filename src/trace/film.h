@@ -1,0 +1,27 @@
+/* Adds up paths for each point of a picture, a budget at a time. The result depends on the number of paths alone. */
+#pragma once
+
+#include "trace/tracer.h"
+
+/* Lamps and the sky that are seen directly are tone-mapped path by path, as the other tracers do it, so that their
+ * edges are smooth. The rest is noisy, and has to be averaged first. The fourth lanes count the paths. */
+typedef struct Film {
+    Image sources, surfaces;
+    size_t next_turn; /* a turn is some paths for each point of one block */
+} Film;
+
+/* If memory runs out, the arena says so. */
+void film_init(Film *film, int width, int height, Arena *arena);
+
+static inline void film_restart(Film *film) {
+    film->next_turn = 0;
+}
+
+/* Goes toward `samples` paths a point, by about `most_paths` at most. Returns how many it traced. */
+size_t film_expose(Film *film, const Shot *shot, int samples, size_t most_paths, Pool *pool);
+
+/* The paths that every point has, at least. */
+int film_samples(const Film *film);
+
+/* Writes the points that have any paths. */
+void film_develop(const Film *film, const Shot *shot, const Image *picture, Pool *pool);

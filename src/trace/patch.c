@@ -1,0 +1,124 @@
+#include "trace/patch.h"
+
+/* A plane ends, for its patch, at 5000 times the radius of the focus. */
+static const float PLANE_END = 1 - 1e-4F;
+
+/* The cube's face that a point of a solid lies toward, as 2 * axis + side. A cylinder's caps go with Y. */
+static int cube_face(Shape shape, Vec3 p) {
+    const bool is_cap = p.y * p.y > p.x * p.x + p.z * p.z;
+    const int axis = shape != SHAPE_CYLINDER ? vec3_longest_axis(p) : is_cap ? 1 : fabsf(p.x) >= fabsf(p.z) ? 0 : 2;
+    return 2 * axis + (vec3_axis(p, axis) > 0);
+}
+
+uint32_t patch_index_of_shape(const Surface *surface) {
+    const Shape shape = surface->instance->shape;
+    return (shape == SHAPE_PLANE || shape == SHAPE_QUAD ? 0 : 2 * (uint32_t)cube_face(shape, surface->local)) +
+           surface->on_back;
+}
+
+/* The focus, in a plane's own space. */
+static Focus focus_on(const Instance *plane, const Actor *actor, Focus focus) {
+    return (Focus){affine_vector(&plane->to_local, vec3_sub(focus.center, plane->to_world.origin)),
+                   focus.radius / actor->scale.x};
+}
+
+/* From all numbers to (-1, 1): evenly up to 1, and from there as perspective would. */
+static float drawn_in(float x) {
+    return fabsf(x) <= 1 ? x / 2 : copysignf(1 - 0.5F / fabsf(x), x);
+}
+
+static float drawn_out(float x) {
+    return fabsf(x) <= 0.5F ? 2 * x : copysignf(0.5F / (1 - min_f(fabsf(x), PLANE_END)), x);
+}
+
+/* How much farther out the square about a disc is than the disc's rim, in that direction. */
+static float square_over_disc(Vec3 p) {
+    return sqrtf(p.x * p.x + p.z * p.z + 1e-20F) / max_f(max_f(fabsf(p.x), fabsf(p.z)), 1e-10F);
+}
+
+Vec2 patch_place_on_shape(const Surface *surface, Focus focus) {
+    const Shape shape = surface->instance->shape;
+    Vec3 p = surface->local;
+    if (shape == SHAPE_QUAD)
+        return (Vec2){p.x, p.y};
+    if (shape == SHAPE_PLANE) {
+        const Focus own = focus_on(surface->instance, surface->actor, focus);
+        return (Vec2){0.5F + drawn_in((p.x - own.center.x) / own.radius) / 2,
+                      0.5F + drawn_in((p.z - own.center.z) / own.radius) / 2};
+    }
+    const int axis = cube_face(shape, p) / 2;
+    if (shape == SHAPE_SPHERE)
+        p = vec3_scale(p, 1 / fabsf(vec3_axis(p, axis)));
+    else if (shape == SHAPE_CYLINDER)
+        p = vec3(p.x * square_over_disc(p), p.y, p.z * square_over_disc(p));
+    return (Vec2){0.5F + vec3_axis(p, (axis + 1) % 3) / 2, 0.5F + vec3_axis(p, (axis + 2) % 3) / 2};
+}
+
+/* In the shape's own space. The normal is outward, or by a triangle's winding. */
+typedef struct Spot {
+    Vec3 point, normal;
+    Hit hit;
+} Spot;
+
+static Spot spot_on_solid(Shape shape, uint32_t face, Vec2 place) {
+    const float side = face % 2 ? 1 : -1;
+    const float turned[5] = {2 * place.x - 1, 2 * place.y - 1, side, 2 * place.x - 1, 2 * place.y - 1};
+    const float facing[5] = {0, 0, side, 0, 0};
+    const uint32_t first = 2 - face / 2;
+    const Vec3 p = {turned[first], turned[first + 1], turned[first + 2]};
+    const Vec3 normal = {facing[first], facing[first + 1], facing[first + 2]};
+    if (shape == SHAPE_SPHERE)
+        return (Spot){.point = vec3_normalize(p), .normal = p};
+    if (shape == SHAPE_BOX)
+        return (Spot){.point = p, .normal = normal};
+    const Vec3 round = {p.x / square_over_disc(p), p.y, p.z / square_over_disc(p)};
+    return (Spot){.point = round, .normal = face / 2 == 1 ? normal : vec3(p.x, 0, p.z)};
+}
+
+static Spot spot_on_mesh(const Mesh *mesh, Patch patch, Vec2 place) {
+    const uint32_t element = patch.index / 2;
+    if (mesh_is_cloud(mesh))
+        return (Spot){
+            mesh->positions.items[element], normal_unpack(mesh->point_normals.items[element]), {.triangle = element}};
+    Vec3 corners[3];
+    float weights[3];
+    mesh_corners(mesh, element, corners);
+    weights[patch.apex] = 1 - place.x;
+    weights[(patch.apex + 1) % 3] = place.x * (1 - place.y);
+    weights[(patch.apex + 2) % 3] = place.x * place.y;
+    const Vec3 point = vec3_along(vec3_along(corners[0], vec3_sub(corners[1], corners[0]), weights[1]),
+                                  vec3_sub(corners[2], corners[0]), weights[2]);
+    const Vec3 cross = triangle_cross(corners);
+    return (Spot){point,
+                  vec3_scale(cross, 1 / max_f(vec3_magnitude(cross), 1e-37F)),
+                  {.triangle = element, .u = weights[1], .v = weights[2]}};
+}
+
+static Spot spot_on(const Stage *stage, Patch patch, Vec2 place, Focus focus) {
+    const Actor *actor = &stage->actors[patch.instance];
+    if (actor->mesh)
+        return spot_on_mesh(actor->mesh, patch, place);
+    if (actor->object->shape == SHAPE_QUAD)
+        return (Spot){.point = {place.x, place.y, 0}, .normal = {0, 0, 1}};
+    if (actor->object->shape != SHAPE_PLANE)
+        return spot_on_solid(actor->object->shape, patch.index / 2, place);
+    const Focus own = focus_on(&stage->world.instances[patch.instance], actor, focus);
+    return (Spot){.point = {own.center.x + own.radius * drawn_out(2 * place.x - 1), 0,
+                            own.center.z + own.radius * drawn_out(2 * place.y - 1)},
+                  .normal = {0, 1, 0}};
+}
+
+Vec3 patch_position(const Stage *stage, Patch patch, Vec2 place, Focus focus) {
+    return affine_point(&stage->world.instances[patch.instance].to_world, spot_on(stage, patch, place, focus).point);
+}
+
+Surface patch_surface(const Stage *stage, Patch patch, Vec2 place, Focus focus) {
+    const Instance *instance = &stage->world.instances[patch.instance];
+    Spot spot = spot_on(stage, patch, place, focus);
+    const Vec3 normal = vec3_normalize(affine_covector(&instance->to_local, spot.normal));
+    const Ray ray = {affine_point(&instance->to_world, spot.point), vec3_scale(normal, patch.index % 2 ? 1 : -1), 0};
+    spot.hit.instance = patch.instance;
+    Surface surface;
+    surface_at(stage, &ray, spot.hit, &surface);
+    return surface;
+}
