@@ -153,6 +153,51 @@ static bool read_record(Ply *ply, const PlyElement *element, PlyKind kind) {
                                 : kind != PLY_FACES || add_face(ply, element->type_of);
 }
 
+/* Nearly all of a scan is triangles of 13 bytes, or points of three floats and no more. */
+static bool is_plain(const Ply *ply, const PlyElement *element, PlyKind kind) {
+    const PlyProperty *first = element->properties.items;
+    if (ply->header.encoding == PLY_TEXT)
+        return false;
+    if (kind == PLY_FACES)
+        return element->properties.count == 1 && first->role == ROLE_INDICES && first->count_type == PLY_UINT8 &&
+               (first->type == PLY_INT32 || first->type == PLY_UINT32) && ply->builder.mesh.triangles.count == 0;
+    bool plain = kind == PLY_VERTICES && element->properties.count == 3;
+    for (size_t i = 0; plain && i < 3; i++)
+        plain = first[i].role == ROLE_X + i && first[i].type == PLY_FLOAT32 && !first[i].count_type;
+    return plain;
+}
+
+/* These two take what is in the buffer, up to any record that needs more care. They return how many they took. */
+static size_t take_plain_triangles(Ply *ply, size_t most) {
+    enum { BYTES = 13 };
+    Mesh *mesh = &ply->builder.mesh;
+    const bool big = ply->header.encoding == PLY_BIG_ENDIAN;
+    const size_t room = min_size(mesh->triangles.capacity, MESH_MAX_ELEMENTS) - mesh->triangles.count;
+    const size_t count = min_size(min_size(most, room), (size_t)(ply->stream.end - ply->stream.at) / BYTES);
+    size_t taken = 0;
+    for (const char *at = ply->stream.at; taken < count && *at == 3; at += BYTES) {
+        const Triangle triangle = {{load_32(at + 1, big), load_32(at + 5, big), load_32(at + 9, big)}};
+        if (max_size(triangle.vertex[0], max_size(triangle.vertex[1], triangle.vertex[2])) >= mesh->positions.count)
+            break;
+        mesh->triangles.items[mesh->triangles.count + taken++] = triangle;
+    }
+    mesh->triangles.count += taken;
+    ply->stream.at += taken * BYTES;
+    return taken;
+}
+
+static size_t take_plain_vertices(Ply *ply, size_t most) {
+    const bool big = ply->header.encoding == PLY_BIG_ENDIAN;
+    size_t taken = 0;
+    for (double position[3]; taken < most && ply->stream.end - ply->stream.at >= 12; ply->stream.at += 12, taken++) {
+        for (size_t i = 0; i < 3; i++)
+            position[i] = (double)float_of_bits(load_32(ply->stream.at + 4 * i, big));
+        if (!builder_vertex(&ply->builder, position))
+            break;
+    }
+    return taken;
+}
+
 static bool read_element(Ply *ply, const PlyElement *element, PlyKind kind) {
     Error *error = ply->stream.error;
     const Mesh *mesh = &ply->builder.mesh;
@@ -160,9 +205,13 @@ static bool read_element(Ply *ply, const PlyElement *element, PlyKind kind) {
     if (!builder_expect(&ply->builder, kind == PLY_VERTICES ? mesh->positions.count + element->count : 0,
                         kind == PLY_FACES ? mesh->triangles.count + element->count : 0))
         return false;
-    for (size_t i = 0; i < element->count && element->properties.count > 0; i++)
+    const bool plain = is_plain(ply, element, kind);
+    for (size_t i = 0; i < element->count && element->properties.count > 0; i++) {
+        if (plain)
+            i += (kind == PLY_FACES ? take_plain_triangles : take_plain_vertices)(ply, element->count - i - 1);
         if (!read_record(ply, element, kind))
             return FAIL(error, "%s %zu of %zu: %s", element->name, i + 1, element->count, error->message);
+    }
     return true;
 }
 
