@@ -14,6 +14,7 @@ check accel base
 check scene base
 check import scene
 check trace 'accel|scene'
+check bake 'trace|scene|accel'
 check sample base
 check cell base
 check term cell

@@ -18,7 +18,8 @@ static unsigned thread_count(const Options *options) {
 static Status run(Context *context, Error *error) {
     static Status (*const COMMANDS[])(const Context *, Error *) = {
         [COMMAND_LIVE] = command_live,     [COMMAND_RENDER] = command_render, [COMMAND_INFO] = command_info,
-        [COMMAND_SCENES] = command_scenes, [COMMAND_BENCH] = command_bench,   [COMMAND_DOCTOR] = command_doctor};
+        [COMMAND_SCENES] = command_scenes, [COMMAND_BENCH] = command_bench,   [COMMAND_DOCTOR] = command_doctor,
+        [COMMAND_BAKE] = command_bake};
     const Options *options = &context->options;
     if (options->command == COMMAND_HELP)
         options_print_help(stdout);

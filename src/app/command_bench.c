@@ -118,6 +118,7 @@ static void print_results(const Bench *bench, const Context *context) {
     Report report = {.json = bench->options->json};
     report_text(&report, "scene", bench->subject->name);
     report_text(&report, "sampler", SAMPLER_NAMES[bench->options->sampling.kind]);
+    report_text(&report, "light", LIGHT_MODE_NAMES[light_mode_for(bench->subject, bench->options->light)]);
     report_text(&report, "kernel", KERNEL_NAMES[context->kernel->kind]);
     report_number(&report, "threads", pool_threads(context->pool), 0);
     report_number(&report, "width", bench->renderer.picture.width, 0);
@@ -145,6 +146,8 @@ static bool prepare(Bench *bench, Pool *pool, Error *error) {
         !renderer_init(&bench->reference, points.columns, points.rows, pool, error) ||
         (!options->pixels.columns && !renderer_set_style(&bench->renderer, style, options->cell_shape, error)))
         return false;
+    renderer_set_light(&bench->renderer, options->light, bench->subject->store, 0);
+    renderer_set_light(&bench->reference, options->light, bench->subject->store, 0);
     bench->reference.point_aspect = bench->renderer.point_aspect;
     return stats_open(&bench->stats, options->stats, error);
 }
@@ -152,7 +155,7 @@ static bool prepare(Bench *bench, Pool *pool, Error *error) {
 Status command_bench(const Context *context, Error *error) {
     Bench bench = {.options = &context->options, .governor = governor_start()};
     bench.subject = load_aloud(context, error);
-    bool ok = bench.subject && prepare(&bench, context->pool, error);
+    bool ok = bench.subject && light_aloud(context, bench.subject, error) && prepare(&bench, context->pool, error);
     if (ok)
         warm_up(&bench);
     ok = ok && run_clips(&bench, error);

@@ -28,6 +28,7 @@ static bool work(Live *live, double *wake_s_out, Error *error) {
     if (!live_prepare_screen(live, error))
         return false;
     const double now_s = clock_now_s();
+    live_tend_light(live, now_s);
     if (live->needs_reset || (!live->is_prepared && !live_wants_frame(live, now_s)))
         return true;
     /* A frame that has waited long for the link is out of date. It is made anew, but only once it can go. */
@@ -118,6 +119,7 @@ Status command_live(const Context *context, Error *error) {
     if (ok && *live->lost_output.message)
         ok = FAIL(error, "%s", live->lost_output.message);
     loader_cancel(live->loading.loader);
+    live_drop_light(live);
     stats_close(&live->stats);
     renderer_free(&live->renderer);
     subject_free(live->subject);

@@ -94,6 +94,7 @@ static bool prepare_renderer(Render *render, Pool *pool, Error *error) {
         is_image && options->pixels.columns ? options->pixels : points_of_cells(cells_chosen(options, cells));
     if (!renderer_init(&render->renderer, points.columns, points.rows, pool, error))
         return false;
+    renderer_set_light(&render->renderer, options->light, render->subject->store, 0);
     render->renderer.shot.tone_mapped = render->format != FORMAT_PFM;
     return is_image || renderer_set_style(&render->renderer, choose_style(render), options->cell_shape, error);
 }
@@ -104,6 +105,8 @@ static SampleReport make_picture(Render *render, double time_s) {
     const Camera *camera = &render->subject->scene.camera;
     const Viewpoint viewpoint = {options->tour ? camera_tour(camera, time_s, false) : camera->start, time_s};
     Sampling sampling = options->sampling;
+    if (sampling.samples)
+        sampling.kind = SAMPLER_FULL;
     const bool settles = sampling.kind == SAMPLER_FULL
                              ? !sampling.samples
                              : options->rays == 0 && sampling_settles(sampling, options->overlay);
@@ -177,8 +180,8 @@ Status command_render(const Context *context, Error *error) {
     if (!choose_format(&render, error))
         return STATUS_USAGE;
     render.subject = load_aloud(context, error);
-    bool ok = render.subject && prepare_renderer(&render, context->pool, error) &&
-              stats_open(&render.stats, options->stats, error);
+    bool ok = render.subject && light_aloud(context, render.subject, error) &&
+              prepare_renderer(&render, context->pool, error) && stats_open(&render.stats, options->stats, error);
     if (ok && render.format == FORMAT_CAST && !options->frames && options->tour)
         render.frames = lrint(fmax(1, camera_tour_length_s(&render.subject->scene.camera) * options->fps));
     for (long index = 0; ok && index < render.frames; index++)

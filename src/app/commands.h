@@ -15,6 +15,7 @@ Status command_live(const Context *context, Error *error);
 Status command_render(const Context *context, Error *error);
 Status command_info(const Context *context, Error *error);
 Status command_scenes(const Context *context, Error *error);
+Status command_bake(const Context *context, Error *error);
 Status command_bench(const Context *context, Error *error);
 Status command_doctor(const Context *context, Error *error);
 
@@ -23,8 +24,8 @@ int app_main(int argument_count, char **arguments);
 
 static inline Request request_for(const Context *context, const char *name) {
     const Options *options = &context->options;
-    return (Request){
-        name, context->kernel, {context->pool, NULL, (float)options->island_share}, options->up, options->look};
+    return (Request){name,        context->kernel, {context->pool, NULL, (float)options->island_share},
+                     options->up, options->look,   options->stops};
 }
 
 /* For a command that has no screen. It prints any warnings. */
@@ -34,6 +35,9 @@ static inline Subject *load_aloud(const Context *context, Error *error) {
         subject_print_warnings(subject);
     return subject;
 }
+
+/* Likewise. It gives the subject its baked light, if that is the kind to use. */
+bool light_aloud(const Context *context, Subject *subject, Error *error);
 
 static inline Status status_from(bool ok) {
     return ok ? STATUS_DONE : STATUS_FAILED;

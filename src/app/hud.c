@@ -54,6 +54,10 @@ void hud_compose(const HudState *state, HudText *text_out) {
     text_sanitize(state->scene, name, sizeof name);
     append(text_out, "%s%s", state->recording ? "REC " : "", state->mode == HUD_BRIEF ? name : "");
     append(text_out, "%s", state->mode == HUD_BRIEF ? "  " : "");
+    if (state->baked_percent >= 0)
+        append(text_out, "baking %d%%  ", state->baked_percent);
+    if (state->paths > 0)
+        append(text_out, "%d paths  ", state->paths);
     if (state->activity)
         append(text_out, "%s  0 fps  0 rays", state->activity);
     else

@@ -14,6 +14,8 @@ typedef struct HudState {
     HudMode mode;
     const char *scene;
     const char *activity; /* in place of the readings, such as "still"; or NULL */
+    int baked_percent;    /* negative unless a bake is under way */
+    int paths;            /* that each point has of the path tracer's */
     Readings readings;
     Sampling sampling;
     bool recording, shows_help;

@@ -18,6 +18,8 @@ const Binding BINDINGS[] = {
     {{PRESS_ESCAPE}, {0}, "Esc", "cancel a load", ACTION_CANCEL, 0},
     {{'j'}, {0}, "j", "a model's up axis", ACTION_UP_AXIS, 0},
     {{'l'}, {0}, "l", "a model's look", ACTION_LOOK, 0},
+    {{'b'}, {0}, "b", "light: direct, baked, path", ACTION_LIGHT, 0},
+    {{'2', '1'}, {0}, "1 2", "darker, brighter", ACTION_EXPOSURE, 0},
     {{'g'}, {0}, "g", "glyphs", ACTION_GLYPHS, 0},
     {{'c'}, {0}, "c", "colours", ACTION_COLORS, 0},
     {{'h'}, {0}, "h", "HUD: brief, full, off", ACTION_HUD, 0},

@@ -1,5 +1,6 @@
 /* The live view's state, shared by its files: command_live.c has the loop, live_frame.c makes and sends frames,
- * live_input.c acts on keys, live_load.c loads, and live_files.c saves. All of it belongs to the frame thread. */
+ * live_input.c acts on keys, live_load.c loads, live_light.c bakes, and live_files.c saves. All of it belongs to the
+ * frame thread. */
 #pragma once
 
 #include "app/allowance.h"
@@ -8,6 +9,7 @@
 #include "app/hud.h"
 #include "app/loader.h"
 #include "app/output.h"
+#include "app/oven.h"
 #include "app/pilot.h"
 #include "app/recorder.h"
 #include "app/renderer.h"
@@ -30,6 +32,14 @@ typedef struct Loading {
     bool is_reload;
 } Loading;
 
+typedef struct Illumination {
+    LightMode chosen, mode;
+    float stops;
+    Oven *oven; /* NULL unless a bake is under way */
+    double fade_ends_s;
+    float unbaked_share; /* in the last picture */
+} Illumination;
+
 typedef struct Live {
     const Context *context;
     Terminal terminal;
@@ -38,6 +48,7 @@ typedef struct Live {
     size_t turn;      /* of the one last asked for, among the scenes or files */
     Loading loading;
     Watch watch;
+    Illumination light;
     bool has_failed; /* and cannot go on; `scene_error` says why */
 
     /* What the user has set. */
@@ -111,6 +122,14 @@ static inline const char *live_first_scene(const Options *options) {
 static inline bool live_awaits_first(const Live *live) {
     return live->subject->kind == SUBJECT_EMPTY;
 }
+
+/* live_light.c. Drop the light before the subject changes, and choose it afterward. */
+void live_drop_light(Live *live);
+void live_choose_light(Live *live);
+void live_tend_light(Live *live, double now_s);
+void live_apply_light(Live *live, double now_s);
+void live_cycle_light(Live *live);
+void live_step_exposure(Live *live, int direction);
 
 /* live_files.c. A message stays for a few seconds; a scene's error stays until the scene loads. */
 void live_say(Live *live, bool is_error, const char *format, ...) PRINTF_LIKE(3);

@@ -17,6 +17,7 @@ static const double FIRST_FRAME_S = 0.25;
 static const float ARMS_LENGTH_S = 0.25F;
 
 static const double METER_PERIOD_S = 0.5;
+static const double SHARE_WHILE_BAKING = 0.5;
 
 CellStyle live_style(const Live *live) {
     const CellStyle style = style_chosen(live->chosen_style, probe_findings(&live->terminal.probe).style);
@@ -69,7 +70,7 @@ static bool is_moving(const Live *live) {
 
 static bool is_final(const Live *live) {
     return live->need <= NEED_SENDING && !is_moving(live) &&
-           (sampler_is_settled(&live->renderer.sampler) || !sampling_settles(live->sampling, live->overlay));
+           (renderer_is_settled(&live->renderer) || !sampling_settles(live->sampling, live->overlay));
 }
 
 static void compose_hud(const Live *live, double now_s, HudText *text_out) {
@@ -81,6 +82,8 @@ static void compose_hud(const Live *live, double now_s, HudText *text_out) {
                             .activity = !is_final(live) ? NULL
                                         : live->paused  ? "paused"
                                                         : "still",
+                            .baked_percent = live->light.oven ? oven_percent(live->light.oven) : -1,
+                            .paths = live->renderer.traces_paths ? film_samples(&live->renderer.film) : 0,
                             .readings = live->readings,
                             .sampling = live->sampling,
                             .recording = recorder_is_on(&live->recorder),
@@ -135,7 +138,7 @@ static double keep_time(Live *live, double now_s) {
 static void advance_view(Live *live, double passed_s) {
     if (is_moving(live))
         live_require(live, NEED_SAMPLING);
-    else if (live->need <= NEED_DEVELOPING && !sampler_is_settled(&live->renderer.sampler) &&
+    else if (live->need <= NEED_DEVELOPING && !renderer_is_settled(&live->renderer) &&
              sampling_settles(live->sampling, live->overlay))
         live_require(live, NEED_REFINING);
     if (!live->paused) {
@@ -152,10 +155,11 @@ static void advance_view(Live *live, double passed_s) {
                     step_past_obstacles(&live->subject->stage, before, pilot->position, pilot->speed * ARMS_LENGTH_S));
 }
 
-/* The time for a frame's work: all of its period, or less under --cpu. */
+/* The time for a frame's work: all of its period, or less under --cpu or beside a bake. */
 static double time_allowed_s(const Live *live) {
     const double cpu = live->context->options.cpu;
-    return live->allowance.period_s * (cpu > 0 ? fmin(1, cpu / pool_threads(live->context->pool)) : 1);
+    return live->allowance.period_s * (live->light.oven ? SHARE_WHILE_BAKING : 1) *
+           (cpu > 0 ? fmin(1, cpu / pool_threads(live->context->pool)) : 1);
 }
 
 static Budget ray_budget(const Live *live, double now_s) {
@@ -180,6 +184,7 @@ void live_prepare_frame(Live *live, double now_s) {
     live->frame.sampled = (SampleReport){0};
     if (live->need == NEED_SAMPLING) {
         const Viewpoint viewpoint = {live->pilot.pose, live->scene_time_s};
+        live_apply_light(live, now_s);
         live->frame.sampled =
             renderer_sample(renderer, &live->subject->stage, viewpoint, live->sampling, ray_budget(live, now_s));
         if (!is_moving(live) || live->readings.fps == 0 || live->meter.frames == 0)

@@ -100,6 +100,8 @@ static void act(Live *live, const Binding *binding, int direction, double now_s)
         break;
     case ACTION_UP_AXIS:
     case ACTION_LOOK: live_rearrange(live, binding->action == ACTION_UP_AXIS); break;
+    case ACTION_LIGHT: live_cycle_light(live); break;
+    case ACTION_EXPOSURE: live_step_exposure(live, direction); break;
     case ACTION_GLYPHS: cycle_glyphs(live); break;
     case ACTION_COLORS: cycle_colors(live); break;
     case ACTION_HUD: live->hud_mode = (live->hud_mode + 1) % HUD_MODE_COUNT; break;

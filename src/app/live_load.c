@@ -75,12 +75,15 @@ static void show(Live *live, Subject *subject) {
     if (!is_same)
         live->scene_time_s = live->tour_time_s =
             live_awaits_first(live) ? (double)live->context->options.start / live->context->options.fps : 0;
+    live_drop_light(live);
+    if (!is_same)
+        live->light = (Illumination){.chosen = live->context->options.light, .stops = subject->stops};
     subject_free(live->subject);
     live->subject = subject;
+    subject_expose(subject, live->light.stops);
     live->scene_error = (Error){""};
-    live_require(live, NEED_SAMPLING);
-    live->is_prepared = false;
     announce(live);
+    live_choose_light(live);
 }
 
 static bool await_loader(Live *live, double longest_s, Error *error) {
@@ -169,9 +172,11 @@ void live_rearrange(Live *live, bool turns) {
         live->up = subject->studio.up % (UP_AXIS_COUNT - 1) + 1;
     else
         live->look = (subject->studio.look + 1) % LOOK_COUNT;
+    live_drop_light(live);
     live->has_failed = !subject_rearrange(subject, live->up, live->look, live->context->pool, &live->scene_error);
     if (turns)
         live->pilot = pilot_start(&subject->scene.camera, clock_now_s());
     live_say(live, false, turns ? "up: %s" : "look: %s", turns ? UP_NAMES[live->up] : LOOK_NAMES[live->look]);
-    live_require(live, NEED_SAMPLING);
+    if (!live->has_failed)
+        live_choose_light(live);
 }

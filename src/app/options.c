@@ -4,8 +4,7 @@
 
 #include "base/text.h"
 
-static const char *const COMMAND_NAMES[] = {"", "render", "info", "scenes", "bench", "doctor", NULL};
-static const char *const LIGHT_NAMES[] = {"auto", "direct", NULL};
+static const char *const COMMAND_NAMES[] = {"", "render", "info", "scenes", "bake", "bench", "doctor", NULL};
 static const char *const HUD_NAMES[] = {"brief", "full", "off", NULL};
 static const char *const SYNC_NAMES[] = {"auto", "on", "off", NULL};
 
@@ -24,6 +23,8 @@ typedef enum OptionId {
     OPTION_LOOK,
     OPTION_DROP_ISLANDS,
     OPTION_LIGHT,
+    OPTION_BAKE_QUALITY,
+    OPTION_EXPOSURE,
     OPTION_SAMPLER,
     OPTION_RAYS,
     OPTION_SAMPLES,
@@ -62,10 +63,15 @@ const OptionSpec OPTION_SPECS[OPTION_COUNT + 1] = {
     [OPTION_LOOK] = {"--look", "the materials to show a model in", .kind = TAKES_CHOICE, .choices = LOOK_NAMES},
     [OPTION_DROP_ISLANDS] = {"--drop-islands", "drop pieces below this share of the largest", .kind = TAKES_PERCENT,
                              "PERCENT"},
-    [OPTION_LIGHT] = {"--light", "how light is worked out", .kind = TAKES_CHOICE, .choices = LIGHT_NAMES},
+    [OPTION_LIGHT] = {"--light", "how light is worked out", .kind = TAKES_CHOICE, .choices = LIGHT_MODE_NAMES},
+    [OPTION_BAKE_QUALITY] = {"--bake-quality", "how long to bake for", .kind = TAKES_CHOICE,
+                             .choices = BAKE_QUALITY_NAMES},
+    [OPTION_EXPOSURE] = {"--exposure", "brighter, or darker if negative", .kind = TAKES_NUMBER, "STOPS",
+                         (double)-MOST_STOPS, (double)MOST_STOPS},
     [OPTION_SAMPLER] = {"--sampler", "where rays go", .kind = TAKES_CHOICE, .choices = SAMPLER_NAMES},
     [OPTION_RAYS] = {"--rays", "a fixed budget: camera rays for each point", .kind = TAKES_NUMBER, "SHARE", 1e-6, 1},
-    [OPTION_SAMPLES] = {"--samples", "rays a point, with --sampler full", .kind = TAKES_WHOLE, "N", 1, MAX_SAMPLES},
+    [OPTION_SAMPLES] = {"--samples", "rays a point, with --sampler full or --light path", .kind = TAKES_WHOLE, "N", 1,
+                        MAX_SAMPLES},
     [OPTION_REGION_RAYS] = {"--region-rays", "adaptive: rays for each region", .kind = TAKES_WHOLE, "N",
                             MIN_REGION_RAYS, MAX_REGION_RAYS},
     [OPTION_THRESHOLD] = {"--threshold", "adaptive: split regions that vary more", .kind = TAKES_NUMBER, "DELTA_E",
@@ -75,7 +81,7 @@ const OptionSpec OPTION_SPECS[OPTION_COUNT + 1] = {
     [OPTION_FILL] = {"--fill", "adaptive: how a region is filled", .kind = TAKES_CHOICE, .choices = FILL_NAMES},
     [OPTION_OVERLAY] = {"--overlay", "draw the regions and sample points", .kind = TAKES_NOTHING},
     [OPTION_THREADS] = {"--threads", "threads (one for each CPU)", .kind = TAKES_WHOLE, "N", 1, POOL_MAX_THREADS},
-    [OPTION_CPU] = {"--cpu", "a cap on the live view's CPU time; 100 is a core", .kind = TAKES_PERCENT, "PERCENT"},
+    [OPTION_CPU] = {"--cpu", "a cap on live or baking CPU time; 100 is a core", .kind = TAKES_PERCENT, "PERCENT"},
     [OPTION_KERNEL] = {"--kernel", "the instruction set for tracing", .kind = TAKES_CHOICE, .choices = KERNEL_NAMES},
     [OPTION_BANDWIDTH] = {"--bandwidth", "a cap on output a second, such as 900k or 2M", .kind = TAKES_RATE, "BITS"},
     [OPTION_SYNC] = {"--sync", "mark frames as synchronized output", .kind = TAKES_CHOICE, .choices = SYNC_NAMES},
@@ -123,7 +129,9 @@ static void store(OptionId id, const OptionValue *value, Options *options) {
     case OPTION_JSON: options->json = true; break;
     case OPTION_HELP: options->command = COMMAND_HELP; break;
     case OPTION_VERSION: options->command = COMMAND_VERSION; break;
-    case OPTION_LIGHT: /* both choices are direct light */
+    case OPTION_LIGHT: options->light = (LightMode)value->whole; break;
+    case OPTION_BAKE_QUALITY: options->bake_quality = (BakeQuality)value->whole; break;
+    case OPTION_EXPOSURE: options->stops = (float)value->number; break;
     case OPTION_COUNT: break;
     }
 }
@@ -164,7 +172,8 @@ static bool take_word(const char *word, bool may_be_command, Options *options, E
         }
     if (options->scene && (options->command != COMMAND_LIVE || !strpbrk(options->scene, "./") || !strpbrk(word, "./")))
         return FAIL(
-            error, "expected one scene, but got '%s' and '%s'; the commands are render, info, scenes, bench and doctor",
+            error,
+            "expected one scene, but got '%s' and '%s'; the commands are render, info, scenes, bake, bench and doctor",
             options->scene, word);
     options->scene = options->scene ? options->scene : word;
     return ARRAY_PUSH(options->scenes, word) || FAIL_MEMORY(error);
@@ -172,7 +181,7 @@ static bool take_word(const char *word, bool may_be_command, Options *options, E
 
 static bool check_together(Options *options, Error *error) {
     const Command command = options->command;
-    const bool needs_scene = command == COMMAND_RENDER || command == COMMAND_INFO || command == COMMAND_BENCH;
+    const bool needs_scene = command != COMMAND_SCENES && command != COMMAND_DOCTOR;
     if (command != COMMAND_LIVE && needs_scene != (options->scene != NULL))
         return FAIL(error, "%s %s", COMMAND_NAMES[command], needs_scene ? "needs a scene" : "takes no scene");
     if (options->cells.columns && options->pixels.columns)
@@ -183,8 +192,8 @@ static bool check_together(Options *options, Error *error) {
         return FAIL(error, "--record goes with the live view; 'raytty render -o FILE.cast' makes a cast without one");
     if (options->json && command != COMMAND_INFO && command != COMMAND_BENCH)
         return FAIL(error, "--json goes with 'raytty info' and 'raytty bench'");
-    if (options->sampling.samples && options->sampling.kind != SAMPLER_FULL)
-        return FAIL(error, "--samples goes with --sampler full");
+    if (options->sampling.samples && options->sampling.kind != SAMPLER_FULL && options->light != LIGHTING_PATH)
+        return FAIL(error, "--samples goes with --sampler full, or with --light path");
     return true;
 }
 
@@ -215,6 +224,7 @@ void options_print_help(FILE *stream) {
           "  raytty render [options] SCENE [-o FILE]  write pictures, text or a cast\n"
           "  raytty info [--json] SCENE               count what is in a scene\n"
           "  raytty scenes                            list the built-in scenes\n"
+          "  raytty bake [options] SCENE              work out its light, for the cache\n"
           "  raytty bench [--json] [options] SCENE    time the tour, with no terminal\n"
           "  raytty doctor                            show what this terminal can do\n\n"
           "SCENE is a built-in name, a .scene file, an .hdr panorama, or a model: PLY, STL,\n"

@@ -4,8 +4,9 @@
 #include <stdio.h>
 
 #include "accel/kernel.h"
+#include "app/light_mode.h"
 #include "app/option_value.h"
-#include "app/studio.h"
+#include "bake/bake.h"
 #include "cell/fit.h"
 #include "sample/sampler.h"
 #include "term/terminal.h"
@@ -19,6 +20,7 @@ typedef enum Command {
     COMMAND_RENDER,
     COMMAND_INFO,
     COMMAND_SCENES,
+    COMMAND_BAKE,
     COMMAND_BENCH,
     COMMAND_DOCTOR,
     COMMAND_HELP,
@@ -36,6 +38,9 @@ typedef struct Options {
     UpAxis up;
     Look look;
     double island_share;
+    LightMode light;
+    BakeQuality bake_quality;
+    float stops;
     Size cells, pixels; /* in both, `columns` is the width */
     CellStyle style;
     float cell_shape; /* height over width; always set, as is `fps` */

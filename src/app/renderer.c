@@ -1,10 +1,16 @@
 #include "app/renderer.h"
 
+#include "base/clock.h"
+#include "trace/path.h"
+
+enum { SETTLED_PATHS = 256, PATHS_BETWEEN_DEADLINES = 4096 };
+
 _Static_assert((int)SOURCE_BATCH <= (int)RAY_BATCH_SIZE, "the tracer takes a sampler's batch whole");
 
 bool renderer_init(Renderer *renderer, int width, int height, Pool *pool, Error *error) {
     *renderer = (Renderer){.pool = pool, .point_aspect = 1, .shot.tone_mapped = true};
     renderer->picture = image_create(&renderer->arena, width, height);
+    film_init(&renderer->film, width, height, &renderer->arena);
     sampler_init(&renderer->sampler, width, height, pool, &renderer->arena);
     return !renderer->arena.failed || FAIL_MEMORY(error);
 }
@@ -29,16 +35,56 @@ static void trace_shot(const void *shot, const Vec2 *points, size_t count, float
     tracer_trace(shot, points, count, footprint, colors_out);
 }
 
+static void trace_paths(const void *shot, const Vec2 *points, size_t count, float footprint, Rgb *colors_out) {
+    paths_trace(shot, points, count, footprint, colors_out);
+}
+
+void renderer_set_light(Renderer *renderer, LightMode mode, const LightStore *store, float unbaked_share) {
+    renderer->traces_paths = mode == LIGHTING_PATH;
+    renderer->shot.store = store;
+    renderer->shot.unbaked_share = unbaked_share;
+}
+
+/* Noise would draw an adaptive sampler's rays to no purpose, so a moving picture is sampled evenly. */
+static SampleReport sample_paths(Renderer *renderer, Sampling sampling, Budget budget) {
+    renderer->film_samples = sampling.samples ? sampling.samples : SETTLED_PATHS;
+    if (sampling.kind == SAMPLER_FULL)
+        return (SampleReport){.rays = film_expose(&renderer->film, &renderer->shot,
+                                                  sampling.samples ? sampling.samples : 4, SIZE_MAX, renderer->pool)};
+    return sampler_sample(&renderer->sampler, (Source){trace_paths, &renderer->shot},
+                          (Sampling){.kind = SAMPLER_UNIFORM}, budget);
+}
+
+static size_t refine_paths(Renderer *renderer, Budget budget) {
+    const size_t turn =
+        budget.rays == SIZE_MAX ? SIZE_MAX : (size_t)PATHS_BETWEEN_DEADLINES * pool_threads(renderer->pool);
+    size_t paths = 0;
+    do
+        paths += film_expose(&renderer->film, &renderer->shot, renderer->film_samples, turn, renderer->pool);
+    while (!renderer_is_settled(renderer) && paths / 4 < budget.rays && clock_now_s() < budget.deadline_s);
+    return paths;
+}
+
+bool renderer_is_settled(const Renderer *renderer) {
+    return renderer->traces_paths ? film_samples(&renderer->film) >= renderer->film_samples
+                                  : sampler_is_settled(&renderer->sampler);
+}
+
 SampleReport renderer_sample(Renderer *renderer, Stage *stage, Viewpoint viewpoint, Sampling sampling, Budget budget) {
     stage_pose(stage, viewpoint.time_s, renderer->pool);
     renderer->shot.stage = stage;
     renderer->shot.lens =
         lens_create(viewpoint.pose, renderer->picture.width, renderer->picture.height, renderer->point_aspect);
     coronas_find(&renderer->shot, &renderer->coronas);
+    film_restart(&renderer->film);
+    if (renderer->traces_paths)
+        return sample_paths(renderer, sampling, budget);
     return sampler_sample(&renderer->sampler, (Source){trace_shot, &renderer->shot}, sampling, budget);
 }
 
 size_t renderer_refine(Renderer *renderer, Budget budget) {
+    if (renderer->traces_paths)
+        return refine_paths(renderer, budget);
     return sampler_refine(&renderer->sampler, (Source){trace_shot, &renderer->shot}, budget);
 }
 
@@ -48,7 +94,9 @@ static void draw_coronas_task(void *context, size_t row) {
 }
 
 void renderer_develop(Renderer *renderer, bool overlay) {
-    sampler_develop(&renderer->sampler, overlay, &renderer->picture);
+    if (film_samples(&renderer->film) == 0)
+        sampler_develop(&renderer->sampler, overlay, &renderer->picture);
+    film_develop(&renderer->film, &renderer->shot, &renderer->picture, renderer->pool);
     if (renderer->coronas.count > 0)
         pool_run(renderer->pool, (size_t)renderer->picture.height, draw_coronas_task, renderer);
     if (renderer->fitter.best.cells)

@@ -2,9 +2,11 @@
  * `bench`. For the frame thread. Nothing allocates after the _init and _set_ calls. */
 #pragma once
 
+#include "app/light_mode.h"
 #include "cell/encoder.h"
 #include "sample/sampler.h"
 #include "trace/corona.h"
+#include "trace/film.h"
 
 typedef struct Renderer {
     Arena arena;
@@ -13,6 +15,9 @@ typedef struct Renderer {
     Shot shot;
     Coronas coronas;
     Sampler sampler;
+    bool traces_paths;
+    Film film;        /* on which those settle */
+    int film_samples; /* that it is to have */
     Image picture;
     Arena fitter_arena;
     Fitter fitter; /* these two are only for a picture of whole cells, after renderer_set_style */
@@ -31,11 +36,16 @@ void renderer_free(Renderer *renderer);
 /* `cell_shape` is a cell's height over its width. */
 bool renderer_set_style(Renderer *renderer, CellStyle style, float cell_shape, Error *error);
 
+/* For the next picture. The store must last until the one after it is started. */
+void renderer_set_light(Renderer *renderer, LightMode mode, const LightStore *store, float unbaked_share);
+
 /* Poses the stage and starts a new picture. */
 SampleReport renderer_sample(Renderer *renderer, Stage *stage, Viewpoint viewpoint, Sampling sampling, Budget budget);
 
 /* Goes on with the last picture, toward its settled state. Returns the rays that it used. */
 size_t renderer_refine(Renderer *renderer, Budget budget);
+
+bool renderer_is_settled(const Renderer *renderer);
 
 /* Makes `picture` from the samples so far and, if there is a style, fits cells to it. */
 void renderer_develop(Renderer *renderer, bool overlay);

@@ -68,7 +68,9 @@ static bool read_subject(Subject *subject, Request request, Error *error) {
     case SUBJECT_MODEL:
         return studio_load(&subject->studio, name, request.import, scene, error) &&
                studio_arrange(&subject->studio, request.up, request.look, error);
-    case SUBJECT_BUILTIN: return scene_parse(name, find_builtin(name)->text, scene, error);
+    case SUBJECT_BUILTIN:
+        return scene_parse(name, find_builtin(name)->text, scene, error) &&
+               import_scene_files(scene, request.import, error);
     default: return read_scene_file(name, scene, error) && import_scene_files(scene, request.import, error);
     }
 }
@@ -89,12 +91,19 @@ Subject *subject_load(Request request, Error *error) {
     }
     if (request.kernel)
         exposure_meter(&subject->stage);
+    subject_expose(subject, request.stops);
     return subject;
+}
+
+void subject_expose(Subject *subject, float stops) {
+    subject->stage.exposure *= exp2f(stops - subject->stops);
+    subject->stops = stops;
 }
 
 void subject_free(Subject *subject) {
     if (!subject)
         return;
+    light_store_free(subject->store);
     stage_free(&subject->stage);
     studio_free(&subject->studio);
     scene_free(&subject->scene);
@@ -102,16 +111,22 @@ void subject_free(Subject *subject) {
 }
 
 bool subject_rearrange(Subject *subject, UpAxis up, Look look, Pool *pool, Error *error) {
+    light_store_free(subject->store);
+    subject->store = NULL;
     if (!studio_arrange(&subject->studio, up, look, error) || !stage_refresh(&subject->stage, pool, error))
         return false;
     exposure_meter(&subject->stage);
+    subject->stage.exposure *= exp2f(subject->stops);
     return true;
 }
 
+void print_warning(const char *text) {
+    char safe[sizeof(Error)];
+    text_sanitize(text, safe, sizeof safe);
+    fprintf(stderr, "raytty: warning: %s\n", safe);
+}
+
 void subject_print_warnings(const Subject *subject) {
-    for (size_t i = 0; i < subject->scene.warning_count; i++) {
-        char safe[sizeof(Error)];
-        text_sanitize(subject->scene.warnings[i], safe, sizeof safe);
-        fprintf(stderr, "raytty: warning: %s\n", safe);
-    }
+    for (size_t i = 0; i < subject->scene.warning_count; i++)
+        print_warning(subject->scene.warnings[i]);
 }

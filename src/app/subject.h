@@ -2,7 +2,9 @@
 #pragma once
 
 #include "app/studio.h"
-#include "trace/stage.h"
+#include "trace/light_store.h"
+
+#define MOST_STOPS 20.0F
 
 typedef enum SubjectKind {
     SUBJECT_BUILTIN,
@@ -18,6 +20,7 @@ typedef struct Request {
     ImportSettings import;
     UpAxis up; /* these two are for a model */
     Look look;
+    float stops; /* of exposure, above the automatic one */
 } Request;
 
 typedef struct Subject {
@@ -26,6 +29,8 @@ typedef struct Subject {
     Scene scene;
     Studio studio; /* for a model */
     Stage stage;
+    float stops;
+    LightStore *store; /* its baked light, once there is any */
 } Subject;
 
 SubjectKind subject_kind_of(const char *name);
@@ -37,5 +42,8 @@ void subject_free(Subject *subject);
 /* For a model. After a failure the subject can only be freed. */
 bool subject_rearrange(Subject *subject, UpAxis up, Look look, Pool *pool, Error *error);
 
+void subject_expose(Subject *subject, float stops);
+
 /* On standard error. */
+void print_warning(const char *text);
 void subject_print_warnings(const Subject *subject);

@@ -3,6 +3,7 @@
 
 #include <sched.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 unsigned thread_cpu_count(void) {
@@ -13,6 +14,12 @@ unsigned thread_cpu_count(void) {
 #endif
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (unsigned)online : 1;
+}
+
+void thread_stand_back(void) {
+#ifdef __linux__ /* elsewhere it would be the whole process */
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
+#endif
 }
 
 bool thread_start(pthread_t *thread_out, void *(*run)(void *), void *argument) {

@@ -10,6 +10,9 @@ unsigned thread_cpu_count(void);
 /* Starts a thread that takes no signal but its own faults, so that handlers interrupt the main thread alone. */
 bool thread_start(pthread_t *thread_out, void *(*run)(void *), void *argument);
 
+/* Lowers the priority of the calling thread, and of those that it starts, where threads can have their own. */
+void thread_stand_back(void);
+
 /* Goes in the body of a spin loop. */
 static inline void thread_relax(void) {
 #if defined(__x86_64__) || defined(__i386__)

@@ -4,6 +4,7 @@
 
 #include "import/image.h"
 #include "import/mend.h"
+#include "import/recipes.h"
 #include "import/redress.h"
 
 static ModelReader *reader_for(const char *path) {
@@ -59,22 +60,31 @@ static bool expand(Scene *scene, const Object *block, const Model *models, Dress
                    Error *error) {
     const ModelUse *use = &scene->model_uses.items[block->mesh];
     const Model *model = &models[use->file];
-    Place place = scene->model_files.items[use->file].place;
+    Place place = scene->model_sources.items[use->file].file.place;
     if (!dressed->objects || dressed->material != block->material)
         *dressed = (Dressed){redress(model, use, block->material, scratch, &place), block->material};
     return (dressed->objects && place_objects(model, dressed->objects, block->group, error)) ||
            fail_at(scene, place, error);
 }
 
+static bool follow_recipe(const ModelSource *source, Scene *scene, ImportSettings settings, Model *model_out,
+                          Error *error) {
+    return model_start(model_out, source->file.path, scene, settings.progress, error) &&
+           (source->recipe->limbs ? blob_make : lathe_make)(model_out, source->recipe) &&
+           model_mend(model_out, 0, settings.pool);
+}
+
 static bool read_models(Scene *scene, ImportSettings settings, Arena *scratch, Error *error) {
-    Model *models = ARENA_ARRAY(scratch, Model, scene->model_files.count);
+    Model *models = ARENA_ARRAY(scratch, Model, scene->model_sources.count);
     Dressed *dressed = ARENA_ARRAY(scratch, Dressed, scene->model_uses.count);
     if (scratch->failed)
         return FAIL_MEMORY(error);
     bool ok = true;
-    for (size_t i = 0; ok && i < scene->model_files.count; i++) {
-        const FileReference *file = &scene->model_files.items[i];
-        ok = import_model(file->path, scene, settings, &models[i], error) || fail_at(scene, file->place, error);
+    for (size_t i = 0; ok && i < scene->model_sources.count; i++) {
+        const ModelSource *source = &scene->model_sources.items[i];
+        ok = (source->recipe ? follow_recipe(source, scene, settings, &models[i], error)
+                             : import_model(source->file.path, scene, settings, &models[i], error)) ||
+             fail_at(scene, source->file.place, error);
     }
     Contents parsed = {.objects = scene->contents.objects};
     memset(&scene->contents.objects, 0, sizeof scene->contents.objects);
@@ -84,7 +94,7 @@ static bool read_models(Scene *scene, ImportSettings settings, Arena *scratch, E
                                          : contents_add_object(&scene->contents, *object, error);
     }
     contents_free(&parsed);
-    for (size_t i = 0; i < scene->model_files.count; i++)
+    for (size_t i = 0; i < scene->model_sources.count; i++)
         model_free(&models[i]);
     return ok;
 }
@@ -106,7 +116,7 @@ bool import_scene_files(Scene *scene, ImportSettings settings, Error *error) {
     if (sky->file.path && !image_read_radiance(sky->file.path, &scene->arena, &sky->panorama, error))
         return fail_at(scene, sky->file.place, error);
     Arena scratch = {0};
-    const bool ok = scene->model_files.count == 0 || read_models(scene, settings, &scratch, error);
+    const bool ok = scene->model_sources.count == 0 || read_models(scene, settings, &scratch, error);
     arena_free(&scratch);
     return ok;
 }

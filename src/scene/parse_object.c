@@ -68,19 +68,32 @@ static const ShapeSyntax SHAPES[] = {
 
 };
 
+uint32_t parser_add_source(Parser *parser, ModelSource source) {
+    Scene *scene = parser->scene;
+    if (scene->model_sources.count == SCENE_MAX_FILES)
+        reader_fail(&parser->reader, source.file.place, "more models than the limit of %d", SCENE_MAX_FILES);
+    reader_has_memory(&parser->reader, ARRAY_PUSH(scene->model_sources, source));
+    return (uint32_t)scene->model_sources.count - 1;
+}
+
+void parser_add_mesh(Parser *parser, const Block *block, uint32_t group, ModelUse use) {
+    parser_add_object(parser, (Object){.shape = SHAPE_MESH,
+                                       .group = group,
+                                       .material = parser_material_of(parser, block),
+                                       .mesh = (uint32_t)parser->scene->model_uses.count});
+    reader_has_memory(&parser->reader, ARRAY_PUSH(parser->scene->model_uses, use));
+}
+
 /* A file that is named twice is read and built once. */
 static uint32_t model_file_of(Parser *parser, const Block *block) {
     Scene *scene = parser->scene;
     const FileReference file = parser_file_of(parser, block);
     if (!file.path)
         return 0;
-    for (uint32_t i = 0; i < scene->model_files.count; i++)
-        if (strcmp(scene->model_files.items[i].path, file.path) == 0)
+    for (uint32_t i = 0; i < scene->model_sources.count; i++)
+        if (!scene->model_sources.items[i].recipe && strcmp(scene->model_sources.items[i].file.path, file.path) == 0)
             return i;
-    if (scene->model_files.count == SCENE_MAX_FILES)
-        reader_fail(&parser->reader, file.place, "more model files than the limit of %d", SCENE_MAX_FILES);
-    reader_has_memory(&parser->reader, ARRAY_PUSH(scene->model_files, file));
-    return (uint32_t)scene->model_files.count - 1;
+    return parser_add_source(parser, (ModelSource){file, NULL});
 }
 
 static Change parse_change(Parser *parser, WordId word) {
@@ -115,16 +128,16 @@ static void parse_mesh(Parser *parser, uint32_t group) {
     }
     use.file = model_file_of(parser, &block);
     use.changes = parser_keep(parser, changes, use.change_count, sizeof(Change));
-    parser_add_object(parser, (Object){.shape = SHAPE_MESH,
-                                       .group = group,
-                                       .material = parser_material_of(parser, &block),
-                                       .mesh = (uint32_t)parser->scene->model_uses.count});
-    reader_has_memory(reader, ARRAY_PUSH(parser->scene->model_uses, use));
+    parser_add_mesh(parser, &block, group, use);
 }
 
 void parse_shape(Parser *parser, WordId word, uint32_t group) {
     if (word == WORD_MESH) {
         parse_mesh(parser, group);
+        return;
+    }
+    if (word == WORD_BLOB || word == WORD_LATHE) {
+        parse_recipe(parser, word, group);
         return;
     }
     const ShapeSyntax *syntax = SHAPES;

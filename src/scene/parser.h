@@ -27,7 +27,8 @@ typedef ARRAY_OF(Key) KeyList;
 
 /* The words that parse_member takes. */
 #define MEMBER_WORDS                                                                                                   \
-    WORD_SPHERE, WORD_PLANE, WORD_QUAD, WORD_BOX, WORD_CYLINDER, WORD_MESH, WORD_LIGHT, WORD_GROUP, WORD_INSTANCE
+    WORD_SPHERE, WORD_PLANE, WORD_QUAD, WORD_BOX, WORD_CYLINDER, WORD_MESH, WORD_BLOB, WORD_LATHE, WORD_LIGHT,         \
+        WORD_GROUP, WORD_INSTANCE
 
 /* parse_group.c */
 void parse_member(Parser *parser, WordId word, uint32_t group);
@@ -39,6 +40,12 @@ void parser_add_light(Parser *parser, Light light);
 /* parse_object.c */
 void parse_shape(Parser *parser, WordId word, uint32_t group);
 void parse_light(Parser *parser, uint32_t group);
+
+uint32_t parser_add_source(Parser *parser, ModelSource source);
+void parser_add_mesh(Parser *parser, const Block *block, uint32_t group, ModelUse use);
+
+/* parse_recipe.c */
+void parse_recipe(Parser *parser, WordId word, uint32_t group);
 
 /* parse_material.c */
 void parse_material(Parser *parser);

@@ -32,7 +32,7 @@ void scene_free(Scene *scene) {
     for (size_t i = 0; i < scene->meshes.count; i++)
         mesh_free(&scene->meshes.items[i]);
     free(scene->meshes.items);
-    free(scene->model_files.items);
+    free(scene->model_sources.items);
     free(scene->model_uses.items);
     free(scene->images.items);
     free(scene->materials.items);

@@ -8,6 +8,7 @@
 #include "scene/material.h"
 #include "scene/mesh.h"
 #include "scene/mipmap.h"
+#include "scene/recipe.h"
 
 enum {
     SCENE_MAX_BYTES = 256 << 20,
@@ -92,7 +93,12 @@ typedef struct Change {
     Place place;
 } Change;
 
-/* A `mesh` block. */
+typedef struct ModelSource {
+    FileReference file; /* for a recipe, its word stands for the path */
+    const Recipe *recipe;
+} ModelSource;
+
+/* A `mesh`, `blob` or `lathe` block. */
 typedef struct ModelUse {
     uint32_t file;
     const Change *changes;
@@ -134,7 +140,7 @@ typedef struct Scene {
     Lantern lantern;
     Contents contents;
     ARRAY_OF(Material) materials;
-    ARRAY_OF(FileReference) model_files;
+    ARRAY_OF(ModelSource) model_sources;
     ARRAY_OF(ModelUse) model_uses;
     ARRAY_OF(Mesh) meshes;
     ARRAY_OF(ImageFile) images;

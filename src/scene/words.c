@@ -1,13 +1,18 @@
 #include "scene/words.h"
 
+#include "scene/recipe.h"
+
 #define POSITIVE VALUE_NUMBER, SCENE_MIN_SIZE, SCENE_MAX_NUMBER
 #define SHARE VALUE_NUMBER, 0, 1
 #define PLAIN(kind) VALUE_##kind, 0, 0
 
 const Word WORDS[WORD_COUNT] = {
     [WORD_NONE] = {"", PLAIN(OWN)},
+    [WORD_BLEND] = {"blend", VALUE_NUMBER, 0, SCENE_MAX_NUMBER},
+    [WORD_BLOB] = {"blob", PLAIN(OWN)},
     [WORD_BOX] = {"box", PLAIN(OWN)},
     [WORD_CAMERA] = {"camera", PLAIN(OWN)},
+    [WORD_CARVE] = {"carve", PLAIN(FLAG)},
     [WORD_CENTER] = {"center", PLAIN(VECTOR)},
     [WORD_CHECKER] = {"checker", PLAIN(OWN)},
     [WORD_CLOUDS] = {"clouds", SHARE},
@@ -20,6 +25,7 @@ const Word WORDS[WORD_COUNT] = {
     [WORD_DIRECTION] = {"direction", PLAIN(DIRECTION)},
     [WORD_DISTANCE] = {"distance", POSITIVE},
     [WORD_EMIT] = {"emit", PLAIN(COLOR)},
+    [WORD_FACETED] = {"faceted", PLAIN(FLAG)},
     [WORD_FILE] = {"file", PLAIN(TEXT)},
     [WORD_FOG] = {"fog", PLAIN(OWN)},
     [WORD_FOV] = {"fov", VALUE_NUMBER, 0.01F, 179},
@@ -33,7 +39,9 @@ const Word WORDS[WORD_COUNT] = {
     [WORD_INSIDE] = {"inside", PLAIN(OWN)},
     [WORD_INSTANCE] = {"instance", PLAIN(OWN)},
     [WORD_KEY] = {"key", PLAIN(OWN)},
+    [WORD_LATHE] = {"lathe", PLAIN(OWN)},
     [WORD_LIGHT] = {"light", PLAIN(OWN)},
+    [WORD_LIMB] = {"limb", PLAIN(OWN)},
     [WORD_LOOK_AT] = {"look_at", PLAIN(VECTOR)},
     [WORD_LOOP] = {"loop", POSITIVE},
     [WORD_MARBLE] = {"marble", PLAIN(OWN)},
@@ -50,6 +58,7 @@ const Word WORDS[WORD_COUNT] = {
     [WORD_ORBIT] = {"orbit", PLAIN(FLAG)},
     [WORD_PAINT] = {"paint", PLAIN(OWN)},
     [WORD_PAINTED] = {"painted", PLAIN(FLAG)},
+    [WORD_PAIR] = {"pair", PLAIN(FLAG)},
     [WORD_PART] = {"part", PLAIN(OWN)},
     [WORD_PERIOD] = {"period", POSITIVE},
     [WORD_PHASE] = {"phase", SHARE},
@@ -62,21 +71,26 @@ const Word WORDS[WORD_COUNT] = {
     [WORD_RECTANGLE] = {"rectangle", PLAIN(OWN)},
     [WORD_REFLECT] = {"reflect", PLAIN(COLOR)},
     [WORD_REPEAT] = {"repeat", PLAIN(OWN)},
+    [WORD_RING] = {"ring", PLAIN(OWN)},
     [WORD_ROTATE] = {"rotate", PLAIN(OWN)},
     [WORD_ROUGHNESS] = {"roughness", SHARE},
     [WORD_SCALE] = {"scale", PLAIN(FACTORS)},
     [WORD_SHININESS] = {"shininess", VALUE_NUMBER, 0, SCENE_MAX_NUMBER},
+    [WORD_SIDES] = {"sides", VALUE_NUMBER, 3, LATHE_MAX_SIDES},
     [WORD_SIZE] = {"size", PLAIN(FACTORS)},
     [WORD_SKY] = {"sky", PLAIN(OWN)},
     [WORD_SPECULAR] = {"specular", PLAIN(COLOR)},
     [WORD_SPEED] = {"speed", POSITIVE},
     [WORD_SPHERE] = {"sphere", PLAIN(OWN)},
     [WORD_SPIN] = {"spin", PLAIN(TURN)},
+    [WORD_STAGGER] = {"stagger", PLAIN(FLAG)},
+    [WORD_STEP] = {"step", POSITIVE},
     [WORD_STRENGTH] = {"strength", SHARE},
     [WORD_STRIPES] = {"stripes", PLAIN(OWN)},
     [WORD_SUN] = {"sun", PLAIN(OWN)},
     [WORD_SWAY] = {"sway", PLAIN(OWN)},
     [WORD_TEXTURE] = {"texture", PLAIN(OWN)},
+    [WORD_TIP] = {"tip", POSITIVE},
     [WORD_TO] = {"to", PLAIN(VECTOR)},
     [WORD_TRANSLATE] = {"translate", PLAIN(VECTOR)},
     [WORD_U] = {"u", PLAIN(DIRECTION)},

@@ -113,8 +113,8 @@ TEST(instances_and_repeats_copy_with_their_own_materials) {
     assert_at(center_in_world(&scene, 4, 0), -1, 0, 7);
     assert_string_equal(scene.materials.items[scene.contents.objects.items[4].material].name, "b");
     assert_string_equal(scene.materials.items[scene.contents.objects.items[5].material].name, "a");
-    assert_int_equal(scene.model_files.count, 1);
-    assert_string_equal(scene.model_files.items[0].path, "dir/m.obj");
+    assert_int_equal(scene.model_sources.count, 1);
+    assert_string_equal(scene.model_sources.items[0].file.path, "dir/m.obj");
     scene_free(&scene);
 }
 

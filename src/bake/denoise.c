@@ -1,0 +1,116 @@
+#include "bake/denoise.h"
+
+enum { SWEEPS = 8, NODES_A_TASK = 4096 }; /* an even number, so that the result ends where it began */
+
+static const float PRIOR_SAMPLES = 8; /* that the clump's level and noise count for, beside a node's own samples */
+static const float STEP_SIGMAS = 3;
+static const float DAMPING = 0.8F; /* or a chequerboard would only change places */
+
+typedef struct Noisiness {
+    float grain;    /* the variance of a unit of weight over its mean: for photons, the size of one */
+    float reach;    /* the weight that it takes to bring the noise down to the tolerance */
+    float mean;     /* of its own samples */
+    float variance; /* of that mean */
+} Noisiness;
+
+typedef struct Layer {
+    const GraphLevel *level;
+    const struct Layer *above;
+    float tolerance;
+    const Tally *tallies;
+    Noisiness *noise;
+    float *conductances; /* for each link */
+    Rgb *lights, *next;
+} Layer;
+
+static void start_nodes(void *context, size_t first, size_t end) {
+    const Layer *layer = context;
+    for (size_t node = first; node < end; node++) {
+        const Tally *tally = &layer->tallies[node];
+        const float weight = max_f(tally->weight, 1e-12F);
+        const float sum = rgb_luminance(tally->sum);
+        const uint32_t clump = layer->above ? layer->level->clumps[node] : NO_SITE;
+        layer->lights[node] = clump == NO_SITE ? tally->sum / weight : layer->above->lights[clump];
+        const float prior = clump == NO_SITE ? 0 : PRIOR_SAMPLES * layer->above->noise[clump].grain;
+        const float grain = (tally->squares + square(prior) / PRIOR_SAMPLES) / (sum + prior + 1e-30F);
+        const float expected = (sum + prior) / (weight + prior / (rgb_luminance(layer->lights[node]) + 1e-30F));
+        const float tolerated = layer->tolerance * (expected + tally->backdrop / weight) + 1e-30F;
+        layer->noise[node] = (Noisiness){grain, min_f(grain / tolerated * (expected / tolerated), 1e12F), sum / weight,
+                                         grain * expected / weight};
+    }
+}
+
+static void open_links(void *context, size_t first, size_t end) {
+    const Layer *layer = context;
+    const GraphLevel *level = layer->level;
+    for (size_t node = first; node < end; node++)
+        for (uint32_t link = level->starts[node]; link < level->starts[node + 1]; link++) {
+            const Noisiness *a = &layer->noise[node];
+            const Noisiness *b = &layer->noise[level->links[link]];
+            const float step = square(a->mean - b->mean) / (square(STEP_SIGMAS) * (a->variance + b->variance) + 1e-30F);
+            layer->conductances[link] = min_f(a->reach, b->reach) / (1 + square(min_f(step, 1e6F)));
+        }
+}
+
+static void sweep(void *context, size_t first, size_t end) {
+    const Layer *layer = context;
+    const GraphLevel *level = layer->level;
+    for (size_t node = first; node < end; node++) {
+        Rgb sum = layer->tallies[node].sum;
+        float conductance = 0;
+        for (uint32_t link = level->starts[node]; link < level->starts[node + 1]; link++) {
+            sum += layer->lights[level->links[link]] * layer->conductances[link];
+            conductance += layer->conductances[link];
+        }
+        const float inertia = conductance * (1 / DAMPING - 1) + 1e-12F;
+        layer->next[node] =
+            (sum + layer->lights[node] * inertia) / (layer->tallies[node].weight + conductance + inertia);
+    }
+}
+
+static bool solve(Layer *layer, Effort *effort) {
+    const size_t count = layer->level->count;
+    bool ok = effort_run(effort, count, NODES_A_TASK, start_nodes, layer) &&
+              effort_run(effort, count, NODES_A_TASK, open_links, layer);
+    for (int i = 0; ok && i < SWEEPS; i++) {
+        ok = effort_run(effort, count, NODES_A_TASK, sweep, layer);
+        Rgb *swept = layer->next;
+        layer->next = layer->lights;
+        layer->lights = swept;
+    }
+    return ok;
+}
+
+static const Tally *pool_tallies(const Layer *below, size_t count, Arena *arena) {
+    Tally *pooled = ARENA_ARRAY(arena, Tally, count);
+    for (size_t node = 0; !arena->failed && node < below->level->count; node++) {
+        if (below->level->clumps[node] == NO_SITE)
+            continue;
+        const Tally *part = &below->tallies[node];
+        Tally *whole = &pooled[below->level->clumps[node]];
+        *whole = (Tally){whole->sum + part->sum, whole->weight + part->weight, whole->squares + part->squares,
+                         whole->backdrop + part->backdrop};
+    }
+    return pooled;
+}
+
+bool denoise(const Graph *graph, const Tally *tallies, float tolerance, Effort *effort, Rgb *lights_out) {
+    Arena scratch = {0};
+    Layer layers[GRAPH_MAX_LEVELS];
+    for (size_t i = 0; i < graph->level_count; i++) {
+        const GraphLevel *level = &graph->levels[i];
+        layers[i] = (Layer){level,
+                            i + 1 < graph->level_count ? &layers[i + 1] : NULL,
+                            tolerance,
+                            i == 0 ? tallies : pool_tallies(&layers[i - 1], level->count, &scratch),
+                            ARENA_ARRAY(&scratch, Noisiness, level->count),
+                            ARENA_ARRAY(&scratch, float, level->starts[level->count]),
+                            i == 0 ? lights_out : ARENA_ARRAY(&scratch, Rgb, level->count),
+                            ARENA_ARRAY(&scratch, Rgb, level->count)};
+    }
+    bool ok = !scratch.failed;
+    for (size_t i = graph->level_count; ok && i-- > 0;)
+        ok = solve(&layers[i], effort);
+    arena_free(&scratch);
+    return ok;
+}

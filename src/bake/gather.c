@@ -1,0 +1,64 @@
+#include "bake/gather.h"
+
+#include "bake/refine.h"
+
+/* Each round's store is nearer the truth than the last, so older paths count for less. */
+static const float MEMORY = 0.5F;
+
+/* Most paths go by area. A small site gets more than that, as it is small because the light changes there. */
+static const float LEAST_CLAIM = 0.02F;
+static const float DARK_CLAIM = 1.0F / 16;
+
+typedef struct Job {
+    const Tiling *tiling;
+    Transport transport;
+    float level;
+    float paths_a_claim;
+} Job;
+
+static float claim_of(const Site *site, float level) {
+    const float claim = min_f(site->area / square(site->spacing), 1) + LEAST_CLAIM;
+    return level > 0 && site_is_dark(site, level) ? claim * DARK_CLAIM : claim;
+}
+
+static void follow(const Job *job, Walker *walkers, Site *const *owners, size_t count) {
+    paths_follow(&job->transport, walkers, count);
+    for (size_t i = 0; i < count; i++) {
+        Tally *tally = &owners[i]->gathered;
+        tally->sum += walkers[i].radiance;
+        tally->weight++;
+        tally->squares += square(rgb_luminance(walkers[i].radiance - owners[i]->bounced));
+    }
+}
+
+static void gather(void *context, size_t first, size_t end) {
+    const Job *job = context;
+    Walker walkers[RAY_BATCH_SIZE];
+    Site *owners[RAY_BATCH_SIZE];
+    size_t count = 0;
+    for (size_t index = first; index < end; index++) {
+        Site *site = &job->tiling->sites.items[index];
+        site->gathered =
+            (Tally){site->gathered.sum * MEMORY, site->gathered.weight * MEMORY, site->gathered.squares * MEMORY, 0};
+        const Vec3 normal = vec3_normalize(normal_unpack(site->normal));
+        const uint32_t paths = 1 + (uint32_t)clamp_f(claim_of(site, job->level) * job->paths_a_claim, 0, 1 << 14);
+        for (uint32_t i = 0; i < paths; i++) {
+            owners[count] = site;
+            walkers[count++] =
+                walker_from_surface(site->origin, normal, (Dice){hash_mix((uint32_t)index), site->paths++, 0});
+            if (count == RAY_BATCH_SIZE) {
+                follow(job, walkers, owners, count);
+                count = 0;
+            }
+        }
+    }
+    follow(job, walkers, owners, count);
+}
+
+bool gather_light(Tiling *tiling, Transport transport, size_t paths, float level, Effort *effort) {
+    double claims = 1e-9;
+    for (size_t i = 0; i < tiling->sites.count; i++)
+        claims += (double)claim_of(&tiling->sites.items[i], level);
+    return effort_run(effort, tiling->sites.count, 16, gather,
+                      &(Job){tiling, transport, level, (float)((double)paths / claims)});
+}

@@ -1,0 +1,8 @@
+/* Paths from the sites, for the light that has bounced. With a store, each ends at the first diffuse surface. */
+#pragma once
+
+#include "bake/tiling.h"
+#include "trace/path.h"
+
+/* Adds about `paths` to the sites' tallies, and at least one to each. False if it was cancelled. */
+bool gather_light(Tiling *tiling, Transport transport, size_t paths, float level, Effort *effort);

@@ -1,0 +1,6 @@
+/* A bake's name: a digest of all that affects its light. The camera, the fog and what moves do not. */
+#pragma once
+
+#include "bake/bake.h"
+
+uint64_t bake_key(const StillLife *still, BakeQuality quality);

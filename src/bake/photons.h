@@ -1,0 +1,10 @@
+/* Caustics: light from a lamp that only sharp mirrors and glass have turned (Arvo, "Backward Ray Tracing", 1986).
+ * Gathered paths leave out exactly these. A photon is shared among the sites as a look-up there would take them. */
+#pragma once
+
+#include "bake/aim.h"
+#include "bake/tiling.h"
+
+/* Adds to a zeroed tally for each site. The store is the tiling's. False if cancelled or out of memory. */
+bool photons_shoot(const Tiling *tiling, const LightStore *store, const Aim *aim, size_t count, uint32_t seed,
+                   Effort *effort, Tally *tallies);

@@ -1,0 +1,69 @@
+/* What has to be known of new tiles before light is put on them. */
+#include "bake/tiling.h"
+
+enum { TILES_A_BATCH = RAY_BATCH_SIZE / 4 };
+
+/* Of the spacing. What leaks across a whole triangle as small as this is a fraction of a cell wide. */
+static const float SMALLEST_TESTED = 1.0F / 8;
+
+static bool is_too_small(const Tiling *tiling, const Tile *tile) {
+    return tile->bits[0] + tile->bits[1] == 0 &&
+           tiling_length(tiling, tile, 0) < SMALLEST_TESTED * tiling->sites.items[tile->sites[0]].spacing;
+}
+
+/* A wall hides some corner from the middle. */
+static void find_walls(void *context, size_t first, size_t end) {
+    const Tiling *tiling = context;
+    while (first < end) {
+        Tile *tested[TILES_A_BATCH] = {0};
+        RayBatch batch;
+        batch.count = 0;
+        for (; first < end && batch.count < RAY_BATCH_SIZE; first++) {
+            Tile *tile = &tiling->tiles.items[first];
+            if (tile->kind != TILE_UNTESTED)
+                continue;
+            tile->kind = TILE_OPEN;
+            if (is_too_small(tiling, tile))
+                continue;
+            const Surface middle =
+                patch_surface(tiling->stage, tile->patch, tile_place(tile, (Vec2){0.5F, 0.5F}), tiling->focus);
+            tested[batch.count / 4] = tile;
+            for (int i = 0; i < 4; i++)
+                ray_batch_add(&batch, ray_to_site(&middle, tiling->sites.items[tile->sites[i]].origin));
+        }
+        tiling->stage->kernel->any(&tiling->stage->world, &batch);
+        for (size_t i = 0; i < batch.count; i++)
+            if (batch.instance[i] != NO_INSTANCE)
+                tested[i / 4]->kind = TILE_WALLED;
+    }
+}
+
+/* The integral of each corner's bilinear weight, where the density of area is itself bilinear. */
+static void share_area(const Tiling *tiling, const Tile *tile) {
+    Site *sites = tiling->sites.items;
+    const Actor *actor = &tiling->stage->actors[tile->patch.instance];
+    if (actor->mesh && mesh_is_cloud(actor->mesh)) { /* the balls overlap, and each shows about a third of its disc */
+        sites[tile->sites[0]].area = square(actor->mesh->radii.items[tile->patch.index / 2] * actor->scale.x);
+        return;
+    }
+    float density[4];
+    for (int i = 0; i < 4; i++) {
+        const Vec3 corner = sites[tile->sites[i]].position;
+        const int across = tile->sites[i] == tile->sites[i ^ 2] ? i : i ^ 2;
+        density[i] = vec3_length(vec3_cross(vec3_sub(sites[tile->sites[i ^ 1]].position, corner),
+                                            vec3_sub(sites[tile->sites[across]].position, corner)));
+    }
+    for (int i = 0; i < 4; i++)
+        sites[tile->sites[i]].area += (4 * density[i] + 2 * (density[i ^ 1] + density[i ^ 2]) + density[i ^ 3]) / 36;
+}
+
+bool tiling_survey(Tiling *tiling, Effort *effort) {
+    if (!effort_run(effort, tiling->tiles.count, 4096, find_walls, tiling))
+        return false;
+    for (size_t i = 0; i < tiling->sites.count; i++)
+        tiling->sites.items[i].area = 0;
+    for (size_t i = 0; i < tiling->tiles.count; i++)
+        if (tile_is_leaf(&tiling->tiles.items[i]))
+            share_area(tiling, &tiling->tiles.items[i]);
+    return true;
+}
