@@ -99,9 +99,9 @@ static bool refine(Baker *baker) {
 static bool bounce(Baker *baker, const LightStore *store, const Graph *graph, Tally *tallies, Rgb *lights) {
     Site *sites = baker->tiling.sites.items;
     const size_t count = baker->tiling.sites.count;
-    const bool has_photons = baker->plan.paths_for_photons == 0;
-    const double paths = fmax(baker->ration.paths, baker->ration.paths_a_site * (double)baker->tiling.corner_count) *
-                         baker->grade.work * (has_photons ? 1 : (double)baker->plan.paths_for_photons);
+    const bool has_photons = !baker->plan.without_photons;
+    const double paths =
+        fmax(baker->ration.paths, baker->ration.paths_a_site * (double)baker->tiling.corner_count) * baker->grade.work;
     const Transport transport = {baker->tiling.stage, baker->round > 0 ? store : NULL, has_photons};
     if (!gather_light(&baker->tiling, transport, (size_t)paths, baker->level,
                       effort_until(baker, baker->aim.has_work ? 0.6 : 1)))
@@ -154,9 +154,10 @@ static LightStore *run_round(Baker *baker) {
 
 LightStore *bake(const StillLife *still, BakePlan plan, Effort effort) {
     Baker baker = {.plan = plan, .grade = GRADES[plan.quality], .effort = effort};
+    baker.grade.work *= plan.work > 0 ? plan.work : 1;
     progress_report(effort.progress, "baking", 0);
     bool ok = tiling_init(&baker.tiling, &still->stage, baker.grade.divisions, &effort);
-    if (ok && plan.paths_for_photons == 0)
+    if (ok && !plan.without_photons && baker.tiling.sites.count > 0)
         aim_init(&baker.aim, &still->stage, baker.tiling.focus);
     LightStore *store = NULL;
     for (; ok && baker.round < baker.grade.rounds; baker.round++) {

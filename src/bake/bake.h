@@ -29,8 +29,9 @@ typedef void BakeWatcher(void *context, LightStore *store);
 
 typedef struct BakePlan {
     BakeQuality quality;
-    float paths_for_photons; /* for comparison: if not 0, there are no photons, and this many times the paths */
-    BakeWatcher *watcher;    /* may be NULL */
+    double work;          /* if not 0, a factor on that quality's paths and photons */
+    bool without_photons; /* to see what they are worth */
+    BakeWatcher *watcher; /* may be NULL */
     void *context;
 } BakePlan;
 

@@ -18,7 +18,7 @@ static int by_diameter(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-bool focus_find(const Stage *stage, Focus *focus_out) {
+static bool focus_among(const Stage *stage, bool with_lamps, Focus *focus_out) {
     ARRAY_OF(Bounds) probes = {0};
     const size_t each = MOST_PROBES / (stage->world.instance_count + 1) + 1;
     bool ok = true;
@@ -27,7 +27,7 @@ bool focus_find(const Stage *stage, Focus *focus_out) {
         const Mesh *mesh = stage->actors[i].mesh;
         const bool is_lamp = stage->actors[i].is_emitter && !stage->actors[i].object->piece_of &&
                              float4_max3(stage_material_at(stage, (uint32_t)i, 0)->color) == 0;
-        if (!instance_stands(instance) || instance->shape == SHAPE_PLANE || is_lamp)
+        if (!instance_stands(instance) || instance->shape == SHAPE_PLANE || (is_lamp && !with_lamps))
             continue;
         const size_t elements = mesh && each > 16 ? mesh_element_count(mesh) : 0;
         for (size_t element = 0; ok && element < elements; element += groups_of(elements, each))
@@ -47,4 +47,14 @@ bool focus_find(const Stage *stage, Focus *focus_out) {
         radius > 0 && radius < 1e12F ? (Focus){bounds_center(all), radius} : (Focus){.radius = RADIUS_AMONG_PLANES};
     free(probes.items);
     return ok;
+}
+
+/* A lamp may be far from all that it lights, or be the only small thing there is. */
+bool focus_find(const Stage *stage, Focus *focus_out) {
+    Focus with_lamps;
+    if (!focus_among(stage, false, focus_out) || !focus_among(stage, true, &with_lamps))
+        return false;
+    if (with_lamps.radius < focus_out->radius)
+        *focus_out = with_lamps;
+    return true;
 }

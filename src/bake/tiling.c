@@ -15,13 +15,13 @@ void tiling_free(Tiling *tiling) {
     ARRAY_FREE(tiling->slots);
 }
 
-/* It grows with the square of the distance, as the ground does that a pixel covers. So a plane has an end of tiles. */
+/* It grows faster than the distance, so that a plane's tiles come to an end. */
 float tiling_spacing_in(const Tiling *tiling, uint32_t instance, Bounds box) {
     const Vec3 center = tiling->focus.center;
     const float distance = vec3_length(vec3_sub(vec3_min(vec3_max(center, box.min), box.max), center));
     if (distance <= tiling->focus.radius)
         return tiling->spacing;
-    const float grown = tiling->spacing * square(distance / tiling->focus.radius);
+    const float grown = tiling->spacing * powf(distance / tiling->focus.radius, 1.5F);
     const Instance *object = &tiling->stage->world.instances[instance];
     if (object->shape == SHAPE_PLANE)
         return grown;
@@ -38,19 +38,27 @@ float tiling_length(const Tiling *tiling, const Tile *tile, int axis) {
     return sqrtf(longest2);
 }
 
+/* Where surfaces nearly touch, it stays between them. */
+static Vec3 origin_over(const Stage *stage, const Surface *surface, float lift) {
+    const Vec3 start = surface_exit(surface, 1);
+    const Vec3 rise = vec3_sub(vec3_along(surface->shadow_origin, surface->normal, lift), start);
+    const Hit hit = stage->kernel->nearest_one(&stage->world, (Ray){start, rise, 1});
+    return vec3_along(start, rise, hit.instance == NO_INSTANCE ? 1 : hit.distance / 2);
+}
+
 Site tiling_site_on(const Tiling *tiling, const Tile *tile, Vec2 within, Vec2 lengths) {
     const Surface exact = patch_surface(tiling->stage, tile->patch, tile_place(tile, within), tiling->focus);
     const float spacing = tiling_spacing_in(tiling, tile->patch.instance, (Bounds){exact.position, exact.position});
-    const float inset = max_f(0.02F * spacing / FINEST_DIVISION, 4 * exact.clearance);
+    const float inset = max_f(0.1F * spacing / FINEST_DIVISION, 8 * exact.clearance);
     const bool at_apex = exact.actor->mesh && tile->at[0] == 0 && within.x == 0;
     const Vec2 inside = {within.x + copysignf(min_f(inset / lengths.x, 0.1F), 0.75F - within.x),
                          at_apex ? 0.5F : within.y + copysignf(min_f(inset / lengths.y, 0.1F), 0.75F - within.y)};
     const Surface surface = patch_surface(tiling->stage, tile->patch, tile_place(tile, inside), tiling->focus);
-    const float lift = 2 * min_f(inset, 0.1F * max_f(lengths.x, lengths.y));
+    const float lift = min_f(inset, 0.1F * max_f(lengths.x, lengths.y));
     /* On the very edge of a box, the normal may be the next face's. */
     const bool is_on_edge = !exact.actor->mesh && vec3_dot(exact.normal, surface.normal) < 0.8F;
     return (Site){.position = exact.position,
-                  .origin = vec3_along(surface.shadow_origin, surface.normal, lift),
+                  .origin = origin_over(tiling->stage, &surface, lift),
                   .normal = normal_pack(is_on_edge ? surface.normal : exact.shading_normal),
                   .parents = {NO_SITE, NO_SITE},
                   .spacing = spacing};
@@ -85,6 +93,22 @@ static bool make_room(Tiling *tiling) {
            ARRAY_RESERVE(tiling->tiles, tiling->tiles.count + 2);
 }
 
+/* Until it has its own, a site takes the light of its parents, but not of one behind a wall. */
+static void inherit(const Tiling *tiling, const Tile *tile, Vec2 within, Site *site) {
+    const Stage *stage = tiling->stage;
+    Surface surface = patch_surface(stage, tile->patch, tile_place(tile, within), tiling->focus);
+    surface.position = site->origin;
+    float count = 0;
+    for (int i = 0; i < 2; i++) {
+        const Site *parent = &tiling->sites.items[site->parents[i]];
+        if (stage->kernel->nearest_one(&stage->world, ray_to_site(&surface, parent->origin)).instance != NO_INSTANCE)
+            continue;
+        count++;
+        site->bounced += (parent->bounced - site->bounced) / count;
+        site->caustic += (parent->caustic - site->caustic) / count;
+    }
+}
+
 static uint32_t halve_edge(Tiling *tiling, const Tile *tile, int axis, int side) {
     const Edge edge = tile_edge(tile, axis, side);
     if (edge.from == edge.to)
@@ -94,15 +118,13 @@ static uint32_t halve_edge(Tiling *tiling, const Tile *tile, int axis, int side)
     uint32_t *slot = slot_for(tiling, low, high);
     if (*slot)
         return *slot;
-    Site site = tiling_site_on(tiling, tile, axis ? (Vec2){(float)side, 0.5F} : (Vec2){0.5F, (float)side},
-                               (Vec2){tiling_length(tiling, tile, 0), tiling_length(tiling, tile, 1)});
-    for (int i = 0; i < 2; i++) {
-        site.parents[i] = i ? high : low;
-        Site *parent = &tiling->sites.items[site.parents[i]];
-        parent->is_parent = true;
-        site.bounced += parent->bounced / 2;
-        site.caustic += parent->caustic / 2;
-    }
+    const Vec2 within = axis ? (Vec2){(float)side, 0.5F} : (Vec2){0.5F, (float)side};
+    Site site =
+        tiling_site_on(tiling, tile, within, (Vec2){tiling_length(tiling, tile, 0), tiling_length(tiling, tile, 1)});
+    site.parents[0] = low;
+    site.parents[1] = high;
+    tiling->sites.items[low].is_parent = tiling->sites.items[high].is_parent = true;
+    inherit(tiling, tile, within, &site);
     tiling->sites.items[tiling->sites.count] = site;
     return *slot = (uint32_t)tiling->sites.count++;
 }

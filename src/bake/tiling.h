@@ -74,7 +74,7 @@ Site tiling_site_on(const Tiling *tiling, const Tile *tile, Vec2 within, Vec2 le
 /* NO_SITE if none has been made. */
 uint32_t tiling_midpoint(const Tiling *tiling, uint32_t a, uint32_t b);
 
-/* Halves a leaf. New sites take the mean of their parents' light. False if memory ran out. */
+/* Halves a leaf.  False if memory ran out. */
 bool tiling_split(Tiling *tiling, size_t index, int axis);
 
 /* Finds which new tiles have a wall between their sites, and every site's area. False if it was cancelled. */

@@ -1,7 +1,7 @@
 /* What has to be known of new tiles before light is put on them. */
 #include "bake/tiling.h"
 
-enum { TILES_A_BATCH = RAY_BATCH_SIZE / 4 };
+enum { MOST_RAYS_A_TILE = 8 };
 
 /* Of the spacing. What leaks across a whole triangle as small as this is a fraction of a cell wide. */
 static const float SMALLEST_TESTED = 1.0F / 8;
@@ -11,30 +11,40 @@ static bool is_too_small(const Tiling *tiling, const Tile *tile) {
            tiling_length(tiling, tile, 0) < SMALLEST_TESTED * tiling->sites.items[tile->sites[0]].spacing;
 }
 
-/* A wall hides some corner from the middle. */
+/* A wall hides some corner from the middle, or from the next corner. Over a curve the surface itself would do that. */
+static void add_sight_lines(const Tiling *tiling, const Tile *tile, RayBatch *batch) {
+    const Site *sites = tiling->sites.items;
+    const Surface middle =
+        patch_surface(tiling->stage, tile->patch, tile_place(tile, (Vec2){0.5F, 0.5F}), tiling->focus);
+    for (int i = 0; i < 4; i++) {
+        ray_batch_add(batch, ray_to_site(&middle, sites[tile->sites[i]].origin));
+        const Edge edge = tile_edge(tile, i / 2, i % 2);
+        const Vec3 from = sites[edge.from].origin;
+        if (edge.from != edge.to && middle.curvature == 0 && sites[edge.from].normal == sites[edge.to].normal)
+            ray_batch_add(batch, (Ray){from, vec3_sub(sites[edge.to].origin, from), 1});
+    }
+}
 static void find_walls(void *context, size_t first, size_t end) {
     const Tiling *tiling = context;
     while (first < end) {
-        Tile *tested[TILES_A_BATCH] = {0};
+        Tile *tested[RAY_BATCH_SIZE] = {0};
         RayBatch batch;
         batch.count = 0;
-        for (; first < end && batch.count < RAY_BATCH_SIZE; first++) {
+        for (; first < end && batch.count + MOST_RAYS_A_TILE <= RAY_BATCH_SIZE; first++) {
             Tile *tile = &tiling->tiles.items[first];
             if (tile->kind != TILE_UNTESTED)
                 continue;
             tile->kind = TILE_OPEN;
-            if (is_too_small(tiling, tile))
-                continue;
-            const Surface middle =
-                patch_surface(tiling->stage, tile->patch, tile_place(tile, (Vec2){0.5F, 0.5F}), tiling->focus);
-            tested[batch.count / 4] = tile;
-            for (int i = 0; i < 4; i++)
-                ray_batch_add(&batch, ray_to_site(&middle, tiling->sites.items[tile->sites[i]].origin));
+            size_t ray = batch.count;
+            if (!is_too_small(tiling, tile))
+                add_sight_lines(tiling, tile, &batch);
+            while (ray < batch.count)
+                tested[ray++] = tile;
         }
         tiling->stage->kernel->any(&tiling->stage->world, &batch);
         for (size_t i = 0; i < batch.count; i++)
             if (batch.instance[i] != NO_INSTANCE)
-                tested[i / 4]->kind = TILE_WALLED;
+                tested[i]->kind = TILE_WALLED;
     }
 }
 

@@ -9,25 +9,19 @@ Ray ray_to_site(const Surface *surface, Vec3 origin) {
     return (Ray){start, vec3_sub(origin, start), 1};
 }
 
-static Blend blend_divided(const LightStore *store, const Stage *stage, const Surface *surface, const Divide *divide,
-                           Float4 weights) {
+static Blend blend_divided(const Stage *stage, const Surface *surface, const Divide *divide, Float4 weights) {
     RayBatch batch;
     batch.count = 0;
     for (int i = 0; i < 4; i++)
         ray_batch_add(&batch, ray_to_site(surface, divide->origins[i]));
     stage->kernel->any(&stage->world, &batch);
     float sum = 0;
-    int darkest = 0;
+
     for (int i = 0; i < 4; i++) {
         weights[i] = batch.instance[i] == NO_INSTANCE ? weights[i] + 1e-4F : 0;
         sum += weights[i];
-        if (float4_sum3(store->lights.items[divide->sites[i]]) <
-            float4_sum3(store->lights.items[divide->sites[darkest]]))
-            darkest = i;
     }
-    if (sum == 0) /* in a crack between walls */
-        sum = weights[darkest] = 1;
-    return (Blend){divide->sites, weights / sum};
+    return (Blend){divide->sites, sum > 0 ? weights / sum : weights}; /* what sees no site is walled in, and dark */
 }
 
 static inline uint32_t fixed_place(float place) {
@@ -55,7 +49,7 @@ Blend light_store_blend(const LightStore *store, const Stage *stage, const Surfa
     const float y = within_rectangle(t, cell->bits[1]);
     const Float4 weights = (Float4){1 - x, x, 1 - x, x} * (Float4){1 - y, 1 - y, y, y};
     if (cell->kind == STORE_DIVIDED)
-        return blend_divided(store, stage, surface, &store->divides.items[cell->at[0]], weights);
+        return blend_divided(stage, surface, &store->divides.items[cell->at[0]], weights);
     return (Blend){cell->kind == STORE_SMOOTH ? cell->at : NULL, weights};
 }
 

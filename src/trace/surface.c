@@ -97,8 +97,9 @@ void surface_at(const Stage *stage, const Ray *ray, Hit hit, Surface *surface_ou
     surface->instance = &stage->world.instances[hit.instance];
     surface->material = stage_material_at(stage, hit.instance, hit.triangle);
     surface->hit = hit;
-    surface->position = vec3_along(ray->origin, ray->direction, hit.distance);
     surface->clearance = CLEARANCE * (vec3_magnitude(ray->origin) + hit.distance + surface->actor->extent);
+    /* A little short, or in a corner it might be rounded to the far side of the other wall. */
+    surface->position = vec3_along(ray->origin, ray->direction, max_f(hit.distance - surface->clearance / 4, 0));
     surface->curvature = 0;
     surface->from_inside = false;
     if (!surface->actor->mesh)

@@ -36,7 +36,7 @@ int scratch_enter(void **state) {
     snprintf(path, sizeof path, "%.*s:%s:/usr/sbin", (int)(path_name(RAYTTY_PROGRAM) - RAYTTY_PROGRAM), RAYTTY_PROGRAM,
              getenv("PATH"));
     setenv("PATH", path, 1);
-    return mkdtemp(folder) ? chdir(folder) : -1;
+    return mkdtemp(folder) ? setenv("XDG_CACHE_HOME", folder, 1) || chdir(folder) : -1;
 }
 
 int scratch_leave(void **state) {

@@ -1,8 +1,8 @@
 /* Scenes whose answers physics gives. */
-#include "import/import.h"
-#include "scene/parse.h"
+
 #include "support/check.h"
 #include "support/scratch.h"
+#include "support/view.h"
 #include "trace/corona.h"
 #include "trace/obstacle.h"
 
@@ -17,39 +17,10 @@
     "v -1 -1 -1\nv 1 -1 -1\nv 1 1 -1\nv -1 1 -1\nv -1 -1 1\nv 1 -1 1\nv 1 1 1\nv -1 1 1\n"                             \
     "f 1 2 3 4\nf 5 6 7 8\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n"
 
-enum { SIDE = 101 };
-
-typedef struct View {
-    Scene scene;
-    Stage stage;
-    Shot shot;
-} View;
-
-static void view_open(View *view, const char *text, double time_s) {
-    Error error;
-    CHECK(scene_parse("a.scene", text, &view->scene, &error) &&
-              import_scene_files(&view->scene, (ImportSettings){0}, &error) &&
-              stage_init(&view->stage, &view->scene, kernel_find(KERNEL_AUTO), NULL, NULL, &error),
-          "%s", error.message);
-    stage_pose(&view->stage, time_s, NULL);
-    view->shot = (Shot){.stage = &view->stage, .lens = lens_create(view->scene.camera.start, SIDE, SIDE, 1)};
-}
-
-static void view_close(View *view) {
-    stage_free(&view->stage);
-    scene_free(&view->scene);
-}
-
-static Rgb view_at(const View *view, float x, float y, float footprint) {
-    Rgb color;
-    tracer_trace(&view->shot, &(Vec2){x, y}, 1, footprint, &color);
-    return color;
-}
-
 static float seen_at_time(const char *text, double time_s) {
     View view;
     view_open(&view, text, time_s);
-    const float green = view_at(&view, SIDE / 2.0F, SIDE / 2.0F, 1)[1];
+    const float green = view_at(&view, VIEW_SIDE / 2.0F, VIEW_SIDE / 2.0F, 1)[1];
     view_close(&view);
     return green;
 }
@@ -237,8 +208,8 @@ TEST(only_a_light_in_view_has_a_corona) {
     static Coronas coronas;
     coronas_find(&view.shot, &coronas);
     assert_int_equal(coronas.count, 1);
-    Rgb row[SIDE] = {0};
-    coronas_draw(&coronas, SIDE / 2, SIDE, row);
+    Rgb row[VIEW_SIDE] = {0};
+    coronas_draw(&coronas, VIEW_SIDE / 2, VIEW_SIDE, row);
     assert_true(row[50][0] > row[53][0] && row[53][0] > row[58][0] && row[58][0] > 0);
     assert_near(row[62][0], 0, 0); /* a tenth of a radian is 10.8 points */
     view_close(&view);

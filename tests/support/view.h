@@ -1,0 +1,22 @@
+/* A scene's text, ready to trace from its camera with no tone mapping. */
+#pragma once
+
+#include "bake/bake.h"
+#include "trace/tracer.h"
+
+enum { VIEW_SIDE = 101 };
+
+typedef struct View {
+    Scene scene;
+    Stage stage;
+    Shot shot;
+    LightStore *store;
+} View;
+
+void view_open(View *view, const char *text, double time_s);
+void view_close(View *view);
+
+/* A draft bake with that share of its rays, which the shot then uses. */
+void view_bake(View *view, double work, Pool *pool);
+
+Rgb view_at(const View *view, float x, float y, float footprint);
