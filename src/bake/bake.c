@@ -29,7 +29,7 @@ typedef struct Ration {
     double lamp_rays; /* at most, for all the sites */
 } Ration;
 
-static const Ration FIRST_RATION = {1e5, 0, 1 << 16, 0};
+static const Ration FIRST_RATION = {1e5, 0.1, 1 << 16, 2e6};
 static const Ration MIDDLE_RATION = {1e6, 3, 1 << 19, 5e7};
 static const Ration LAST_RATION = {1e7, 64, 3 << 21, 1e12};
 
@@ -78,7 +78,7 @@ static bool shine(Baker *baker, double share) {
     while (samples > 1 &&
            (double)samples * (double)baker->tiling.sites.count > baker->ration.lamp_rays * baker->grade.work)
         samples /= 2;
-    return lamps_shine(&baker->tiling, samples, baker->level, effort_until(baker, share));
+    return lamps_shine(&baker->tiling, samples, effort_until(baker, share));
 }
 
 /* Sites are let out round by round, so that some are left for detail that shows late. */
@@ -87,6 +87,10 @@ static bool refine(Baker *baker) {
     Effort *effort = &baker->effort;
     const size_t most = tiling->corner_count +
                         baker->grade.extra_sites * (size_t)(baker->round + 2) / (size_t)(baker->grade.rounds + 1);
+    if (baker->round > 0) {
+        baker->level = refine_level(tiling);
+        refine_find_dark(tiling, baker->level);
+    }
     if (baker->round <= 1 && !refine_by_shape(tiling, baker->level, most, effort))
         return false;
     for (int pass = 0; pass < 2 && baker->round > 0; pass++)
@@ -103,8 +107,7 @@ static bool bounce(Baker *baker, const LightStore *store, const Graph *graph, Ta
     const double paths =
         fmax(baker->ration.paths, baker->ration.paths_a_site * (double)baker->tiling.corner_count) * baker->grade.work;
     const Transport transport = {baker->tiling.stage, baker->round > 0 ? store : NULL, has_photons};
-    if (!gather_light(&baker->tiling, transport, (size_t)paths, baker->level,
-                      effort_until(baker, baker->aim.has_work ? 0.6 : 1)))
+    if (!gather_light(&baker->tiling, transport, (size_t)paths, effort_until(baker, baker->aim.has_work ? 0.6 : 1)))
         return false;
     for (size_t i = 0; i < count; i++) {
         tallies[i] = sites[i].gathered;
@@ -146,7 +149,7 @@ static LightStore *run_round(Baker *baker) {
     ok = ok && !graph.arena.failed && bounce(baker, store, &graph, tallies, lights) &&
          (!baker->aim.has_work || focus_light(baker, store, &graph, tallies, lights)) && layout_light(tiling, store);
     arena_free(&graph.arena);
-    baker->level = refine_level(tiling);
+
     if (!ok)
         light_store_free(store);
     return ok ? store : NULL;

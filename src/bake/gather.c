@@ -1,7 +1,5 @@
 #include "bake/gather.h"
 
-#include "bake/refine.h"
-
 /* Each round's store is nearer the truth than the last, so older paths count for less. */
 static const float MEMORY = 0.5F;
 
@@ -12,13 +10,13 @@ static const float DARK_CLAIM = 1.0F / 16;
 typedef struct Job {
     const Tiling *tiling;
     Transport transport;
-    float level;
+
     float paths_a_claim;
 } Job;
 
-static float claim_of(const Site *site, float level) {
+static float claim_of(const Site *site) {
     const float claim = min_f(site->area / square(site->spacing), 1) + LEAST_CLAIM;
-    return level > 0 && site_is_dark(site, level) ? claim * DARK_CLAIM : claim;
+    return site->is_dark ? claim * DARK_CLAIM : claim;
 }
 
 static void follow(const Job *job, Walker *walkers, Site *const *owners, size_t count) {
@@ -41,7 +39,8 @@ static void gather(void *context, size_t first, size_t end) {
         site->gathered =
             (Tally){site->gathered.sum * MEMORY, site->gathered.weight * MEMORY, site->gathered.squares * MEMORY, 0};
         const Vec3 normal = vec3_normalize(normal_unpack(site->normal));
-        const uint32_t paths = 1 + (uint32_t)clamp_f(claim_of(site, job->level) * job->paths_a_claim, 0, 1 << 14);
+        const float rounding = job->transport.store ? 1 : unit_from_bits(hash_mix((uint32_t)index));
+        const uint32_t paths = (uint32_t)clamp_f(claim_of(site) * job->paths_a_claim + rounding, 0, 1 << 14);
         for (uint32_t i = 0; i < paths; i++) {
             owners[count] = site;
             walkers[count++] =
@@ -55,10 +54,10 @@ static void gather(void *context, size_t first, size_t end) {
     follow(job, walkers, owners, count);
 }
 
-bool gather_light(Tiling *tiling, Transport transport, size_t paths, float level, Effort *effort) {
+bool gather_light(Tiling *tiling, Transport transport, size_t paths, Effort *effort) {
     double claims = 1e-9;
     for (size_t i = 0; i < tiling->sites.count; i++)
-        claims += (double)claim_of(&tiling->sites.items[i], level);
+        claims += (double)claim_of(&tiling->sites.items[i]);
     return effort_run(effort, tiling->sites.count, 16, gather,
-                      &(Job){tiling, transport, level, (float)((double)paths / claims)});
+                      &(Job){tiling, transport, (float)((double)paths / claims)});
 }

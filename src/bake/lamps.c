@@ -1,17 +1,16 @@
 #include "bake/lamps.h"
 
-#include "bake/refine.h"
 #include "trace/arrival.h"
 #include "trace/dice.h"
 #include "trace/shadow.h"
 #include "trace/tracer.h"
 
-enum { SITES_A_TASK = 128, SAMPLES_IN_THE_DARK = 16 };
+enum { SITES_A_TASK = 128, FEWEST_SAMPLES = 4, DARK_SAVING = 16 };
 
 typedef struct Job {
     const Tiling *tiling;
     unsigned samples;
-    float level;
+
     Glow *glows;
     Arrival *skies; /* from the origin */
 } Job;
@@ -43,8 +42,8 @@ static void enqueue(Queue *queue, const Arrival *arrival, const Site *site, Vec3
 }
 
 static unsigned samples_for(const Job *job, const Site *site) {
-    const bool is_dark = site->lamp_samples > 0 && site_is_dark(site, job->level);
-    return (unsigned)max_size(site->lamp_samples, is_dark ? SAMPLES_IN_THE_DARK : job->samples);
+    return (unsigned)max_size(max_size(site->lamp_samples, FEWEST_SAMPLES),
+                              job->samples / (site->is_dark ? DARK_SAVING : 1));
 }
 
 static void shine(void *context, size_t first, size_t end) {
@@ -85,11 +84,11 @@ static void shine(void *context, size_t first, size_t end) {
     }
 }
 
-bool lamps_shine(Tiling *tiling, unsigned samples, float level, Effort *effort) {
+bool lamps_shine(Tiling *tiling, unsigned samples, Effort *effort) {
     const Stage *stage = tiling->stage;
-    const unsigned count = (unsigned)max_size(samples, SAMPLES_IN_THE_DARK);
+    const unsigned count = (unsigned)max_size(samples, FEWEST_SAMPLES);
     Arena scratch = {0};
-    Job job = {tiling, count, level, ARENA_ARRAY(&scratch, Glow, count), ARENA_ARRAY(&scratch, Arrival, count)};
+    Job job = {tiling, count, ARENA_ARRAY(&scratch, Glow, count), ARENA_ARRAY(&scratch, Arrival, count)};
     for (unsigned i = 0; !scratch.failed && i < count; i++) {
         const Vec2 at = dice_pair(&(Dice){.index = i});
         if (stage->emitters.count > 0)

@@ -4,5 +4,5 @@
 
 #include "bake/tiling.h"
 
-/* Brings every site that is not dark by `level` up to that many samples. False if cancelled or out of memory. */
-bool lamps_shine(Tiling *tiling, unsigned samples, float level, Effort *effort);
+/* Brings every site that is not dark up to that many samples. False if cancelled or out of memory. */
+bool lamps_shine(Tiling *tiling, unsigned samples, Effort *effort);

@@ -15,6 +15,7 @@ typedef struct Pass {
     const Tiling *tiling;
     float level;
     bool by_light;
+    size_t first; /* tiles before it are left as they are */
     float *urges; /* for each tile: over 1 to split along the first axis, and under -1 for the second */
 } Pass;
 
@@ -29,6 +30,24 @@ float refine_level(const Tiling *tiling) {
         weights += weight;
     }
     return weights > 0 ? square((float)(sum / weights)) : 0;
+}
+
+static bool is_lit(const Site *site, float level) {
+    return rgb_luminance(site_light(site)) + site->live > 1e-3F * level;
+}
+
+void refine_find_dark(Tiling *tiling, float level) {
+    Site *sites = tiling->sites.items;
+    for (size_t i = 0; i < tiling->sites.count; i++)
+        sites[i].is_dark = true;
+    for (size_t index = 0; index < tiling->tiles.count; index++) {
+        const Tile *tile = &tiling->tiles.items[index];
+        bool has_light = false;
+        for (int i = 0; i < 4 && tile_is_leaf(tile) && !has_light; i++)
+            has_light = is_lit(&sites[tile->sites[i]], level);
+        for (int i = 0; i < 4 && has_light; i++)
+            sites[tile->sites[i]].is_dark = false;
+    }
 }
 
 static float spacing_for(const Tiling *tiling, const Tile *tile) {
@@ -84,12 +103,12 @@ static void judge(void *context, size_t first, size_t end) {
     const Pass *pass = context;
     const Tiling *tiling = pass->tiling;
     for (size_t index = first; index < end; index++) {
-        const Tile *tile = &tiling->tiles.items[index];
+        const Tile *tile = &tiling->tiles.items[pass->first + index];
         if (!tile_is_leaf(tile))
             continue;
         bool is_dark = true;
         for (int i = 0; i < 4 && pass->level > 0; i++)
-            is_dark &= site_is_dark(&tiling->sites.items[tile->sites[i]], pass->level);
+            is_dark &= tiling->sites.items[tile->sites[i]].is_dark;
         const float spacing = spacing_for(tiling, tile);
         const Vec2 contrast =
             pass->by_light && !is_dark && tile->kind != TILE_WALLED ? contrast_across(pass, tile) : (Vec2){0, 0};
@@ -100,7 +119,7 @@ static void judge(void *context, size_t first, size_t end) {
 }
 
 static bool run_pass(Tiling *tiling, Pass pass, size_t most_sites, Effort *effort) {
-    const size_t count = tiling->tiles.count;
+    const size_t count = tiling->tiles.count - pass.first;
     if (tiling->sites.count >= most_sites)
         return true;
     Arena scratch = {0};
@@ -116,20 +135,21 @@ static bool run_pass(Tiling *tiling, Pass pass, size_t most_sites, Effort *effor
         sort_floats(ranked, wishes);
     const float least = wishes > room ? ranked[wishes - room - 1] : 1;
     for (size_t i = 0; ok && i < count; i++)
-        ok = !(fabsf(pass.urges[i]) > least) || tiling_split(tiling, i, pass.urges[i] < 0);
+        ok = !(fabsf(pass.urges[i]) > least) || tiling_split(tiling, pass.first + i, pass.urges[i] < 0);
     arena_free(&scratch);
     return ok;
 }
 
 bool refine_by_shape(Tiling *tiling, float level, size_t most_sites, Effort *effort) {
-    for (size_t before = 0; before < tiling->tiles.count;) {
-        before = tiling->tiles.count;
-        if (!run_pass(tiling, (Pass){tiling, level, false, NULL}, most_sites, effort))
+    for (size_t first = 0; first < tiling->tiles.count;) {
+        const Pass pass = {tiling, level, false, first, NULL};
+        first = tiling->tiles.count;
+        if (!run_pass(tiling, pass, most_sites, effort))
             return false;
     }
     return true;
 }
 
 bool refine_by_light(Tiling *tiling, float level, size_t most_sites, Effort *effort) {
-    return run_pass(tiling, (Pass){tiling, level, true, NULL}, most_sites, effort);
+    return run_pass(tiling, (Pass){tiling, level, true, 0, NULL}, most_sites, effort);
 }

@@ -6,9 +6,7 @@
 /* The mean luminance of the lit sites, by which light is judged: the exposure would depend on the camera. */
 float refine_level(const Tiling *tiling);
 
-static inline bool site_is_dark(const Site *site, float level) {
-    return rgb_luminance(site_light(site)) + site->live <= 1e-3F * level;
-}
+void refine_find_dark(Tiling *tiling, float level);
 
 /* Both split the worst first, and stop at about `most_sites`. They are false if cancelled or out of memory.
  * With a level of 0, everything counts as dark, and is left coarse. */

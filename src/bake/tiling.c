@@ -124,6 +124,7 @@ static uint32_t halve_edge(Tiling *tiling, const Tile *tile, int axis, int side)
     site.parents[0] = low;
     site.parents[1] = high;
     tiling->sites.items[low].is_parent = tiling->sites.items[high].is_parent = true;
+    site.is_dark = tiling->sites.items[low].is_dark && tiling->sites.items[high].is_dark;
     inherit(tiling, tile, within, &site);
     tiling->sites.items[tiling->sites.count] = site;
     return *slot = (uint32_t)tiling->sites.count++;

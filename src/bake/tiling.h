@@ -34,6 +34,7 @@ typedef struct Site {
     uint32_t paths;      /* gathered so far */
     uint16_t lamp_samples;
     bool is_parent;
+    bool is_dark; /* and so are its neighbours, as inside a solid; it gets few rays */
 } Site;
 
 typedef enum TileKind { TILE_EMPTY, TILE_UNTESTED, TILE_OPEN, TILE_WALLED, TILE_SPLIT } TileKind;

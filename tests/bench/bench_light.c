@@ -7,7 +7,7 @@
 #include "support/export.h"
 #include "support/scratch.h"
 
-enum { WIDTH = 160, HEIGHT = 96, CONVERGED = 4096 };
+enum { WIDTH = 100, HEIGHT = 60, CONVERGED = 4096 };
 
 static Pool *pool;
 static Error error;
