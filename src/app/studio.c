@@ -182,9 +182,33 @@ static bool light_object(Studio *studio, const Layout *layout, const Placing *gr
            contents_add_object(&scene->contents, floor, error);
 }
 
+/* Modellers hang a lamp just under the ceiling, and mean it to shine downward alone. Winding is believed only where all
+ * of a lamp faces into the room. */
+static void turn_lamps_inward(const Studio *studio, const Placing *groups) {
+    const Scene *scene = studio->model.scene;
+    const Contents *own = &studio->model.contents;
+    for (size_t i = 0; i < studio->wardrobe.count; i++)
+        scene->materials.items[i].glows_forward = material_is_lamp(&scene->materials.items[i]);
+    for (const Object *object = own->objects.items; object < own->objects.items + own->objects.count; object++) {
+        const Mesh *mesh = object->shape == SHAPE_MESH ? &scene->meshes.items[object->mesh] : NULL;
+        const Placing placing = place_object(scene, object, groups);
+        const Affine map = placing_from(&placing, studio->survey.origin);
+        Affine to_local;
+        const bool has_faces = mesh && !mesh_is_cloud(mesh) && affine_invert(&map, &to_local);
+        scene->materials.items[object->material].glows_forward &= has_faces;
+        for (size_t i = 0; has_faces && i < mesh->triangles.count; i++) {
+            Vec3 corners[3];
+            mesh_corners(mesh, i, corners);
+            scene->materials.items[object_material_at(object, i)].glows_forward &=
+                vec3_dot(triangle_cross(corners), vec3_sub(to_local.origin, corners[0])) > 0;
+        }
+    }
+}
+
 /* Surfaces that glow are all the light that it needs, and a point light beside them is an exporter's stand-in. */
 static bool light_room(Studio *studio, const Placing *groups, Error *error) {
     float brightness = 0;
+    turn_lamps_inward(studio, groups);
     return studio->model.area_lights > 0 || has_lamp(studio) || add_own_lights(studio, groups, &brightness) ||
            FAIL_MEMORY(error);
 }

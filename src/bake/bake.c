@@ -110,7 +110,10 @@ static bool bounce(Baker *baker, const LightStore *store, const Graph *graph, Ta
     if (!gather_light(&baker->tiling, transport, (size_t)paths, effort_until(baker, baker->aim.has_work ? 0.6 : 1)))
         return false;
     for (size_t i = 0; i < count; i++) {
-        tallies[i] = sites[i].gathered;
+        Tally *tally = &tallies[i];
+        *tally = sites[i].gathered;
+        /* Paths are of a fixed number, so only their spread is noise. A few cannot tell how large that is. */
+        tally->squares = max_f(tally->squares - square(rgb_luminance(tally->sum)) / (tally->weight + 1), 0);
         tallies[i].backdrop = (rgb_luminance(sites[i].direct + sites[i].caustic) + sites[i].live) * tallies[i].weight;
     }
     if (!denoise(graph, tallies, BOUNCED_TOLERANCE, &baker->effort, lights))

@@ -4,7 +4,8 @@ enum { SWEEPS = 8, NODES_A_TASK = 4096 }; /* an even number, so that the result 
 
 static const float PRIOR_SAMPLES = 8; /* that the clump's level and noise count for, beside a node's own samples */
 static const float STEP_SIGMAS = 3;
-static const float DAMPING = 0.8F; /* or a chequerboard would only change places */
+static const float CHANCE_SPREAD = 3; /* Fisher's F, up to which a clump's nodes may differ by noise alone */
+static const float DAMPING = 0.8F;    /* or a chequerboard would only change places */
 
 typedef struct Noisiness {
     float grain;    /* the variance of a unit of weight over its mean: for photons, the size of one */
@@ -13,26 +14,46 @@ typedef struct Noisiness {
     float variance; /* of that mean */
 } Noisiness;
 
+typedef struct Spread {
+    float squares; /* of how far its nodes are from a clump's mean, in standard errors */
+    float nodes;
+} Spread;
+
 typedef struct Layer {
     const GraphLevel *level;
     const struct Layer *above;
     float tolerance;
     const Tally *tallies;
+    Spread *spreads;
     Noisiness *noise;
     float *conductances; /* for each link */
     Rgb *lights, *next;
 } Layer;
 
+static Rgb mean_of(const Tally *tally) {
+    return tally->sum / max_f(tally->weight, 1e-12F);
+}
+
+/* A node starts as its clump, unless the clump's nodes differ by more than their noise (James and Stein, 1961). */
 static void start_nodes(void *context, size_t first, size_t end) {
     const Layer *layer = context;
+    const Layer *above = layer->above;
     for (size_t node = first; node < end; node++) {
         const Tally *tally = &layer->tallies[node];
         const float weight = max_f(tally->weight, 1e-12F);
         const float sum = rgb_luminance(tally->sum);
-        const uint32_t clump = layer->above ? layer->level->clumps[node] : NO_SITE;
-        layer->lights[node] = clump == NO_SITE ? tally->sum / weight : layer->above->lights[clump];
-        const float prior = clump == NO_SITE ? 0 : PRIOR_SAMPLES * layer->above->noise[clump].grain;
-        const float grain = (tally->squares + square(prior) / PRIOR_SAMPLES) / (sum + prior + 1e-30F);
+        const uint32_t clump = above ? layer->level->clumps[node] : NO_SITE;
+        float alike = 0;
+        float prior_grain = 0;
+        layer->lights[node] = mean_of(tally);
+        if (clump != NO_SITE) {
+            const Spread *spread = &above->spreads[clump];
+            alike = tally->weight > 0 ? min_f(CHANCE_SPREAD * (spread->nodes - 1) / spread->squares, 1) : 1;
+            prior_grain = above->noise[clump].grain;
+            layer->lights[node] = float4_lerp(layer->lights[node], above->lights[clump], alike);
+        }
+        const float prior = PRIOR_SAMPLES * alike * prior_grain;
+        const float grain = (tally->squares + prior * prior_grain) / (sum + prior + 1e-30F);
         const float expected = (sum + prior) / (weight + prior / (rgb_luminance(layer->lights[node]) + 1e-30F));
         const float tolerated = layer->tolerance * (expected + tally->backdrop / weight) + 1e-30F;
         layer->noise[node] = (Noisiness){grain, min_f(grain / tolerated * (expected / tolerated), 1e12F), sum / weight,
@@ -94,6 +115,21 @@ static const Tally *pool_tallies(const Layer *below, size_t count, Arena *arena)
     return pooled;
 }
 
+static Spread *measure_spreads(const Layer *below, const Layer *layer, Arena *arena) {
+    Spread *spreads = ARENA_ARRAY(arena, Spread, layer->level->count);
+    for (size_t node = 0; !arena->failed && node < below->level->count; node++) {
+        const uint32_t clump = below->level->clumps[node];
+        const Tally *part = &below->tallies[node];
+        if (clump == NO_SITE || part->weight == 0)
+            continue;
+        const Tally *whole = &layer->tallies[clump];
+        const float variance = max_f(part->squares / part->weight, whole->squares / whole->weight) / part->weight;
+        spreads[clump].squares += square(rgb_luminance(mean_of(part) - mean_of(whole))) / (variance + 1e-30F);
+        spreads[clump].nodes++;
+    }
+    return spreads;
+}
+
 bool denoise(const Graph *graph, const Tally *tallies, float tolerance, Effort *effort, Rgb *lights_out) {
     Arena scratch = {0};
     Layer layers[GRAPH_MAX_LEVELS];
@@ -103,10 +139,13 @@ bool denoise(const Graph *graph, const Tally *tallies, float tolerance, Effort *
                             i + 1 < graph->level_count ? &layers[i + 1] : NULL,
                             tolerance,
                             i == 0 ? tallies : pool_tallies(&layers[i - 1], level->count, &scratch),
+                            NULL,
                             ARENA_ARRAY(&scratch, Noisiness, level->count),
                             ARENA_ARRAY(&scratch, float, level->starts[level->count]),
                             i == 0 ? lights_out : ARENA_ARRAY(&scratch, Rgb, level->count),
                             ARENA_ARRAY(&scratch, Rgb, level->count)};
+        if (i > 0)
+            layers[i].spreads = measure_spreads(&layers[i - 1], &layers[i], &scratch);
     }
     bool ok = !scratch.failed;
     for (size_t i = graph->level_count; ok && i-- > 0;)

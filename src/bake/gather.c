@@ -25,7 +25,7 @@ static void follow(const Job *job, Walker *walkers, Site *const *owners, size_t 
         Tally *tally = &owners[i]->gathered;
         tally->sum += walkers[i].radiance;
         tally->weight++;
-        tally->squares += square(rgb_luminance(walkers[i].radiance - owners[i]->bounced));
+        tally->squares += square(rgb_luminance(walkers[i].radiance));
     }
 }
 

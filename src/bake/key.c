@@ -22,7 +22,8 @@ static uint64_t add_material(uint64_t key, const Material *material) {
     key = ADD_NUMBERS(key, THREE(material->color), THREE(material->specular), THREE(material->reflect),
                       THREE(material->emit), material->shininess, material->coat, material->glass, material->opacity,
                       material->clarity, material->metal, material->roughness);
-    key = ADD_WHOLES(key, material->painting, material->unlit, material->is_bulb, material->one_sided);
+    key = ADD_WHOLES(key, material->painting, material->unlit, material->is_bulb,
+                     material->one_sided + 2U * material->glows_forward);
     for (size_t i = 0; i < material->texture_count; i++)
         key = add_texture(key, &material->textures[i]);
     for (int i = 0; i < MAP_KIND_COUNT; i++)

@@ -7,6 +7,7 @@
 /* The ΔE that a tile as wide as the spacing may span. A smaller one may span more, as it covers less of a picture. */
 static const float CONTRAST = 2.2F;
 static const float SHOWN_LEVEL = 0.3F; /* what the mean light is taken to look like */
+static const float BRIGHTEST = 100;    /* far beyond white, since a hot spot lights the rest */
 static const float MOST_TURN = 0.2F;   /* radians, of the normal across a tile */
 static const float DARK_COARSENESS = 3;
 static const float WALLED_FINENESS = 4;
@@ -68,7 +69,8 @@ static Vec2 contrast_across(const Pass *pass, const Tile *tile) {
         live = min_f(live, sites[tile->sites[i]].live);
     Rgb shown[4];
     for (int i = 0; i < 4; i++)
-        shown[i] = float4_min((site_light(&sites[tile->sites[i]]) + live) * (SHOWN_LEVEL / pass->level), rgb_grey(2));
+        shown[i] =
+            float4_min((site_light(&sites[tile->sites[i]]) + live) * (SHOWN_LEVEL / pass->level), rgb_grey(BRIGHTEST));
     Lab labs[4];
     lab_from_rgb4(shown, labs);
     return (Vec2){sqrtf(max_f(lab_distance2(labs[0], labs[1]), lab_distance2(labs[2], labs[3]))),

@@ -17,7 +17,7 @@ enum {
 typedef struct Tally {
     Rgb sum;
     float weight;
-    float squares;  /* of each one's luminance, less what was expected */
+    float squares;  /* of each one's luminance */
     float backdrop; /* the luminance of the other light there, which masks their noise, times `weight` */
 } Tally;
 

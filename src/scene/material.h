@@ -64,6 +64,7 @@ typedef struct Material {
     bool unlit;              /* it shows its colour whatever the light */
     bool is_bulb;            /* it shows a point light, and so lights nothing itself */
     bool one_sided;          /* a plane or quad that is not there from behind */
+    bool glows_forward;      /* only to the side that a mesh's winding faces */
     const Texture *textures; /* the lowest first */
     size_t texture_count;
     const Texture *maps[MAP_KIND_COUNT];

@@ -147,7 +147,7 @@ static Glow glow_on(const Stage *stage, const Emitter *emitter, Vec2 at) {
     glow.radiance = finish_at(stage, &surface, vec3_scale(outward, -1), 0).emit;
     glow.density = emitters_density(stage, &surface);
     glow.clearance = 2 * surface.clearance;
-    glow.sides = surface.material->one_sided ? 1 : 2;
+    glow.sides = surface.material->one_sided || surface.material->glows_forward ? 1 : 2;
     return glow;
 }
 

@@ -275,6 +275,8 @@ Finish finish_at(const Stage *stage, const Surface *surface, Vec3 direction, flo
                      material->glass > 0 ? material->clarity : 0};
     apply_maps(stage, material->maps, &look, &finish);
     finish.clarity *= 1 - finish.metal;
+    if (material->glows_forward && surface->on_back)
+        finish.emit = rgb_grey(0);
     if (material->unlit)
         return (Finish){.color = {0, 0, 0, color[3]}, .emit = color};
     return finish;

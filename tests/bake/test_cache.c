@@ -56,7 +56,7 @@ TEST(a_bake_is_the_same_on_any_number_of_threads) {
     View views[2];
     for (int i = 0; i < 2; i++) {
         view_open(&views[i], TEXT, 0);
-        view_bake(&views[i], 0.05, i ? pool : NULL);
+        view_bake(&views[i], DRAFT_AT(0.05), i ? pool : NULL);
     }
     assert_int_equal(views[0].store->lights.count, views[1].store->lights.count);
     assert_memory_equal(views[0].store->lights.items, views[1].store->lights.items,
@@ -77,7 +77,7 @@ TEST(a_damaged_or_stale_file_is_not_used) {
     View view;
     Error error;
     view_open(&view, SMALL, 0);
-    view_bake(&view, 0.01, NULL);
+    view_bake(&view, DRAFT_AT(0.01), NULL);
     const CacheEntry entry = cache_entry(7);
     CHECK(cache_save(&entry, view.store, CACHE_MAX_BYTES, &error), "%s", error.message);
     assert_true(loads(&entry, &view.stage));
@@ -104,7 +104,7 @@ TEST(the_cap_removes_what_was_used_longest_ago_and_nothing_foreign) {
     View view;
     Error error;
     view_open(&view, SMALL, 0);
-    view_bake(&view, 0.01, NULL);
+    view_bake(&view, DRAFT_AT(0.01), NULL);
     const size_t cap = light_store_bytes(view.store) * 5 / 2;
     const CacheEntry entries[3] = {cache_entry(1), cache_entry(2), cache_entry(3)};
     assert_int_equal(shell("rm -rf raytty").status, 0);

@@ -14,7 +14,7 @@ static View view;
 
 static void open_baked(const char *text) {
     view_open(&view, text, 0);
-    view_bake(&view, 0.125, NULL);
+    view_bake(&view, DRAFT_AT(0.125), NULL);
 }
 
 static void look(Vec3 from, Vec3 at) {
@@ -139,7 +139,7 @@ TEST(a_caustic_has_the_power_that_the_ball_lets_through) {
               "material g { glass 1.5 } material dark { color 0.01 } plane { material dark } light sun {} "
               "sphere { center 0 2 0 material g }",
               0);
-    view_bake(&view, 1, NULL);
+    view_bake(&view, DRAFT_AT(1), NULL);
     double baked = 0;
     double paths = 0;
     for (int ring = 0; ring < RINGS; ring++) {
@@ -152,6 +152,17 @@ TEST(a_caustic_has_the_power_that_the_ball_lets_through) {
     const double expected = power_through_ball(2, reach);
     assert_near(baked, expected, 0.03 * expected);
     assert_near(paths, expected, 0.1 * expected);
+    view_close(&view);
+}
+
+/* The gap is a hundred times as bright as the room. Smoothing must not take that for noise, and spread it. */
+TEST(a_hot_spot_stays_where_it_is) {
+    view_open(&view,
+              "material lamp { emit 10 } box {} quad { corner -0.2 0.99 -0.2 u 0.4 0 0 v 0 0 0.4 material lamp }", 0);
+    view_bake(&view, (BakePlan){.quality = BAKE_GOOD, .work = 0.125}, NULL);
+    look(vec3(0, 0, 0), vec3(0.6F, 1, 0.1F));
+    const double expected = paths_at(MIDDLE, 1024);
+    assert_near(baked_at(MIDDLE), expected, 0.08 * expected);
     view_close(&view);
 }
 
@@ -204,6 +215,7 @@ int main(void) {
         cmocka_unit_test(a_floor_under_a_square_lamp_has_the_form_factor),
         cmocka_unit_test(a_sealed_box_is_black_inside),
         cmocka_unit_test(a_caustic_has_the_power_that_the_ball_lets_through),
+        cmocka_unit_test(a_hot_spot_stays_where_it_is),
         cmocka_unit_test(a_texture_stays_sharp_under_baked_light),
         cmocka_unit_test(what_moves_is_lit_directly_and_leaves_no_mark_on_the_bake),
         cmocka_unit_test(baked_light_is_continuous),

@@ -21,11 +21,10 @@ void view_close(View *view) {
     scene_free(&view->scene);
 }
 
-void view_bake(View *view, double work, Pool *pool) {
+void view_bake(View *view, BakePlan plan, Pool *pool) {
     StillLife still;
     still_life_init(&still, &view->stage);
-    view->shot.store = view->store =
-        bake(&still, (BakePlan){.quality = BAKE_DRAFT, .work = work}, effort_begin(pool, NULL, 0));
+    view->shot.store = view->store = bake(&still, plan, effort_begin(pool, NULL, 0));
     assert_non_null(view->store);
 }
 

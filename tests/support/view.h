@@ -16,7 +16,9 @@ typedef struct View {
 void view_open(View *view, const char *text, double time_s);
 void view_close(View *view);
 
-/* A draft bake with that share of its rays, which the shot then uses. */
-void view_bake(View *view, double work, Pool *pool);
+#define DRAFT_AT(share) ((BakePlan){.quality = BAKE_DRAFT, .work = (share)})
+
+/* The shot then uses the result. */
+void view_bake(View *view, BakePlan plan, Pool *pool);
 
 Rgb view_at(const View *view, float x, float y, float footprint);
