@@ -48,7 +48,8 @@ static void start_nodes(void *context, size_t first, size_t end) {
         layer->lights[node] = mean_of(tally);
         if (clump != NO_SITE) {
             const Spread *spread = &above->spreads[clump];
-            alike = tally->weight > 0 ? min_f(CHANCE_SPREAD * (spread->nodes - 1) / spread->squares, 1) : 1;
+            alike =
+                tally->weight > 0 ? square(square(min_f(CHANCE_SPREAD * (spread->nodes - 1) / spread->squares, 1))) : 1;
             prior_grain = above->noise[clump].grain;
             layer->lights[node] = float4_lerp(layer->lights[node], above->lights[clump], alike);
         }
@@ -69,7 +70,7 @@ static void open_links(void *context, size_t first, size_t end) {
             const Noisiness *a = &layer->noise[node];
             const Noisiness *b = &layer->noise[level->links[link]];
             const float step = square(a->mean - b->mean) / (square(STEP_SIGMAS) * (a->variance + b->variance) + 1e-30F);
-            layer->conductances[link] = min_f(a->reach, b->reach) / (1 + square(min_f(step, 1e6F)));
+            layer->conductances[link] = min_f(a->reach, b->reach) * expf(-min_f(step, 30));
         }
 }
 

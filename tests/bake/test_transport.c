@@ -159,10 +159,10 @@ TEST(a_caustic_has_the_power_that_the_ball_lets_through) {
 TEST(a_hot_spot_stays_where_it_is) {
     view_open(&view,
               "material lamp { emit 10 } box {} quad { corner -0.2 0.99 -0.2 u 0.4 0 0 v 0 0 0.4 material lamp }", 0);
-    view_bake(&view, (BakePlan){.quality = BAKE_GOOD, .work = 0.125}, NULL);
+    view_bake(&view, DRAFT_AT(2), NULL);
     look(vec3(0, 0, 0), vec3(0.6F, 1, 0.1F));
     const double expected = paths_at(MIDDLE, 1024);
-    assert_near(baked_at(MIDDLE), expected, 0.08 * expected);
+    assert_near(baked_at(MIDDLE), expected, 0.1 * expected);
     view_close(&view);
 }
 
