@@ -15,6 +15,7 @@ check scene base
 check import scene
 check trace 'accel|scene'
 check bake 'trace|scene|accel'
+check optics scene
 check sample base
 check cell base
 check term cell

@@ -4,6 +4,10 @@
 #include "base/clock.h"
 
 static LightStore *bake_subject(const Context *context, const Subject *subject, OvenReport *report_out, Error *error) {
+    if (subject->workbench) {
+        error_format(error, "%s is a 2D scene, which has nothing to bake", subject->name);
+        return NULL;
+    }
     if (!bake_holds_all(&subject->stage))
         print_warning(BAKE_TOO_LARGE);
     return oven_bake_aloud(&subject->stage, context, report_out, error);

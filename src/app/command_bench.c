@@ -28,7 +28,7 @@ typedef struct Bench {
 } Bench;
 
 static Viewpoint viewpoint_at(const Bench *bench, double time_s) {
-    return (Viewpoint){camera_tour(&bench->subject->scene.camera, time_s, true), time_s};
+    return (Viewpoint){camera_tour(&bench->subject->scene.camera, time_s, true), time_s, time_s};
 }
 
 static FrameStats run_frame(Bench *bench, double time_s) {
@@ -40,8 +40,7 @@ static FrameStats run_frame(Bench *bench, double time_s) {
                               ? renderer_fixed_budget(renderer, options->rays)
                               : governor_budget(&bench->governor, image_area(&renderer->picture), period_s, start_s);
     FrameStats frame = {.time_s = time_s};
-    frame.sampled =
-        renderer_sample(renderer, &bench->subject->stage, viewpoint_at(bench, time_s), options->sampling, budget);
+    frame.sampled = renderer_sample(renderer, bench->subject, viewpoint_at(bench, time_s), options->sampling, budget);
     const double sampled_s = clock_now_s();
     renderer_develop(renderer, options->overlay);
     if (!options->pixels.columns) {
@@ -57,7 +56,7 @@ static FrameStats run_frame(Bench *bench, double time_s) {
 }
 
 static void check_frame(Bench *bench, double time_s) {
-    renderer_sample(&bench->reference, &bench->subject->stage, viewpoint_at(bench, time_s),
+    renderer_sample(&bench->reference, bench->subject, viewpoint_at(bench, time_s),
                     (Sampling){.kind = SAMPLER_FULL, .samples = 1}, (Budget){0});
     renderer_develop(&bench->reference, false);
     bench->distance2 += image_mean_distance2(&bench->renderer.picture, &bench->reference.picture);
@@ -65,8 +64,7 @@ static void check_frame(Bench *bench, double time_s) {
 }
 
 static double time_of(const Bench *bench, long clip, long frame) {
-    const double clip_start_s =
-        camera_tour_length_s(&bench->subject->scene.camera) * (double)clip / (double)bench->clips;
+    const double clip_start_s = subject_tour_length_s(bench->subject) * (double)clip / (double)bench->clips;
     return clip_start_s + (double)(bench->options->start + frame) / bench->options->fps;
 }
 
@@ -144,6 +142,8 @@ static bool prepare(Bench *bench, Pool *pool, Error *error) {
     const CellStyle style = style_chosen(options->style, (CellStyle){GLYPHS_BLOCKS, COLOR_TRUE});
     if (!renderer_init(&bench->renderer, points.columns, points.rows, pool, error) ||
         !renderer_init(&bench->reference, points.columns, points.rows, pool, error) ||
+        !renderer_suit(&bench->renderer, bench->subject, false, error) ||
+        !renderer_suit(&bench->reference, bench->subject, false, error) ||
         (!options->pixels.columns && !renderer_set_style(&bench->renderer, style, options->cell_shape, error)))
         return false;
     renderer_set_light(&bench->renderer, options->light, bench->subject->store, 0);

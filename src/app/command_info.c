@@ -14,6 +14,7 @@ typedef struct Names {
 typedef struct Census {
     size_t shapes[SHAPE_MESH + 1];
     size_t triangles, triangles_drawn, points, lights, material_count;
+    size_t lines, solids; /* of a 2D scene */
     bool vertex_colors, animated;
     Names parts, materials;
     Survey survey;
@@ -59,6 +60,12 @@ static bool take_census(const Subject *subject, Census *census) {
     bool ok = count_objects(scene, contents, model->counts_meshes_once, census) &&
               survey_take(scene, contents, &census->survey);
     census->lights = contents->lights.count + model->area_lights;
+    for (size_t i = 0; subject->workbench && i < subject->workbench->setup.optics.count; i++) {
+        const Optic *optic = &subject->workbench->setup.optics.items[i];
+        census->lights += optic_is_emitter(optic);
+        census->solids += optic_is_solid(optic);
+        census->lines += optic->kind == OPTIC_LINE || optic->kind == OPTIC_ARC;
+    }
     if (subject->kind == SUBJECT_MODEL) /* whose only quads are its area lights */
         census->shapes[SHAPE_QUAD] = 0;
     for (size_t i = 0; i < contents->lights.count; i++)
@@ -84,6 +91,11 @@ static void print_census(const Subject *subject, const Census *census, bool json
     const Scene *scene = &subject->scene;
     Report report = {.json = json};
     report_text(&report, "scene", subject->name);
+    report_number(&report, "dimensions", subject->workbench ? 2 : 3, 0);
+    if (subject->workbench) {
+        report_number(&report, "lines", (double)census->lines, 0);
+        report_number(&report, "solids", (double)census->solids, 0);
+    }
     report_number(&report, "triangles", (double)census->triangles, 0);
 
     report_number(&report, "points", (double)census->points, 0);
@@ -96,7 +108,7 @@ static void print_census(const Subject *subject, const Census *census, bool json
     report_flag(&report, "vertex_colors", census->vertex_colors);
     report_flag(&report, "animated", census->animated);
     report_number(&report, "triangles_drawn", (double)census->triangles_drawn, 0);
-    report_number(&report, "tour_s", camera_tour_length_s(&scene->camera), 1);
+    report_number(&report, "tour_s", subject_tour_length_s(subject), 1);
     report_text(&report, "up", UP_NAMES[subject->kind == SUBJECT_MODEL ? subject->studio.up : UP_Y]);
     report_corner(&report, "bounds_min", &census->survey, census->survey.whole.min);
     report_corner(&report, "bounds_max", &census->survey, census->survey.whole.max);

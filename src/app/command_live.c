@@ -113,9 +113,12 @@ Status command_live(const Context *context, Error *error) {
     int ending_signal = 0;
     const bool started = start(live, error);
     bool ok = started && run(live, &ending_signal, error);
+    lab_rescue(live);
     live_stop_recording(live);
     if (started)
         terminal_close(&live->terminal);
+    if (*live->last_words.message)
+        print_note(live->last_words.message);
     if (ok && *live->lost_output.message)
         ok = FAIL(error, "%s", live->lost_output.message);
     loader_cancel(live->loading.loader);
@@ -123,6 +126,7 @@ Status command_live(const Context *context, Error *error) {
     stats_close(&live->stats);
     renderer_free(&live->renderer);
     subject_free(live->subject);
+    free(live->lab.original.points);
     free(live);
     if (ending_signal)
         signals_die(ending_signal);

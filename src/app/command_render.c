@@ -92,7 +92,8 @@ static bool prepare_renderer(Render *render, Pool *pool, Error *error) {
         cells = (Size){min_i(screen_size().columns, GRID_MAX_SIDE), clamp_i(screen_size().rows - 1, 1, GRID_MAX_SIDE)};
     const Size points =
         is_image && options->pixels.columns ? options->pixels : points_of_cells(cells_chosen(options, cells));
-    if (!renderer_init(&render->renderer, points.columns, points.rows, pool, error))
+    if (!renderer_init(&render->renderer, points.columns, points.rows, pool, error) ||
+        !renderer_suit(&render->renderer, render->subject, true, error))
         return false;
     renderer_set_light(&render->renderer, options->light, render->subject->store, 0);
     render->renderer.shot.tone_mapped = render->format != FORMAT_PFM;
@@ -103,7 +104,8 @@ static SampleReport make_picture(Render *render, double time_s) {
     const Options *options = render->options;
     Renderer *renderer = &render->renderer;
     const Camera *camera = &render->subject->scene.camera;
-    const Viewpoint viewpoint = {options->tour ? camera_tour(camera, time_s, false) : camera->start, time_s};
+    const Viewpoint viewpoint = {options->tour ? camera_tour(camera, time_s, false) : camera->start, time_s,
+                                 options->tour ? time_s : 0};
     Sampling sampling = options->sampling;
     if (sampling.samples)
         sampling.kind = SAMPLER_FULL;
@@ -116,7 +118,7 @@ static SampleReport make_picture(Render *render, double time_s) {
     const Budget budget = renderer_fixed_budget(renderer, options->rays > 0 ? options->rays
                                                           : by_threshold    ? 2
                                                                             : SHOWING_SHARE);
-    SampleReport report = renderer_sample(renderer, &render->subject->stage, viewpoint, sampling, budget);
+    SampleReport report = renderer_sample(renderer, render->subject, viewpoint, sampling, budget);
     if (settles)
         report.rays += renderer_refine(renderer, (Budget){SIZE_MAX, HUGE_VAL});
     renderer_develop(renderer, options->overlay);
@@ -183,7 +185,7 @@ Status command_render(const Context *context, Error *error) {
     bool ok = render.subject && light_aloud(context, render.subject, error) &&
               prepare_renderer(&render, context->pool, error) && stats_open(&render.stats, options->stats, error);
     if (ok && render.format == FORMAT_CAST && !options->frames && options->tour)
-        render.frames = lrint(fmax(1, camera_tour_length_s(&render.subject->scene.camera) * options->fps));
+        render.frames = lrint(fmax(1, subject_tour_length_s(render.subject) * options->fps));
     for (long index = 0; ok && index < render.frames; index++)
         ok = render_frame(&render, index, error);
     recorder_finish(&render.recorder, 0, NULL);

@@ -46,6 +46,7 @@ void hud_compose(const HudState *state, HudText *text_out) {
     memset(text_out, 0, sizeof *text_out);
     text_out->shows_status = state->mode != HUD_OFF;
     text_out->shows_help = state->shows_help;
+    text_out->in_lab = state->in_lab;
     text_out->is_error = *state->message && state->is_error;
     snprintf(text_out->message, sizeof text_out->message, "%s", state->message);
     if (!text_out->shows_status)
@@ -53,7 +54,7 @@ void hud_compose(const HudState *state, HudText *text_out) {
     char name[NAME_BYTES];
     text_sanitize(state->scene, name, sizeof name);
     append(text_out, "%s%s", state->recording ? "REC " : "", state->mode == HUD_BRIEF ? name : "");
-    append(text_out, "%s", state->mode == HUD_BRIEF ? "  " : "");
+    append(text_out, "%s%s", state->mode == HUD_BRIEF ? "  " : "", state->has_edits ? "edited  " : "");
     if (state->baked_percent >= 0)
         append(text_out, "baking %d%%  ", state->baked_percent);
     if (state->paths > 0)
@@ -63,7 +64,7 @@ void hud_compose(const HudState *state, HudText *text_out) {
     else
         append(text_out, state->readings.rays < 9999.5 ? "%.0f fps  %.1fk rays" : "%.0f fps  %.0fk rays",
                state->readings.fps, state->readings.rays / 1000);
-    if (state->mode == HUD_FULL)
+    if (state->mode == HUD_FULL && !state->in_lab)
         append_controls(text_out, state);
     if (!state->activity)
         append_link(text_out, &state->readings);
@@ -87,15 +88,17 @@ static void fill(const CellGrid *grid, int left, int top, int width, int height,
 }
 
 static void draw_status(const HudText *text, const Styles *styles, const CellGrid *grid) {
-    static const char *const HINTS[] = {"arrows move  t tour  n next scene  ? keys  q quit",
-                                        "arrows move  ? keys  q quit", "? keys  q quit", "? keys"};
+    const char *const hints[] = {text->in_lab ? "drag things, or Tab and arrows  ? keys  q quit"
+                                              : "arrows move  t tour  n next scene  ? keys  q quit",
+                                 text->in_lab ? "drag or Tab  ? keys  q quit" : "arrows move  ? keys  q quit",
+                                 "? keys  q quit", "? keys"};
     const int row = grid->rows - 1;
     fill(grid, 0, row, grid->columns, 1, styles->text);
     const int end = grid_print(grid, 1, row, styles->text, text->status);
-    for (size_t i = 0; i < COUNT_OF(HINTS); i++) {
-        const int start = grid->columns - 1 - (int)strlen(HINTS[i]);
+    for (size_t i = 0; i < COUNT_OF(hints); i++) {
+        const int start = grid->columns - 1 - (int)strlen(hints[i]);
         if (start >= end + 2) {
-            grid_print(grid, start, row, styles->accent, HINTS[i]);
+            grid_print(grid, start, row, styles->accent, hints[i]);
             return;
         }
     }
@@ -111,9 +114,22 @@ static void draw_message(const HudText *text, const Styles *styles, const CellGr
         grid_print(grid, 1 - i * grid->columns, grid->rows - rows + i, style, text->message);
 }
 
-static void draw_help(const Styles *styles, const CellGrid *grid) {
+static void draw_panel(const Panel *panel, const Styles *styles, const CellGrid *grid) {
+    grid_print(grid, 0, 0, styles->text, panel->buttons);
+    if (panel->count == 0)
+        return;
+    fill(grid, panel->left, PANEL_TOP, PANEL_WIDTH, panel->count + 1, styles->text);
+    grid_print(grid, panel->left, PANEL_TOP, styles->accent, panel->title);
+    for (int row = 0; row < panel->count; row++)
+        grid_print(grid, panel->left, PANEL_TOP + 1 + row, row == panel->focus ? styles->accent : styles->text,
+                   panel->rows[row]);
+    grid_print(grid, panel->left, PANEL_TOP + 1 + panel->focus, styles->accent, "*"); /* mono has no accent */
+}
+
+static void draw_help(bool in_lab, const Styles *styles, const CellGrid *grid) {
+    const Binding *bindings = in_lab ? LAB_BINDINGS : BINDINGS;
     int count = 0;
-    while (BINDINGS[count].label)
+    while (bindings[count].label)
         count++;
     const int columns = grid->columns >= 2 * HELP_WIDTH + 2 ? 2 : 1;
     const int rows = (count + columns - 1) / columns;
@@ -122,20 +138,23 @@ static void draw_help(const Styles *styles, const CellGrid *grid) {
     fill(grid, left, top, columns * HELP_WIDTH + 2, rows + 4, styles->text);
     for (int i = 0; i < count; i++) {
         const int column = left + 2 + i / rows * HELP_WIDTH;
-        grid_print(grid, column, top + 1 + i % rows, styles->accent, BINDINGS[i].label);
-        grid_print(grid, column + LABEL_WIDTH, top + 1 + i % rows, styles->text, BINDINGS[i].help);
+        grid_print(grid, column, top + 1 + i % rows, styles->accent, bindings[i].label);
+        grid_print(grid, column + LABEL_WIDTH, top + 1 + i % rows, styles->text, bindings[i].help);
     }
     grid_print(grid, left + 2, top + rows + 2, styles->accent, "Mouse");
     grid_print(grid, left + 2 + LABEL_WIDTH, top + rows + 2, styles->text,
-               columns > 1 ? "drag: look or orbit; right drag: pan; double click: set pivot" : "drag to look or orbit");
+               in_lab        ? "drag: move or pan; right drag: rotate; middle drag: resize"
+               : columns > 1 ? "drag: look or orbit; right drag: pan; double click: set pivot"
+                             : "drag to look or orbit");
 }
 
 void hud_draw(const HudText *text, const Palette *palette, const CellGrid *grid) {
     const Styles styles = styles_for(palette);
     if (text->shows_status && grid->rows > 1)
         draw_status(text, &styles, grid);
+    draw_panel(&text->panel, &styles, grid);
     if (text->shows_help)
-        draw_help(&styles, grid);
+        draw_help(text->in_lab, &styles, grid);
     if (*text->message)
         draw_message(text, &styles, grid);
 }

@@ -10,6 +10,17 @@ typedef struct Readings {
     SampleReport sampled;
 } Readings;
 
+enum { PANEL_TOP = 1, PANEL_WIDTH = 27, PANEL_ROWS = 20 };
+
+/* The optics lab's buttons, along the top row, and the list under them. */
+typedef struct Panel {
+    char buttons[80];
+    char title[PANEL_WIDTH + 1];
+    char rows[PANEL_ROWS][PANEL_WIDTH + 1];
+    int left, count, focus;
+    int first; /* of a list that is longer than the screen */
+} Panel;
+
 typedef struct HudState {
     HudMode mode;
     const char *scene;
@@ -19,6 +30,7 @@ typedef struct HudState {
     Readings readings;
     Sampling sampling;
     bool recording, shows_help;
+    bool in_lab, has_edits;
     const char *message; /* shown whatever the mode; may be empty */
     bool is_error;
 } HudState;
@@ -27,7 +39,8 @@ typedef struct HudState {
 typedef struct HudText {
     char status[320];
     char message[sizeof(Error)];
-    bool shows_status, shows_help, is_error;
+    bool shows_status, shows_help, is_error, in_lab;
+    Panel panel;
 } HudText;
 
 void hud_compose(const HudState *state, HudText *text_out);

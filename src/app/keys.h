@@ -32,6 +32,24 @@ typedef enum Action {
     ACTION_REDRAW,
     ACTION_HELP,
     ACTION_QUIT,
+    ACTION_LAB_SELECT,
+    ACTION_LAB_POINT,
+    ACTION_LAB_ACROSS,
+    ACTION_LAB_UP,
+    ACTION_LAB_TURN,
+    ACTION_LAB_RESIZE,
+    ACTION_LAB_FINE,
+    ACTION_LAB_FIELD,
+    ACTION_LAB_VALUE,
+    ACTION_LAB_TYPE,
+    ACTION_LAB_PANEL,
+    ACTION_LAB_ADD,
+    ACTION_LAB_DUPLICATE,
+    ACTION_LAB_DELETE,
+    ACTION_LAB_UNDO,
+    ACTION_LAB_SAVE,
+    ACTION_LAB_ZOOM,
+    ACTION_LAB_OUTLINES,
 } Action;
 
 /* Where there are two keys, the first is for more and the second for less. */
@@ -42,8 +60,8 @@ typedef struct Binding {
     Axis axis; /* for ACTION_MOVE */
 } Binding;
 
-/* Ends with an entry that has no label. */
-extern const Binding BINDINGS[];
+/* For 3D scenes, and for the optics lab. Each ends with an entry that has no label. */
+extern const Binding BINDINGS[], LAB_BINDINGS[];
 
 /* Letters match in either case. NULL if the key does nothing. `direction_out` is 1 or -1. */
-const Binding *binding_for(KeyCode key, int *direction_out);
+const Binding *binding_for(const Binding *bindings, KeyCode key, int *direction_out);

@@ -4,6 +4,8 @@ const char *const LIGHT_MODE_NAMES[] = {"auto", "direct", "baked", "path", NULL}
 
 /* A model that glows here and there is still lit by the studio, unless it has brought all its own light. */
 LightMode light_mode_for(const Subject *subject, LightMode chosen) {
+    if (subject->workbench)
+        return LIGHTING_DIRECT;
     if (chosen != LIGHTING_AUTO)
         return chosen;
     const bool in_studio = subject->kind == SUBJECT_MODEL && !subject->scene.sky.bounce;

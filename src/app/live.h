@@ -7,6 +7,7 @@
 #include "app/commands.h"
 #include "app/governor.h"
 #include "app/hud.h"
+#include "app/lab.h"
 #include "app/loader.h"
 #include "app/output.h"
 #include "app/oven.h"
@@ -49,7 +50,10 @@ typedef struct Live {
     Loading loading;
     Watch watch;
     Illumination light;
-    bool has_failed; /* and cannot go on; `scene_error` says why */
+    LabState lab;
+    bool discards_edits; /* the user has said so */
+    Error last_words;    /* for after the screen has gone */
+    bool has_failed;     /* and cannot go on; `scene_error` says why */
 
     /* What the user has set. */
     Pilot pilot;
@@ -130,6 +134,38 @@ void live_tend_light(Live *live, double now_s);
 void live_apply_light(Live *live, double now_s);
 void live_cycle_light(Live *live);
 void live_step_exposure(Live *live, int direction);
+
+/* lab_keys.c and lab_mouse.c. True if that was all there is to do about it. */
+bool lab_take_key(Live *live, KeyCode key, double now_s);
+bool lab_act(Live *live, Action action, int direction);
+void lab_take_mouse(Live *live, Mouse mouse);
+
+/* lab_edit.c. The subject of an edit is the selection or, without one, the settings. */
+Mapping lab_mapping(const Live *live);
+double lab_grain(const Live *live);
+void lab_note_selection(Live *live);
+void lab_finish_edit(Live *live, bool succeeded, const Error *error);
+bool lab_copy_subject(Live *live, Optic *copy_out);
+void lab_replace_subject(Live *live, Optic optic);
+void lab_nudge_field(Live *live, int direction);
+void lab_set_typed(Live *live);
+void lab_add_ware(Live *live);
+void lab_duplicate(Live *live);
+void lab_pan(Live *live, Xy step);
+void lab_zoom(Live *live, double factor, Xy pivot);
+
+/* lab_panel.c */
+bool lab_shows_fields(const Live *live);
+Field lab_field_in_focus(const Live *live);
+void lab_step_focus(Live *live, int direction);
+void lab_compose_panel(const Live *live, Panel *panel); /* into a zeroed one */
+bool lab_panel_takes(Live *live, Mouse mouse);
+
+/* lab_files.c. All but lab_save are for any subject. */
+void lab_begin(Live *live);
+bool lab_has_edits(const Live *live);
+bool lab_save(Live *live);
+void lab_rescue(Live *live);
 
 /* live_files.c. A message stays for a few seconds; a scene's error stays until the scene loads. */
 void live_say(Live *live, bool is_error, const char *format, ...) PRINTF_LIKE(3);

@@ -50,8 +50,9 @@ bool live_prepare_screen(Live *live, Error *error) {
     const bool restyled = style.color != old.color || style.glyphs != old.glyphs;
     live->needs_reset |= uses_curses != live->uses_curses;
     if ((!live->needs_reset && !restyled) || presenter_is_busy(&live->terminal.presenter))
-        return true;
-    if (!resize_renderer(live, error) || !renderer_set_style(renderer, style, live->context->options.cell_shape, error))
+        return live->needs_reset || renderer_suit(renderer, live->subject, false, error);
+    if (!resize_renderer(live, error) || !renderer_suit(renderer, live->subject, false, error) ||
+        !renderer_set_style(renderer, style, live->context->options.cell_shape, error))
         return false;
     if (live->needs_reset)
         terminal_reset(&live->terminal, screen_size());
@@ -68,15 +69,19 @@ static bool is_moving(const Live *live) {
     return pilot_is_moving(&live->pilot) || (!live->paused && (live->touring || live->subject->stage.moves));
 }
 
+static bool settles(const Live *live) {
+    return live->subject->workbench || sampling_settles(live->sampling, live->overlay);
+}
+
 static bool is_final(const Live *live) {
-    return live->need <= NEED_SENDING && !is_moving(live) &&
-           (renderer_is_settled(&live->renderer) || !sampling_settles(live->sampling, live->overlay));
+    return live->need <= NEED_SENDING && !is_moving(live) && (renderer_is_settled(&live->renderer) || !settles(live));
 }
 
 static void compose_hud(const Live *live, double now_s, HudText *text_out) {
     const bool has_message = now_s < live->message_until_s;
     Error loading;
     const bool is_loading = live_describe_loading(live, now_s, &loading);
+    const bool is_asking = live->lab.mode == LAB_ASKING;
     const HudState state = {.mode = live->hud_mode,
                             .scene = path_name(live->subject->name),
                             .activity = !is_final(live) ? NULL
@@ -88,11 +93,16 @@ static void compose_hud(const Live *live, double now_s, HudText *text_out) {
                             .sampling = live->sampling,
                             .recording = recorder_is_on(&live->recorder),
                             .shows_help = live->shows_help,
-                            .message = is_loading    ? loading.message
+                            .in_lab = live->subject->workbench,
+                            .has_edits = lab_has_edits(live),
+                            .message = is_asking     ? "Save the edits first?  s: save   d: discard them   Esc: go back"
+                                       : is_loading  ? loading.message
                                        : has_message ? live->message.message
                                                      : live->scene_error.message,
-                            .is_error = !is_loading && (!has_message || live->message_is_error)};
+                            .is_error = is_asking || (!is_loading && (!has_message || live->message_is_error))};
     hud_compose(&state, text_out);
+    if (state.in_lab)
+        lab_compose_panel(live, &text_out->panel);
 }
 
 bool live_wants_frame(Live *live, double now_s) {
@@ -138,8 +148,7 @@ static double keep_time(Live *live, double now_s) {
 static void advance_view(Live *live, double passed_s) {
     if (is_moving(live))
         live_require(live, NEED_SAMPLING);
-    else if (live->need <= NEED_DEVELOPING && !renderer_is_settled(&live->renderer) &&
-             sampling_settles(live->sampling, live->overlay))
+    else if (live->need <= NEED_DEVELOPING && !renderer_is_settled(&live->renderer) && settles(live))
         live_require(live, NEED_REFINING);
     if (!live->paused) {
         live->scene_time_s += passed_s;
@@ -167,7 +176,7 @@ static Budget ray_budget(const Live *live, double now_s) {
     if (live->context->options.rays > 0)
         return renderer_fixed_budget(renderer, live->context->options.rays);
     Budget budget = governor_budget(&live->governor, image_area(&renderer->picture), time_allowed_s(live), now_s);
-    if (live->need == NEED_SAMPLING && sampling_settles(live->sampling, live->overlay))
+    if (live->need == NEED_SAMPLING && settles(live))
         budget.rays =
             min_size(budget.rays, rays_worth_showing(live->allowance.bytes, grid_area(&renderer->encoder.shown)));
     else if (live->need == NEED_SAMPLING && live->overlay &&
@@ -183,10 +192,10 @@ void live_prepare_frame(Live *live, double now_s) {
     live->frame.time_s = live->scene_time_s;
     live->frame.sampled = (SampleReport){0};
     if (live->need == NEED_SAMPLING) {
-        const Viewpoint viewpoint = {live->pilot.pose, live->scene_time_s};
+        const Viewpoint viewpoint = {live->pilot.pose, live->scene_time_s, live->tour_time_s};
         live_apply_light(live, now_s);
         live->frame.sampled =
-            renderer_sample(renderer, &live->subject->stage, viewpoint, live->sampling, ray_budget(live, now_s));
+            renderer_sample(renderer, live->subject, viewpoint, live->sampling, ray_budget(live, now_s));
         if (!is_moving(live) || live->readings.fps == 0 || live->meter.frames == 0)
             live->readings.sampled = live->frame.sampled;
     } else if (live->need == NEED_REFINING) {

@@ -155,10 +155,18 @@ static void handle_mouse(Live *live, Mouse mouse, double now_s) {
 }
 
 void live_handle(Live *live, const Event *event, double now_s) {
-    int direction = 0;
-    const Binding *binding = event->kind == EVENT_KEY ? binding_for(event->key, &direction) : NULL;
-    if (binding)
-        act(live, binding, direction, now_s);
+    const Workbench *workbench = live->subject->workbench;
+    if (event->kind == EVENT_MOUSE && workbench)
+        lab_take_mouse(live, event->mouse);
     else if (event->kind == EVENT_MOUSE)
         handle_mouse(live, event->mouse, now_s);
+    if (event->kind != EVENT_KEY || (workbench && lab_take_key(live, event->key, now_s)))
+        return;
+    /* A Mac calls its Backspace key Delete. */
+    const bool deletes = workbench && event->key == PRESS_BACKSPACE && workbench->editor.selection.optic != NO_OPTIC;
+    int direction = 0;
+    const Binding *binding =
+        binding_for(workbench ? LAB_BINDINGS : BINDINGS, deletes ? PRESS_DELETE : event->key, &direction);
+    if (binding && !(workbench && lab_act(live, binding->action, direction)))
+        act(live, binding, direction, now_s);
 }

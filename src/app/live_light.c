@@ -22,7 +22,7 @@ void live_tend_light(Live *live, double now_s) {
     Illumination *light = &live->light;
     if (light->unbaked_share > 0 && light->mode == LIGHTING_BAKED)
         live_require(live, NEED_SAMPLING);
-    if (!light->oven || live->is_prepared) /* sending a frame forgets what the next one needs */
+    if (!light->oven)
         return;
     const bool has_ended = oven_wait(light->oven, OVEN_ENDED, 0) == OVEN_ENDED;
     take_store(live, now_s);

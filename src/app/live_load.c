@@ -76,6 +76,9 @@ static void show(Live *live, Subject *subject) {
         live->scene_time_s = live->tour_time_s =
             live_awaits_first(live) ? (double)live->context->options.start / live->context->options.fps : 0;
     live_drop_light(live);
+    lab_rescue(live); /* of any edits that were made while this was loading */
+    if (is_same && subject->workbench && live->subject->workbench)
+        workbench_keep_view(subject->workbench, live->subject->workbench);
     if (!is_same)
         live->light = (Illumination){.chosen = live->context->options.light, .stops = subject->stops};
     subject_free(live->subject);
@@ -83,6 +86,7 @@ static void show(Live *live, Subject *subject) {
     subject_expose(subject, live->light.stops);
     live->scene_error = (Error){""};
     announce(live);
+    lab_begin(live);
     live_choose_light(live);
 }
 
@@ -101,6 +105,7 @@ static bool await_loader(Live *live, double longest_s, Error *error) {
     error_format(&live->scene_error, "%s",
                  error->message + (strncmp(error->message, loading->name, folder) == 0 ? folder : 0));
     live->message_until_s = 0;
+    live->discards_edits = false;
     return !live_awaits_first(live) || live->context->options.scenes.count > 1;
 }
 
@@ -129,7 +134,13 @@ static void load_later(Live *live, bool is_reload) {
 
 void live_check_file(Live *live) {
     const char *name = name_in_turn(&live->context->options, live->turn);
-    if (!live->loading.loader && subject_kind_of(name) != SUBJECT_BUILTIN && watch_has_changed(&live->watch, name))
+    if (live->loading.loader || subject_kind_of(name) == SUBJECT_BUILTIN || !watch_has_changed(&live->watch, name))
+        return;
+    live->lab.file_has_changed = true;
+    if (lab_has_edits(live))
+        error_format(&live->scene_error, "%s has changed on disk; the edits here will be saved as a copy",
+                     path_name(name));
+    else
         load_later(live, true);
 }
 

@@ -31,6 +31,45 @@ bool renderer_set_style(Renderer *renderer, CellStyle style, float cell_shape, E
     return (!renderer->arena.failed && !renderer->fitter_arena.failed) || FAIL_MEMORY(error);
 }
 
+bool renderer_suit(Renderer *renderer, const Subject *subject, bool is_repeatable, Error *error) {
+    if (!subject->workbench || renderer->plate.sum.pixels)
+        return true;
+    const Image picture = renderer->picture;
+    plate_init(&renderer->plate, picture.width, picture.height, is_repeatable ? 0 : pool_threads(renderer->pool),
+               &renderer->arena);
+    renderer->picture = canvas_create(&renderer->arena, picture.width, picture.height);
+    return !renderer->arena.failed || FAIL_MEMORY(error);
+}
+
+static size_t refine_plate(Renderer *renderer, Budget budget) {
+    const size_t rays = min_size(budget.rays, renderer->plate_rays - renderer->plate.rays);
+    return rays ? plate_expose(&renderer->plate, &renderer->workbench->apparatus, rays, budget.deadline_s,
+                               renderer->pool)
+                : 0;
+}
+
+static SampleReport sample_plate(Renderer *renderer, Sampling sampling, Budget budget) {
+    const Workbench *workbench = renderer->workbench;
+    const Image *picture = &renderer->picture;
+    plate_restart(&renderer->plate,
+                  mapping_of(workbench->viewport, picture->width, picture->height, renderer->point_aspect));
+    renderer->plate_rays = sampling.samples ? (size_t)sampling.samples * image_area(picture)
+                                            : (size_t)setup_settings(&workbench->setup)[FIELD_RAYS];
+    budget.rays = max_size(budget.rays, 1);
+    return (SampleReport){
+        .rays = refine_plate(renderer, sampling.kind == SAMPLER_FULL ? (Budget){SIZE_MAX, HUGE_VAL} : budget)};
+}
+
+static void develop_plate(Renderer *renderer) {
+    const Workbench *workbench = renderer->workbench;
+    const float gain = exp2f(setup_settings(&workbench->setup)[FIELD_EXPOSURE]) * renderer->shot.stage->exposure;
+    plate_develop(&renderer->plate, &workbench->apparatus, gain, renderer->shot.tone_mapped, &renderer->picture,
+                  renderer->pool);
+    if (renderer->shot.tone_mapped)
+        sketch_draw(&workbench->setup, &workbench->apparatus, workbench->editor.selection, workbench->hides_outlines,
+                    &renderer->plate.mapping, &renderer->picture);
+}
+
 static void trace_shot(const void *shot, const Vec2 *points, size_t count, float footprint, Rgb *colors_out) {
     tracer_trace(shot, points, count, footprint, colors_out);
 }
@@ -66,13 +105,21 @@ static size_t refine_paths(Renderer *renderer, Budget budget) {
 }
 
 bool renderer_is_settled(const Renderer *renderer) {
+    if (renderer->workbench)
+        return renderer->plate.rays >= renderer->plate_rays;
     return renderer->traces_paths ? film_samples(&renderer->film) >= renderer->film_samples
                                   : sampler_is_settled(&renderer->sampler);
 }
 
-SampleReport renderer_sample(Renderer *renderer, Stage *stage, Viewpoint viewpoint, Sampling sampling, Budget budget) {
-    stage_pose(stage, viewpoint.time_s, renderer->pool);
-    renderer->shot.stage = stage;
+SampleReport renderer_sample(Renderer *renderer, Subject *subject, Viewpoint viewpoint, Sampling sampling,
+                             Budget budget) {
+    stage_pose(&subject->stage, viewpoint.time_s, renderer->pool);
+    renderer->shot.stage = &subject->stage;
+    renderer->workbench = subject->workbench;
+    if (subject->workbench) {
+        workbench_pose(subject->workbench, viewpoint.tour_time_s);
+        return sample_plate(renderer, sampling, budget);
+    }
     renderer->shot.lens =
         lens_create(viewpoint.pose, renderer->picture.width, renderer->picture.height, renderer->point_aspect);
     coronas_find(&renderer->shot, &renderer->coronas);
@@ -83,6 +130,8 @@ SampleReport renderer_sample(Renderer *renderer, Stage *stage, Viewpoint viewpoi
 }
 
 size_t renderer_refine(Renderer *renderer, Budget budget) {
+    if (renderer->workbench)
+        return refine_plate(renderer, budget);
     if (renderer->traces_paths)
         return refine_paths(renderer, budget);
     return sampler_refine(&renderer->sampler, (Source){trace_shot, &renderer->shot}, budget);
@@ -93,12 +142,19 @@ static void draw_coronas_task(void *context, size_t row) {
     coronas_draw(&renderer->coronas, (int)row, renderer->picture.width, image_row(&renderer->picture, (int)row));
 }
 
-void renderer_develop(Renderer *renderer, bool overlay) {
+static void develop_shot(Renderer *renderer, bool overlay) {
     if (film_samples(&renderer->film) == 0)
         sampler_develop(&renderer->sampler, overlay, &renderer->picture);
     film_develop(&renderer->film, &renderer->shot, &renderer->picture, renderer->pool);
     if (renderer->coronas.count > 0)
         pool_run(renderer->pool, (size_t)renderer->picture.height, draw_coronas_task, renderer);
+}
+
+void renderer_develop(Renderer *renderer, bool overlay) {
+    if (renderer->workbench)
+        develop_plate(renderer);
+    else
+        develop_shot(renderer, overlay);
     if (renderer->fitter.best.cells)
         fitter_fit(&renderer->fitter, &renderer->picture, renderer->pool);
 }

@@ -4,6 +4,7 @@
 
 #include "app/light_mode.h"
 #include "cell/encoder.h"
+#include "optics/plate.h"
 #include "sample/sampler.h"
 #include "trace/corona.h"
 #include "trace/film.h"
@@ -16,8 +17,11 @@ typedef struct Renderer {
     Coronas coronas;
     Sampler sampler;
     bool traces_paths;
-    Film film;        /* on which those settle */
-    int film_samples; /* that it is to have */
+    Film film;                  /* on which those settle */
+    int film_samples;           /* that it is to have */
+    const Workbench *workbench; /* if the picture in hand is of a 2D scene */
+    Plate plate;
+    size_t plate_rays; /* that it is to have */
     Image picture;
     Arena fitter_arena;
     Fitter fitter; /* these two are only for a picture of whole cells, after renderer_set_style */
@@ -27,6 +31,7 @@ typedef struct Renderer {
 typedef struct Viewpoint {
     Pose pose;
     double time_s;
+    double tour_time_s; /* for a 2D scene, which has a view of its own */
 } Viewpoint;
 
 /* It starts tone-mapped, with square points. Free it even if this fails. */
@@ -36,11 +41,15 @@ void renderer_free(Renderer *renderer);
 /* `cell_shape` is a cell's height over its width. */
 bool renderer_set_style(Renderer *renderer, CellStyle style, float cell_shape, Error *error);
 
+/* Takes any further memory that the subject needs. With `is_repeatable`, no picture depends on the threads. */
+bool renderer_suit(Renderer *renderer, const Subject *subject, bool is_repeatable, Error *error);
+
 /* For the next picture. The store must last until the one after it is started. */
 void renderer_set_light(Renderer *renderer, LightMode mode, const LightStore *store, float unbaked_share);
 
 /* Poses the stage and starts a new picture. */
-SampleReport renderer_sample(Renderer *renderer, Stage *stage, Viewpoint viewpoint, Sampling sampling, Budget budget);
+SampleReport renderer_sample(Renderer *renderer, Subject *subject, Viewpoint viewpoint, Sampling sampling,
+                             Budget budget);
 
 /* Goes on with the last picture, toward its settled state. Returns the rays that it used. */
 size_t renderer_refine(Renderer *renderer, Budget budget);

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "import/image.h"
 #include "scene/parse.h"
+#include "scene/setup_text.h"
 #include "trace/exposure.h"
 
 static const BuiltinScene *find_builtin(const char *name) {
@@ -34,13 +35,22 @@ static bool fail_unknown(const char *name, Error *error) {
     return FAIL(error, "%s: no such file or built-in scene; did you mean '%.*s'?", name, SPAN_ARGS(suggestion.nearest));
 }
 
-static bool read_scene_file(const char *path, Scene *scene, Error *error) {
+static bool read_text(Subject *subject, const char *text, ImportSettings settings, Error *error) {
+    if (!setup_is_meant(text))
+        return scene_parse(subject->name, text, &subject->scene, error) &&
+               import_scene_files(&subject->scene, settings, error);
+    subject->workbench = workbench_open(subject->name, text, error);
+    return subject->workbench && scene_parse(subject->name, "sky {}", &subject->scene, error);
+}
+
+static bool read_scene_file(Subject *subject, ImportSettings settings, Error *error) {
+    const char *path = subject->name;
     if (!strpbrk(path, "./") && access(path, F_OK) != 0)
         return fail_unknown(path, error);
     Arena scratch = {0};
     FileData text;
-    const bool ok =
-        file_read_text(path, SCENE_MAX_BYTES, &scratch, &text, error) && scene_parse(path, text.bytes, scene, error);
+    const bool ok = file_read_text(path, SCENE_MAX_BYTES, &scratch, &text, error) &&
+                    read_text(subject, text.bytes, settings, error);
     arena_free(&scratch);
     return ok;
 }
@@ -68,10 +78,8 @@ static bool read_subject(Subject *subject, Request request, Error *error) {
     case SUBJECT_MODEL:
         return studio_load(&subject->studio, name, request.import, scene, error) &&
                studio_arrange(&subject->studio, request.up, request.look, error);
-    case SUBJECT_BUILTIN:
-        return scene_parse(name, find_builtin(name)->text, scene, error) &&
-               import_scene_files(scene, request.import, error);
-    default: return read_scene_file(name, scene, error) && import_scene_files(scene, request.import, error);
+    case SUBJECT_BUILTIN: return read_text(subject, find_builtin(name)->text, request.import, error);
+    default: return read_scene_file(subject, request.import, error);
     }
 }
 
@@ -104,6 +112,7 @@ void subject_free(Subject *subject) {
     if (!subject)
         return;
     light_store_free(subject->store);
+    workbench_free(subject->workbench);
     stage_free(&subject->stage);
     studio_free(&subject->studio);
     scene_free(&subject->scene);
@@ -120,10 +129,16 @@ bool subject_rearrange(Subject *subject, UpAxis up, Look look, Pool *pool, Error
     return true;
 }
 
-void print_warning(const char *text) {
+void print_note(const char *text) {
     char safe[sizeof(Error)];
     text_sanitize(text, safe, sizeof safe);
-    fprintf(stderr, "raytty: warning: %s\n", safe);
+    fprintf(stderr, "raytty: %s\n", safe);
+}
+
+void print_warning(const char *text) {
+    Error warning;
+    error_format(&warning, "warning: %s", text);
+    print_note(warning.message);
 }
 
 void subject_print_warnings(const Subject *subject) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/studio.h"
+#include "optics/workbench.h"
 #include "trace/light_store.h"
 
 #define MOST_STOPS 20.0F
@@ -29,6 +30,7 @@ typedef struct Subject {
     Scene scene;
     Studio studio; /* for a model */
     Stage stage;
+    Workbench *workbench; /* for a 2D scene, whose `scene` and `stage` are empty; else NULL */
     float stops;
     LightStore *store; /* its baked light, once there is any */
 } Subject;
@@ -42,8 +44,13 @@ void subject_free(Subject *subject);
 /* For a model. After a failure the subject can only be freed. */
 bool subject_rearrange(Subject *subject, UpAxis up, Look look, Pool *pool, Error *error);
 
+static inline double subject_tour_length_s(const Subject *subject) {
+    return subject->workbench ? WORKBENCH_TOUR_S : camera_tour_length_s(&subject->scene.camera);
+}
+
 void subject_expose(Subject *subject, float stops);
 
 /* On standard error. */
+void print_note(const char *text);
 void print_warning(const char *text);
 void subject_print_warnings(const Subject *subject);

@@ -23,3 +23,8 @@ bool watch_has_changed(Watch *watch, const char *path) {
         watch->loaded = now;
     return changed;
 }
+
+bool watch_differs(const Watch *watch, const char *path) {
+    const struct stat now = status_of(path);
+    return !same_version(&now, &watch->loaded);
+}

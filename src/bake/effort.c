@@ -35,7 +35,8 @@ static void run_range(void *context, size_t index) {
     const size_t end = min_size(first + loop->grain, loop->count);
     loop->task(loop->context, first, end);
     if (effort->next > effort->done) {
-        const double share = (double)(loop->finished += end - first) / (double)loop->count;
+        const double share =
+            (double)(atomic_fetch_add(&loop->finished, end - first) + end - first) / (double)loop->count;
         progress_report(effort->progress, "baking", effort->done + (effort->next - effort->done) * share);
     }
 }

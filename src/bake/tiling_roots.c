@@ -45,6 +45,8 @@ static bool root_on_shape(Tiling *tiling, Tile *tile, size_t first_site) {
     for (int i = 0; i < 3; i++)
         corners[i] = patch_position(tiling->stage, tile->patch, corner_place(i), tiling->focus);
     const Vec2 lengths = {vec3_length(vec3_sub(corners[1], corners[0])), vec3_length(vec3_sub(corners[2], corners[0]))};
+    if (!ARRAY_RESERVE(tiling->sites, tiling->sites.count + 4) || !tiling->sites.items)
+        return false;
     for (int i = 0; i < 4; i++) {
         const Site site = tiling_site_on(tiling, tile, corner_place(i), lengths);
         size_t twin = first_site;
@@ -52,8 +54,8 @@ static bool root_on_shape(Tiling *tiling, Tile *tile, size_t first_site) {
                                                are_smooth(tiling->sites.items[twin].normal, site.normal)))
             twin++;
         tile->sites[i] = (uint32_t)twin;
-        if (twin == tiling->sites.count && !ARRAY_PUSH(tiling->sites, site))
-            return false;
+        if (twin == tiling->sites.count)
+            tiling->sites.items[tiling->sites.count++] = site;
     }
     return true;
 }

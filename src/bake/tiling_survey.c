@@ -27,7 +27,7 @@ static void add_sight_lines(const Tiling *tiling, const Tile *tile, RayBatch *ba
 static void find_walls(void *context, size_t first, size_t end) {
     const Tiling *tiling = context;
     while (first < end) {
-        Tile *tested[RAY_BATCH_SIZE] = {0};
+        size_t tested[RAY_BATCH_SIZE] = {0};
         RayBatch batch;
         batch.count = 0;
         for (; first < end && batch.count + MOST_RAYS_A_TILE <= RAY_BATCH_SIZE; first++) {
@@ -39,12 +39,12 @@ static void find_walls(void *context, size_t first, size_t end) {
             if (!is_too_small(tiling, tile))
                 add_sight_lines(tiling, tile, &batch);
             while (ray < batch.count)
-                tested[ray++] = tile;
+                tested[ray++] = first;
         }
         tiling->stage->kernel->any(&tiling->stage->world, &batch);
         for (size_t i = 0; i < batch.count; i++)
             if (batch.instance[i] != NO_INSTANCE)
-                tested[i]->kind = TILE_WALLED;
+                tiling->tiles.items[tested[i]].kind = TILE_WALLED;
     }
 }
 

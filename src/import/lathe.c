@@ -28,7 +28,7 @@ bool lathe_make(Model *model, const Recipe *recipe) {
             ok = builder_vertex(&builder,
                                 (double[]){radius * sin(angle), (double)recipe->rings[ring].y, radius * cos(angle)});
         }
-    for (uint32_t here = 0; ok && here < (recipe->count - 1) * sides; here++) {
+    for (uint32_t here = 0; ok && here + sides < builder.mesh.positions.count && builder.mesh.positions.items; here++) {
         const uint32_t next = (here + 1) % sides ? here + 1 : here + 1 - sides;
         ok = add_triangle(&builder, recipe, (Triangle){{here, next, here + sides}}) &&
              add_triangle(&builder, recipe, (Triangle){{next, next + sides, here + sides}});

@@ -24,7 +24,7 @@ static void change_part(Fitting *fitting, const Object *original, Object *object
     bool is_inside = original->piece_count == 0 && is_named(fitting, materials[original->material].name);
     for (uint32_t group = object->group; group != 0; group = groups[group].parent)
         is_inside |= is_named(fitting, groups[group].name);
-    for (uint32_t i = 0; i < object->piece_count; i++) {
+    for (uint32_t i = 0; original->piece_count > 0 && i < object->piece_count; i++) {
         const Piece *own = &original->pieces[i % original->piece_count];
         if (is_inside || is_named(fitting, own->names[0]) || is_named(fitting, own->names[1]) ||
             is_named(fitting, materials[own->material].name)) {

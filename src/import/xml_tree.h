@@ -33,6 +33,7 @@ const Element *element_next(const Element *parent, const Element *previous, cons
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares `child`
 #define FOR_CHILDREN(child, parent, name)                                                                              \
     for (const Element *child = element_next(parent, NULL, name); (child); (child) = element_next(parent, child, name))
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline const Element *element_child(const Element *parent, const char *name) {
     return element_next(parent, NULL, name);

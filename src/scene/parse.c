@@ -89,6 +89,17 @@ static void parse_fog(Parser *parser) {
                                block_color(&block, WORD_COLOR, rgb_grey(0))};
 }
 
+static WordId next_block(Parser *parser, Block *file) {
+    static const WordId WORDS_OF_2D[] = {WORD_EMITTER, WORD_LINE,    WORD_ARC, WORD_CIRCLE,
+                                         WORD_PRISM,   WORD_POLYGON, WORD_LENS};
+    Reader *reader = &parser->reader;
+    for (size_t i = 0; i < COUNT_OF(WORDS_OF_2D); i++)
+        if (span_is(reader->next.text, WORDS[WORDS_OF_2D[i]].name))
+            reader_fail(reader, reader->next.place, "'%s' is a 2D word, and a 2D scene needs an 'optics' block",
+                        WORDS[WORDS_OF_2D[i]].name);
+    return block_next(reader, file);
+}
+
 static void parse_file(Parser *parser) {
     static const WordId WORDS_IN[] = {WORD_CAMERA, WORD_SKY,     WORD_FOG, WORD_MATERIAL_BLOCK,
                                       WORD_DEFINE, MEMBER_WORDS, WORD_NONE};
@@ -96,7 +107,7 @@ static void parse_file(Parser *parser) {
     uint32_t line_of[WORD_COUNT] = {0};
     if (parser->reader.next.kind == TOKEN_END)
         reader_fail(&parser->reader, parser->reader.next.place, "expected a scene, but the file is empty");
-    for (WordId word; (word = block_next(&parser->reader, &file));) {
+    for (WordId word; (word = next_block(parser, &file));) {
         if (line_of[word] && (word == WORD_CAMERA || word == WORD_SKY || word == WORD_FOG))
             reader_fail(&parser->reader, file.word_place, "expected one '%s' in the scene, and line %u has one already",
                         WORDS[word].name, line_of[word]);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 Reader reader_start(const char *path, const char *text, Error *error) {
-    Reader reader = {.path = path, .lexer = {text, {1, 1}}, .error = error};
+    Reader reader = {.path = path, .taken_until = text, .lexer = {text, {1, 1}}, .error = error};
     reader.next = lexer_next(&reader.lexer);
     return reader;
 }
@@ -31,6 +31,7 @@ bool reader_has_memory(Reader *reader, bool allocated) {
 
 static Token take(Reader *reader) {
     const Token token = reader->next;
+    reader->taken_until = reader->lexer.cursor;
     reader->next = lexer_next(&reader->lexer);
     return token;
 }
@@ -75,6 +76,15 @@ static Vec3 read_vector(Reader *reader, const char *owner, float low, bool one_w
         reader_fail(reader, second.place, "expected one number or three for '%s'; write decimals with a point", owner);
     v.z = reader_number(reader, owner, low, SCENE_MAX_NUMBER);
     return v;
+}
+
+Vec2 reader_pair(Reader *reader, const char *owner, float largest) {
+    Vec2 pair;
+    pair.x = reader_number(reader, owner, -largest, largest);
+    pair.y = reader_number(reader, owner, -largest, largest);
+    if (reader->next.kind == TOKEN_NUMBER)
+        fail_expecting(reader, "two numbers, as this is a 2D scene, for", owner);
+    return pair;
 }
 
 static Vec3 read_direction(Reader *reader, const char *owner) {
@@ -158,6 +168,11 @@ static Value read_value(Reader *reader, WordId id, Place place) {
     Value value = {.word = id, .place = place};
     switch (word->kind) {
     case VALUE_NUMBER: value.numbers = vec3_splat(reader_number(reader, word->name, word->low, word->high)); break;
+    case VALUE_PAIR: {
+        const Vec2 pair = reader_pair(reader, word->name, word->high);
+        value.numbers = vec3(pair.x, pair.y, 0);
+        break;
+    }
     case VALUE_VECTOR: value.numbers = read_vector(reader, word->name, -SCENE_MAX_NUMBER, false); break;
     case VALUE_DIRECTION: value.numbers = read_direction(reader, word->name); break;
     case VALUE_FACTORS: value.numbers = read_factors(reader, word->name); break;

@@ -10,6 +10,7 @@ typedef struct Reader {
     const char *path;
     Lexer lexer;
     Token next;
+    const char *taken_until; /* the end of the token before it */
     unsigned depth;
     bool failed;
     Error *error;
@@ -43,6 +44,7 @@ bool reader_has_memory(Reader *reader, bool allocated);
 
 /* These take one value. `owner` is the word that it belongs to, for messages. */
 float reader_number(Reader *reader, const char *owner, float low, float high);
+Vec2 reader_pair(Reader *reader, const char *owner, float largest);
 Vec3 reader_turn(Reader *reader, const char *owner);
 Token reader_text(Reader *reader, const char *owner);
 WordId reader_choice(Reader *reader, const char *owner, const WordId *choices);

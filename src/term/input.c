@@ -52,10 +52,12 @@ static KeyCode standard_key(const char *sequence, size_t length) {
         return PRESS_NONE;
     if (final >= 'A' && final <= 'D')
         return (KeyCode)(PRESS_UP + (final - 'A'));
+    if (final == 'Z')
+        return PRESS_BACK_TAB;
     const long number = final == '~' ? strtol(sequence + 1, NULL, 10) : 0;
     if (final == 'H' || number == 1 || number == 7)
         return PRESS_HOME;
-    return number == 5 ? PRESS_PAGE_UP : number == 6 ? PRESS_PAGE_DOWN : PRESS_NONE;
+    return number == 3 ? PRESS_DELETE : number == 5 ? PRESS_PAGE_UP : number == 6 ? PRESS_PAGE_DOWN : PRESS_NONE;
 }
 
 static Event finish(Decoder *decoder) {

@@ -18,6 +18,8 @@ typedef enum KeyCode {
     PRESS_HOME,
     PRESS_PAGE_UP,
     PRESS_PAGE_DOWN,
+    PRESS_DELETE,
+    PRESS_BACK_TAB,
 } KeyCode;
 
 typedef enum MouseAction { MOUSE_PRESS, MOUSE_DRAG, MOUSE_RELEASE, MOUSE_WHEEL_UP, MOUSE_WHEEL_DOWN } MouseAction;

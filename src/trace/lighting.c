@@ -48,7 +48,7 @@ static Rgb highlight_at(const LitPoint *lit, const Light *light, const Ray *ray)
 static void add_light(const Shot *shot, const Light *light, Portions portions, const LitPoint *points, size_t count,
                       Rgb *colors) {
     Shadows shadows;
-    uint8_t owners[RAY_BATCH_SIZE];
+    uint8_t owners[RAY_BATCH_SIZE] = {0};
     shadows.count = 0;
     for (const LitPoint *lit = points; lit < points + count; lit++) {
         const Arrival arrival = arrival_from_light(light, lit->origin, lit->position);

@@ -189,13 +189,22 @@ TEST(the_manuals_name_every_option_key_and_word) {
         snprintf(entry, sizeof entry, ".It Ic %s\n", binding->label);
         assert_contains(page, entry);
     }
-    page = read_all(RAYTTY_ROOT "/man/raytty-scene.5").bytes;
+    page = shell("cd " RAYTTY_ROOT "/man; sed 's/\\\\&//g' raytty.1 raytty-optics.7").out;
+    for (const Binding *binding = LAB_BINDINGS; binding->label; binding++) {
+        snprintf(entry, sizeof entry, ".It Ic %s\n", binding->label);
+        assert_contains(page, entry);
+    }
+    page = shell("cd " RAYTTY_ROOT "/man; cat raytty-scene.5 raytty-optics.7").out;
     for (int word = 1; word < WORD_COUNT; word++) {
         snprintf(entry, sizeof entry, "Ic %s ", WORDS[word].name);
         const bool has_more = strstr(page, entry);
         entry[strlen(entry) - 1] = '\n';
-        CHECK(has_more || strstr(page, entry), "raytty-scene.5 lacks %s", WORDS[word].name);
+        CHECK(has_more || strstr(page, entry), "no manual has %s", WORDS[word].name);
     }
+    assert_int_equal(shell("sed -n '/^.Sh EXAMPLES/,/^.Ed/{/^\\./!p}' " RAYTTY_ROOT
+                           "/man/raytty-optics.7 >e.scene && raytty info e.scene | grep 'solids  *2'")
+                         .status,
+                     0);
     assert_int_equal(shell("sed -n '/^.Sh EXAMPLES/,/^.Ed/{/^\\./!p}' " RAYTTY_ROOT
                            "/man/raytty-scene.5 >e.scene && raytty info e.scene | grep 'spheres  *[1-9]'")
                          .status,

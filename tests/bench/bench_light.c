@@ -33,8 +33,8 @@ static double bake_s(Subject *subject, BakePlan plan) {
 static double picture_s(Renderer *renderer, Subject *subject, Pose pose, LightMode mode, int samples) {
     const double start_s = clock_now_s();
     renderer_set_light(renderer, mode, mode == LIGHTING_BAKED ? subject->store : NULL, 0);
-    renderer_sample(renderer, &subject->stage, (Viewpoint){pose, 0},
-                    (Sampling){.kind = SAMPLER_FULL, .samples = samples}, (Budget){0});
+    renderer_sample(renderer, subject, (Viewpoint){.pose = pose}, (Sampling){.kind = SAMPLER_FULL, .samples = samples},
+                    (Budget){0});
     renderer_refine(renderer, (Budget){SIZE_MAX, HUGE_VAL});
     renderer_develop(renderer, false);
     return clock_now_s() - start_s;

@@ -37,7 +37,7 @@ static Blend *pose_skin(const Job *job, const struct aiMesh *mesh) {
 }
 
 static WireVertex vertex_of(const Job *job, const struct aiMesh *mesh, unsigned index, const UvUse *use) {
-    WireVertex vertex = {.position = vec3_of_vector(mesh->mVertices[index])};
+    WireVertex vertex = {.position = mesh->mVertices ? vec3_of_vector(mesh->mVertices[index]) : vec3_splat(NAN)};
     if (mesh->mNormals)
         vertex.normal = vec3_of_vector(mesh->mNormals[index]);
     if (mesh->mTextureCoords[use->channel]) {

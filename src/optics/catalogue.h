@@ -1,0 +1,17 @@
+/* The things that can be added to a set-up. */
+#pragma once
+
+#include "optics/xy.h"
+#include "scene/optic.h"
+
+typedef struct Ware {
+    const char *name;
+    const char *text; /* as in a scene that is 4 wide */
+} Ware;
+
+enum { CATALOGUE_SIZE = 20 };
+
+extern const Ware CATALOGUE[CATALOGUE_SIZE];
+
+/* Sized for a view of that width, and put at that place. */
+bool catalogue_make(size_t index, Xy place, double width, Optic *optic_out, Error *error);

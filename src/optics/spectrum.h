@@ -1,0 +1,27 @@
+/* Wavelengths to draw from a lamp, and their colours by the CIE 1931 observer. Colours outside sRGB keep their negative
+ * parts, so that they add up truly. */
+#pragma once
+
+#include "base/color.h"
+#include "scene/optic.h"
+
+enum { SPECTRUM_BANDS = 64 };
+
+typedef struct Spectrum {
+    size_t count;
+    float width_nm; /* of each band; 0 if they are lines */
+    float starts_nm[SPECTRUM_BANDS];
+    float below[SPECTRUM_BANDS + 1]; /* the chance of an earlier band */
+    Rgb colors[SPECTRUM_BANDS][2];   /* at each band's two ends, over that chance */
+} Spectrum;
+
+typedef struct Tint {
+    float nm;
+    Rgb color;
+} Tint;
+
+/* The mean of its colours has 1 as its largest part. */
+void spectrum_init(Spectrum *spectrum, const Optic *emitter);
+
+/* `chance` is in [0, 1). */
+Tint spectrum_pick(const Spectrum *spectrum, float chance);

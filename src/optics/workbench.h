@@ -1,0 +1,35 @@
+/* A 2D scene as it is being looked at and edited. For the frame thread. It must not be moved. */
+#pragma once
+
+#include "optics/editor.h"
+
+typedef struct Workbench {
+    Setup setup;
+    Editor editor;
+    Apparatus apparatus;
+    double sway;
+    Viewport viewport;
+    bool hides_outlines;
+} Workbench;
+
+/* NULL on failure. */
+Workbench *workbench_open(const char *path, const char *text, Error *error);
+void workbench_free(Workbench *workbench);
+
+/* After any edit. False if memory ran out. */
+bool workbench_refresh(Workbench *workbench);
+
+/* The tour rocks the first object to and fro, and is no edit. Allocates nothing. */
+void workbench_pose(Workbench *workbench, double tour_time_s);
+
+#define WORKBENCH_TOUR_S 8.0
+
+/* For a scene that was read again: its view stays as it was, unless the text has changed it. */
+void workbench_keep_view(Workbench *workbench, const Workbench *old);
+
+static inline bool viewports_equal(Viewport a, Viewport b) {
+    return a.width == b.width && a.center.x == b.center.x && a.center.y == b.center.y;
+}
+
+/* The view that the scene gives. */
+Viewport workbench_home(const Workbench *workbench);

@@ -1,0 +1,91 @@
+/* The optics lab: dragging, settling, threads and many objects. */
+#include "app/governor.h"
+#include "app/renderer.h"
+#include "base/clock.h"
+#include "base/random.h"
+#include "base/thread.h"
+#include "optics/course.h"
+#include "support/check.h"
+#include "support/scratch.h"
+
+static Error error;
+
+/* Thirty frames under the governor, with fitting and encoding, as in the live view. */
+static double distance_after_a_second(const char *name, Pool *pool) {
+    Subject *subject = subject_load((Request){.name = name, .kernel = kernel_find(KERNEL_AUTO)}, &error);
+    Renderer live;
+    Renderer converged;
+    CHECK(subject && renderer_init(&live, 640, 384, pool, &error) && renderer_suit(&live, subject, false, &error) &&
+              renderer_set_style(&live, (CellStyle){GLYPHS_BLOCKS, COLOR_TRUE}, 2, &error) &&
+              renderer_init(&converged, 640, 384, pool, &error) && renderer_suit(&converged, subject, false, &error),
+          "%s", error.message);
+    renderer_sample(&converged, subject, (Viewpoint){0}, (Sampling){.kind = SAMPLER_FULL, .samples = 32}, (Budget){0});
+    renderer_develop(&converged, false);
+    Governor governor = governor_start();
+    for (int frame = -30; frame < 30; frame++) {
+        const double start_s = clock_now_s();
+        const Budget budget = governor_budget(&governor, image_area(&live.picture), 1.0 / 30, start_s);
+        const size_t rays =
+            frame <= 0 ? renderer_sample(&live, subject, (Viewpoint){0}, (Sampling){0}, budget).rays : 0;
+        if (frame > 0)
+            renderer_refine(&live, budget);
+        const double sampled_s = clock_now_s();
+        renderer_develop(&live, false);
+        encoder_begin(&live.encoder, &live.fitter);
+        encoder_encode(&live.encoder, &live.fitter, SIZE_MAX, false, pool);
+        governor_observe(&governor, (FrameCost){rays, sampled_s - start_s, clock_now_s() - start_s}, 1.0 / 30);
+    }
+    const double distance = sqrt(image_mean_distance2(&live.picture, &converged.picture));
+    renderer_free(&live);
+    renderer_free(&converged);
+    subject_free(subject);
+    return distance;
+}
+
+/* Things shrink as they grow in number, so that they cover the same share of the scene. */
+static double bounce_s(int objects) {
+    static char text[1 << 16];
+    static Course course;
+    Random random = {1, 0};
+    size_t length = (size_t)sprintf(text, "optics {} emitter point {} box { width 4.4 height 4.4 reflect 1 }\n");
+    for (int i = 0; i < objects; i++)
+        length += (size_t)sprintf(text + length, "%s %g center %g %g }\n",
+                                  (const char *[]){"circle { radius", "prism { side", "lens { diameter"}[i % 3],
+                                  1 / sqrt(objects), (double)random_between(&random, -2, 2),
+                                  (double)random_between(&random, -2, 2));
+    Workbench *workbench = workbench_open("many", text, &error);
+    CHECK(workbench, "%s", error.message);
+    size_t bounces = 0;
+    const double start_s = clock_now_s();
+    for (uint64_t ray = 0; ray < 200000; ray++, bounces += course.count - 1)
+        course_trace(&workbench->apparatus, ray, &course);
+    const double took_s = clock_now_s() - start_s;
+    workbench_free(workbench);
+    return took_s / (double)bounces;
+}
+
+#define FIXED_WORK "raytty bench --json --size 160x48 --rays 0.08 --frames 90 lenses"
+
+int main(void) {
+    static const char *const SCENES[] = {"prism", "lenses", "splitter", "rainbow", "cardioid"};
+    CHECK(scratch_enter(NULL) == 0, "no scratch folder");
+    Pool *pool = pool_create(thread_cpu_count(), &error);
+    puts("optics");
+    for (size_t i = 0; i < COUNT_OF(SCENES); i++) {
+        const char *json = shell("raytty bench --json --size 160x48 %s", SCENES[i]).out;
+        printf("  %s: in motion 30 fps %s, with %.0f rays a frame; 1 s later dE %.2f\n", SCENES[i],
+               strstr(json, "\"holds\": true") ? "holds" : "DOES NOT HOLD", json_number(json, "rays_per_frame"),
+               distance_after_a_second(SCENES[i], pool));
+    }
+    pool_destroy(pool);
+    const double together = json_number(shell(FIXED_WORK " --threads 2").out, "fps");
+    const double first =
+        json_number(shell(FIXED_WORK " --threads 1 >other.json & " FIXED_WORK " --threads 1; wait").out, "fps");
+    printf("  two threads: %.0f%% of two runs side by side\n",
+           100 * together / (first + json_number(read_all("other.json").bytes, "fps")));
+    const double few_s = bounce_s(50);
+    const double many_s = bounce_s(500);
+    printf("  a bounce: %.0f ns among 50 objects, %.0f ns among 500, %.2f times\n", few_s * 1e9, many_s * 1e9,
+           many_s / few_s);
+    return scratch_leave(NULL);
+}
