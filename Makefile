@@ -34,7 +34,8 @@ avx2_FLAGS := -DKERNEL_KIND=KERNEL_AVX2 -DKERNEL_USES_AVX -mavx2 -mfma -mbmi
 avx512_FLAGS := -DKERNEL_KIND=KERNEL_AVX512 -DKERNEL_USES_AVX -mavx512vl -mavx512dq -mfma -mbmi
 
 SOURCES := $(wildcard src/*/*.c)
-SCENES := $(sort $(wildcard scenes/*.scene))
+# In the order in which a newcomer meets them.
+SCENES := $(patsubst %,scenes/%.scene,court mirrors cornell caustics statues prism lenses splitter rainbow cardioid)
 KERNEL_OBJECTS := $(KERNELS:%=$(BUILD)/src/accel/traverse-%.o)
 CORE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/main.c,$(SOURCES))) $(KERNEL_OBJECTS) $(BUILD)/scenes.o
 

@@ -36,9 +36,8 @@ TEST(the_mouse_moves_turns_edits_adds_and_saves) {
     Pty *pty = start("exec raytty a.scene");
     type_and_see(pty, PRESS(41, 12) DRAG(38, 11) DRAG(31, 9) RELEASE(31, 9), "-0.5>");
     type_and_see(pty, "\033[<2;41;10M\033[<34;30;3M\033[<2;30;3m", "edited");
-    type_and_see(pty, CLICK(24, 1), "angle      <           0>");
-    type_and_see(pty, CLICK(10, 1), "add");
-    pty_type(pty, CLICK(24, 1) CLICK(2, 1));
+    type_and_see(pty, CLICK(27, 1), "angle      <           0>");
+    pty_type(pty, CLICK(10, 1) CLICK(27, 1) CLICK(2, 1)); /* duplicate, undo, add */
     type_and_see(pty, CLICK(60, 8), "water");
     type_and_see(pty, CLICK(79, 6), "quartz");
     type_and_see(pty, CLICK(56, 1), "saved a.scene");
@@ -113,7 +112,7 @@ TEST(a_still_picture_converges_and_falls_silent) {
 TEST(render_gives_the_same_bytes_on_any_number_of_threads) {
     assert_int_equal(
         shell(
-            "for n in 1 3; do raytty render splitter --pixels 60x40 --samples 9 --threads $n -o $n.pfm; done; cmp 1.pfm 3.pfm")
+            "for n in 1 3; do raytty render splitter --pixels 60x40 --sampler full --samples 9 --threads $n -o $n.pfm; done; cmp 1.pfm 3.pfm")
             .status,
         0);
 }

@@ -114,8 +114,8 @@ TEST(light_is_trapped_past_the_critical_angle) {
     for (int side = -1; side <= 1; side += 2) {
         set_up("optics { bounces 1 } emitter laser { angle %g } box { height 100 }",
                asin(1 / 1.5) * DEGREES + 0.1 * side);
-        assert_int_equal(share_that(goes_right) > 0.3, side < 0);
-        assert_int_equal(share_that(goes_right) == 0, side > 0);
+        /* Fresnel's equations pass 29.8% at 0.1 degrees short of it. */
+        assert_near(share_that(goes_right), side < 0 ? 0.29825 : 0, side < 0 ? 1e-3 : 0);
     }
 }
 
