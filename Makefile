@@ -28,15 +28,19 @@ LIBRARIES := $(shell $(PKG_CONFIG) --libs ncursesw 2>/dev/null || echo -lncurses
 	$(if $(LINKED),$(shell $(PKG_CONFIG) --libs $(LINKED))) -pthread -lm
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
-KERNELS := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),sse4 avx2 avx512)
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+KERNELS := plain $(if $(filter x86_64% amd64%,$(MACHINE)),sse4 avx2 avx512) $(if $(filter aarch64% arm64%,$(MACHINE)),neon)
+plain_FLAGS := -DKERNEL_KIND=KERNEL_PLAIN
 sse4_FLAGS := -DKERNEL_KIND=KERNEL_SSE4 -DKERNEL_USES_SSE -msse4.2 -mpopcnt
-avx2_FLAGS := -DKERNEL_KIND=KERNEL_AVX2 -DKERNEL_USES_AVX -mavx2 -mfma -mbmi
-avx512_FLAGS := -DKERNEL_KIND=KERNEL_AVX512 -DKERNEL_USES_AVX -mavx512vl -mavx512dq -mfma -mbmi
+avx2_FLAGS := -DKERNEL_KIND=KERNEL_AVX2 -DKERNEL_USES_AVX -mavx2 -mfma -mbmi -mbmi2
+avx512_FLAGS := -DKERNEL_KIND=KERNEL_AVX512 -DKERNEL_USES_AVX -DKERNEL_USES_AVX512 -mavx512vl -mavx512dq -mfma -mbmi -mbmi2
+neon_FLAGS := -DKERNEL_KIND=KERNEL_NEON -DKERNEL_USES_NEON
 
 SOURCES := $(wildcard src/*/*.c)
 # In the order in which a newcomer meets them.
 SCENES := $(patsubst %,scenes/%.scene,court mirrors cornell caustics statues prism lenses splitter rainbow cardioid)
-KERNEL_OBJECTS := $(KERNELS:%=$(BUILD)/src/accel/traverse-%.o)
+KERNEL_SOURCES := $(wildcard src/accel/kernel/*.c)
+KERNEL_OBJECTS := $(foreach set,$(KERNELS),$(patsubst src/accel/kernel/%.c,$(BUILD)/kernel/$(set)/%.o,$(KERNEL_SOURCES)))
 CORE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/main.c,$(SOURCES))) $(KERNEL_OBJECTS) $(BUILD)/scenes.o
 
 HELPER := $(if $(filter assimp,$(FOUND)),$(BUILD)/raytty-assimp)
@@ -48,7 +52,7 @@ SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 TEST_FLAGS := -Itests -DRAYTTY_PROGRAM='"$(abspath $(BUILD))/raytty"' -DRAYTTY_ROOT='"$(CURDIR)"'
 TEST_LIBRARIES := -lcmocka -lvterm -lutil
-ALL_CODE := $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch])
+ALL_CODE := $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] tests/*/*/*.[ch])
 
 .PHONY: all run test check bench run-benchmarks lint format clean FORCE
 .SECONDARY:
@@ -72,8 +76,8 @@ bench:
 check: $(PROGRAMS) $(TEST_PROGRAMS)
 	@tests/run.sh $(TEST_PROGRAMS)
 
-run-benchmarks: $(PROGRAMS) $(BENCH_PROGRAMS)
-	@for program in $(BENCH_PROGRAMS); do $$program $(MODEL) || exit; done
+run-benchmarks: $(PROGRAMS) $(BENCH_PROGRAMS) $(BUILD)/bench-embree
+	@for program in $(BENCH_PROGRAMS) $(BUILD)/bench-embree; do $$program $(MODEL) || exit; done
 
 lint:
 	@clang-format --dry-run --Werror $(ALL_CODE)
@@ -106,9 +110,10 @@ $(BUILD)/src/%.o: src/%.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) $(STRICT_WARNINGS) -c $< -o $@
 
-$(KERNEL_OBJECTS): $(BUILD)/src/accel/traverse-%.o: src/accel/traverse.c $(BUILD)/flags
+.SECONDEXPANSION:
+$(KERNEL_OBJECTS): $(BUILD)/kernel/%.o: src/accel/kernel/$$(notdir $$*).c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(COMPILE) $(STRICT_WARNINGS) $($*_FLAGS) -DKERNEL_SYMBOL=kernel_$* -c $< -o $@
+	$(COMPILE) $(STRICT_WARNINGS) $($(*D)_FLAGS) -DKERNEL_SET=$(*D) -c $< -o $@
 
 $(BUILD)/scenes.c: src/app/embed-scenes.sh $(SCENES) $(BUILD)/flags
 	src/app/embed-scenes.sh $(SCENES) >$@.new && mv $@.new $@
@@ -122,6 +127,9 @@ $(BUILD)/tests/%.o: tests/%.c $(BUILD)/flags
 
 $(TEST_PROGRAMS) $(BENCH_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/core.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBRARIES) $(LIBRARIES) -o $@
+
+$(BUILD)/bench-embree: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/bench/embree/*.c)) $(SUPPORT_OBJECTS) $(BUILD)/core.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lembree3 $(TEST_LIBRARIES) $(LIBRARIES) -o $@
 
 $(BUILD)/tests/bench/bench_models: TEST_LIBRARIES += $(if $(HELPER),$(shell $(PKG_CONFIG) --libs assimp))
 

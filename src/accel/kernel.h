@@ -1,4 +1,4 @@
-/* Finds what rays hit. One source, traverse.c, is compiled once for each instruction set; pick a kernel once and keep
+/* Finds what rays hit. The source in kernel/ is compiled once for each instruction set; pick a kernel once and keep
  * it. Any number of threads may trace a world that is not being built. */
 #pragma once
 
@@ -11,15 +11,14 @@ typedef enum KernelKind {
     KERNEL_SSE4,
     KERNEL_AVX2,
     KERNEL_AVX512,
+    KERNEL_NEON,
     KERNEL_KIND_COUNT
 } KernelKind;
 
 typedef struct Kernel {
     KernelKind kind;
     void (*nearest)(const World *world, RayBatch *batch);
-    void (*any)(const World *world,
-                RayBatch *batch); /* stops at the first hit found, and sets only `instance` and `triangle` */
-    Hit (*nearest_one)(const World *world, Ray ray);
+    void (*any)(const World *world, RayBatch *batch); /* stops at any hit; only `instance` and `triangle` tell of it */
 } Kernel;
 
 /* By KernelKind, then NULL. */
@@ -27,3 +26,6 @@ extern const char *const KERNEL_NAMES[];
 
 /* NULL if this CPU cannot run that kind. KERNEL_AUTO gives the best that it can. */
 const Kernel *kernel_find(KernelKind kind);
+
+/* For a ray that depends on the one before. It costs several of a full batch's. */
+Hit kernel_nearest_one(const Kernel *kernel, const World *world, Ray ray);

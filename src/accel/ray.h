@@ -25,7 +25,7 @@ typedef struct Hit {
 
 /* Neighbours in the batch are traced as one packet, so put rays that go alike side by side. */
 typedef struct RayBatch {
-    alignas(32) float origin[3][RAY_BATCH_SIZE];
+    alignas(64) float origin[3][RAY_BATCH_SIZE];
     float direction[3][RAY_BATCH_SIZE];
     float distance[RAY_BATCH_SIZE]; /* the reach going in, the hit's distance coming out */
     float u[RAY_BATCH_SIZE], v[RAY_BATCH_SIZE];

@@ -42,7 +42,7 @@ float tiling_length(const Tiling *tiling, const Tile *tile, int axis) {
 static Vec3 origin_over(const Stage *stage, const Surface *surface, float lift) {
     const Vec3 start = surface_exit(surface, 1);
     const Vec3 rise = vec3_sub(vec3_along(surface->shadow_origin, surface->normal, lift), start);
-    const Hit hit = stage->kernel->nearest_one(&stage->world, (Ray){start, rise, 1});
+    const Hit hit = kernel_nearest_one(stage->kernel, &stage->world, (Ray){start, rise, 1});
     return vec3_along(start, rise, hit.instance == NO_INSTANCE ? 1 : hit.distance / 2);
 }
 
@@ -101,7 +101,8 @@ static void inherit(const Tiling *tiling, const Tile *tile, Vec2 within, Site *s
     float count = 0;
     for (int i = 0; i < 2; i++) {
         const Site *parent = &tiling->sites.items[site->parents[i]];
-        if (stage->kernel->nearest_one(&stage->world, ray_to_site(&surface, parent->origin)).instance != NO_INSTANCE)
+        if (kernel_nearest_one(stage->kernel, &stage->world, ray_to_site(&surface, parent->origin)).instance !=
+            NO_INSTANCE)
             continue;
         count++;
         site->bounced += (parent->bounced - site->bounced) / count;

@@ -67,7 +67,7 @@ static bool root_on_point(Tiling *tiling, Tile *tile) {
 }
 
 static uint32_t welded_site(const Tiling *tiling, const Welds *welds, uint32_t vertex, PackedNormal normal) {
-    uint32_t link = welds->first[vertex];
+    uint32_t link = welds->next.items ? welds->first[vertex] : 0;
     for (int i = 0; link && i < MOST_SITES_COMPARED; i++, link = welds->next.items[link - 1])
         if (are_smooth(tiling->sites.items[link - 1].normal, normal))
             return link - 1;

@@ -42,7 +42,8 @@ static bool add_body(Apparatus *apparatus, const Optic *optic, double sway) {
 }
 
 static bool add_lamp(Apparatus *apparatus, const Optic *optic) {
-    if (!ARRAY_RESIZE(apparatus->lamps, apparatus->lamps.count + 1))
+    const size_t count = apparatus->lamps.count + 1;
+    if (!ARRAY_RESIZE(apparatus->lamps, count))
         return false;
     Lamp *lamp = &apparatus->lamps.items[apparatus->lamps.count - 1];
     lamp->optic = optic;

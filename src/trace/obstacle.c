@@ -7,7 +7,7 @@ Vec3 step_past_obstacles(const Stage *stage, Vec3 from, Vec3 to, float margin) {
     for (int wall = 0; wall < 2; wall++) { /* a second one is a corner */
         /* It looks well ahead, since a wall that is met at a slant is near long before it is reached. */
         const Ray ray = {from, vec3_normalize(step), vec3_length(step) + 6 * margin};
-        const Hit hit = stage->kernel->nearest_one(&stage->world, ray);
+        const Hit hit = kernel_nearest_one(stage->kernel, &stage->world, ray);
         if (hit.instance == NO_INSTANCE)
             return vec3_add(from, step);
         Surface surface;
@@ -25,7 +25,7 @@ Vec3 step_past_obstacles(const Stage *stage, Vec3 from, Vec3 to, float margin) {
 float distance_to_visible(const Stage *stage, Ray ray) {
     const Vec3 start = ray.origin;
     for (int tries = 0; tries < 4; tries++) {
-        const Hit hit = stage->kernel->nearest_one(&stage->world, ray);
+        const Hit hit = kernel_nearest_one(stage->kernel, &stage->world, ray);
         if (hit.instance == NO_INSTANCE)
             break;
         Surface surface;

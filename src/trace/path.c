@@ -141,17 +141,19 @@ static Rgb sample_source(const Stage *stage, const Vertex *vertex, Source source
 
 static void light_vertices(const Stage *stage, const Vertex *vertices, size_t count, Source source, size_t turn) {
     Shadows shadows;
-    uint8_t owners[RAY_BATCH_SIZE] = {0};
+    uint8_t owners[RAY_BATCH_SIZE];
+    size_t lit = 0;
     shadows.count = 0;
     for (const Vertex *vertex = vertices; vertex < vertices + count; vertex++) {
         Ray ray = {0};
         const Rgb light = sample_source(stage, vertex, source, turn, &ray);
-        if (float4_max3(light) > 0)
-            owners[shadows_add(&shadows, ray, vertex->walker->weight * light, vertex->walker->width, true)] =
-                (uint8_t)(vertex - vertices);
+        if (!(float4_max3(light) > 0))
+            continue;
+        shadows_add(&shadows, ray, vertex->walker->weight * light, vertex->walker->width, true);
+        owners[lit++] = (uint8_t)(vertex - vertices);
     }
     shadows_cast(stage, &shadows);
-    for (size_t i = 0; i < shadows.count; i++)
+    for (size_t i = 0; i < lit; i++)
         vertices[owners[i]].walker->radiance += shadows.lights[i];
 }
 

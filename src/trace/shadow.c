@@ -19,7 +19,7 @@ static Rgb passed_by(const Stage *stage, const Surface *surface, Vec3 direction,
 static Rgb transmittance(const Stage *stage, Ray ray, float width, bool has_caustics) {
     Rgb passed = rgb_grey(1);
     for (int layer = 0; layer < MAX_LAYERS; layer++) {
-        const Hit hit = stage->kernel->nearest_one(&stage->world, ray);
+        const Hit hit = kernel_nearest_one(stage->kernel, &stage->world, ray);
         if (hit.instance == NO_INSTANCE)
             return passed;
         if (!material_passes_light(stage_material_at(stage, hit.instance, hit.triangle)))

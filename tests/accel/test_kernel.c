@@ -139,7 +139,7 @@ static size_t compare_batch(const Fixture *fixture, const Ray *rays, size_t coun
         kernel->any(&fixture->world, &any);
         for (size_t i = 0; i < count; i++) {
             assert_same_hit(fixture, rays[i], ray_batch_hit(&nearest, i), expected[i]);
-            assert_same_hit(fixture, rays[i], kernel->nearest_one(&fixture->world, rays[i]), expected[i]);
+            assert_same_hit(fixture, rays[i], kernel_nearest_one(kernel, &fixture->world, rays[i]), expected[i]);
             assert_int_equal(any.instance[i] == NO_INSTANCE, expected[i].instance == NO_INSTANCE);
         }
     }
@@ -237,12 +237,14 @@ TEST(no_ray_slips_through_an_edge_or_a_vertex) {
                                            k < 3 ? 0 : random_between(&random, 0, 1));
                 ray_batch_add(&rays, last = (Ray){eye, vec3_sub(aim, eye), RAY_ENDLESS});
             }
-            for (KernelKind kind = KERNEL_PLAIN; kind < KERNEL_KIND_COUNT && kernel_find(kind); kind++) {
+            for (KernelKind kind = KERNEL_PLAIN; kind < KERNEL_KIND_COUNT; kind++) {
+                if (!kernel_find(kind))
+                    continue;
                 RayBatch nearest = rays;
                 RayBatch any = rays;
                 kernel_find(kind)->nearest(&fixture.world, &nearest);
                 kernel_find(kind)->any(&fixture.world, &any);
-                assert_int_equal(kernel_find(kind)->nearest_one(&fixture.world, last).instance, 0);
+                assert_int_equal(kernel_nearest_one(kernel_find(kind), &fixture.world, last).instance, 0);
                 for (size_t k = 0; k < rays.count; k++)
                     CHECK(nearest.instance[k] == 0 && any.instance[k] == 0, "%s: seed %u, triangle %zu, ray %zu",
                           KERNEL_NAMES[kind], seed, i, k);
@@ -250,6 +252,36 @@ TEST(no_ray_slips_through_an_edge_or_a_vertex) {
         }
         arena_free(&fixture.arena);
     }
+}
+
+/* Narrow bundles are what the frustum and the shaft cull for. A lone ray goes by neither. */
+TEST(a_ray_hits_the_same_in_a_narrow_bundle_as_alone) {
+    static Fixture fixture;
+    Random random = {5, 0};
+    fill_with_ball(&fixture, &random, vec3(30, 0, -7));
+    build(&fixture, 1, NULL);
+    for (int round = 0; round < 1500; round++) {
+        const float spread = powf(10, random_between(&random, -7, -0.5F));
+        const Vec3 aim = fixture.positions[random_bits(&random) % (RINGS * SECTORS)];
+        const Vec3 eye = vec3_add(vec3(30, 0, -7), round % 7 ? random_vector(&random, 0.3F) : vec3_splat(0));
+        Ray rays[RAY_BATCH_SIZE];
+        RayBatch given = {.count = 0};
+        for (size_t i = 0; i < RAY_BATCH_SIZE; i++) {
+            const Vec3 origin = vec3_add(eye, random_vector(&random, round % 3 ? spread : 0));
+            const Vec3 target = vec3_add(aim, random_vector(&random, round % 3 == 1 ? 0 : spread));
+            ray_batch_add(&given, rays[i] = (Ray){origin, vec3_sub(target, origin), RAY_ENDLESS});
+        }
+        const Kernel *kernel = kernel_find((KernelKind)(round % KERNEL_KIND_COUNT));
+        kernel = kernel ? kernel : kernel_find(KERNEL_AUTO);
+        RayBatch any = given;
+        kernel->nearest(&fixture.world, &given);
+        kernel->any(&fixture.world, &any);
+        for (size_t i = 0; i < RAY_BATCH_SIZE; i++) {
+            assert_int_equal(any.instance[i], 0);
+            assert_near(given.distance[i], kernel_nearest_one(kernel, &fixture.world, rays[i]).distance, 1e-4);
+        }
+    }
+    arena_free(&fixture.arena);
 }
 
 TEST(broken_rays_miss_and_coincident_triangles_build) {
@@ -262,11 +294,14 @@ TEST(broken_rays_miss_and_coincident_triangles_build) {
     const Ray broken[] = {{{NAN, 0, 1}, {0, 0, -1}, 9}, {{0, 0, 1}, {0, NAN, -1}, 9}, {{0, 0, INFINITY}, {0, 0, -1}, 9},
                           {{0, 0, 1}, {0, 0, 0}, 9},    {{0, 0, 0}, {0, 0, 0}, 9},    {{0, 0, 1}, {0, 0, -1}, NAN},
                           {{0, 0, 1}, {0, 0, -1}, -1}};
-    for (KernelKind kind = KERNEL_PLAIN; kind < KERNEL_KIND_COUNT && kernel_find(kind); kind++) {
-        assert_near(kernel_find(kind)->nearest_one(&fixture.world, (Ray){{0, 0, 3}, {0, 0, -1}, INFINITY}).distance, 3,
-                    1e-6);
+    for (KernelKind kind = KERNEL_PLAIN; kind < KERNEL_KIND_COUNT; kind++) {
+        if (!kernel_find(kind))
+            continue;
+        assert_near(
+            kernel_nearest_one(kernel_find(kind), &fixture.world, (Ray){{0, 0, 3}, {0, 0, -1}, INFINITY}).distance, 3,
+            1e-6);
         for (size_t i = 0; i < COUNT_OF(broken); i++)
-            assert_int_equal(kernel_find(kind)->nearest_one(&fixture.world, broken[i]).instance, NO_INSTANCE);
+            assert_int_equal(kernel_nearest_one(kernel_find(kind), &fixture.world, broken[i]).instance, NO_INSTANCE);
     }
     arena_free(&fixture.arena);
 }
@@ -297,7 +332,7 @@ TEST(a_cloud_is_hit_where_its_nearest_ball_is) {
         }
         hits += nearest < 10;
         for (KernelKind kind = KERNEL_PLAIN; kind < KERNEL_KIND_COUNT; kind++) {
-            const Hit hit = kernel_find(kind) ? kernel_find(kind)->nearest_one(&cloud.world, ray) : (Hit){0};
+            const Hit hit = kernel_find(kind) ? kernel_nearest_one(kernel_find(kind), &cloud.world, ray) : (Hit){0};
             if (kernel_find(kind))
                 assert_near(hit.instance == NO_INSTANCE ? 10 : hit.distance, fmin(nearest, 10), 1e-3);
         }
@@ -311,6 +346,7 @@ int main(void) {
         cmocka_unit_test(a_cloud_is_hit_where_its_nearest_ball_is),
         cmocka_unit_test(kernels_agree_with_brute_force_on_random_scenes),
         cmocka_unit_test(no_ray_slips_through_an_edge_or_a_vertex),
+        cmocka_unit_test(a_ray_hits_the_same_in_a_narrow_bundle_as_alone),
         cmocka_unit_test(broken_rays_miss_and_coincident_triangles_build),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -80,9 +80,8 @@ TEST(a_bake_gives_way_to_another_scene_and_to_quitting) {
     Pty *pty = pty_start(70, 8, "exec raytty cornell --bake-quality fine");
     pty_await_text(pty, "baking");
     pty_type(pty, "n");
-    pty_await_text(pty, "court");
-    pty_type(pty, "b");
-    pty_await_text(pty, "light: baked");
+    pty_await_text(pty, "caustics");
+    pty_await_text(pty, "baking");
     pty_type(pty, "q");
     assert_int_equal(pty_await_end(pty), 0);
     pty_assert_restored(pty);
