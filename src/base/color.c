@@ -17,15 +17,11 @@ static Float4 cube_root(Float4 t) {
     return lab_curve(t * 512) * 0.125F;
 }
 
-static Float4 square_root(Float4 t) {
-    return (Float4){sqrtf(t[0]), sqrtf(t[1]), sqrtf(t[2]), sqrtf(t[3])};
-}
-
 Rgb rgb_from_srgb8(Srgb8 color) {
     /* x^2.4 is x^2 times a gentle curve, here a least-squares polynomial in the square root of x. */
     const Float4 encoded = (Float4){color.r, color.g, color.b, 0} * (1.0F / 255);
     const Float4 x = (encoded + 0.055F) * (1 / 1.055F);
-    const Float4 root = square_root(x);
+    const Float4 root = float4_sqrt(x);
     const Float4 curve =
         0.0442524F + root * (1.2598270F + root * (-0.5381215F + root * (0.3217510F + root * -0.0877672F)));
     return float4_select(encoded <= 0.04045F, encoded * (1 / 12.92F), x * x * curve);
@@ -34,7 +30,7 @@ Rgb rgb_from_srgb8(Srgb8 color) {
 Srgb8 srgb8_from_rgb(Rgb color) {
     const Float4 linear = float4_min(float4_max(color, float4_splat(0)), float4_splat(1));
     const Float4 third = cube_root(linear);
-    const Float4 power = third * square_root(square_root(third)); /* 1/3 + 1/12 = 1/2.4 */
+    const Float4 power = third * float4_sqrt(float4_sqrt(third)); /* 1/3 + 1/12 = 1/2.4 */
     const Float4 encoded = float4_select(linear <= 0.0031308F, linear * 12.92F, power * 1.055F - 0.055F);
     const Int4 codes = __builtin_convertvector(encoded * 255 + 0.5F, Int4);
     return (Srgb8){(uint8_t)codes[0], (uint8_t)codes[1], (uint8_t)codes[2]};

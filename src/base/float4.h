@@ -34,6 +34,14 @@ static inline Float4 float4_max(Float4 a, Float4 b) {
 #endif
 }
 
+static inline Float4 float4_sqrt(Float4 v) {
+#ifdef __SSE__
+    return __builtin_ia32_sqrtps(v);
+#else
+    return (Float4){sqrtf(v[0]), sqrtf(v[1]), sqrtf(v[2]), sqrtf(v[3])};
+#endif
+}
+
 static inline Float4 float4_abs(Float4 v) {
     return (Float4)((Int4)v & INT32_MAX);
 }

@@ -50,7 +50,7 @@ static void trace_centers_task(void *context, size_t task) {
     Rgb colors[SOURCE_BATCH];
     for (size_t i = 0; i < count; i++)
         positions[i] = (Vec2){(float)points[i].x + 0.5F, (float)points[i].y + 0.5F};
-    job->source.trace(job->source.context, positions, count, 1, colors);
+    job->source.trace(job->source.context, positions, count, job->lattice->footprint, colors);
     for (size_t i = 0; i < count; i++)
         store(job->lattice, points[i], colors[i]);
 }

@@ -20,6 +20,7 @@ typedef struct Lattice {
     int tiles_across, tiles_down;
     size_t stride, words_across;
     uint64_t *traced; /* a bit for each point, set as soon as it is queued */
+    float footprint;  /* the width that a single ray stands for, in points */
     Rgb *colors;
     PackedLab *labs;
     Point *queue; /* room for every point */

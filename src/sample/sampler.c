@@ -62,11 +62,17 @@ static SubdivisionPlan plan_for(const Lattice *lattice, Sampling sampling, Budge
     return plan;
 }
 
+/* Where rays are few, a third of their mean spacing: a painted line is then too wide to slip between them all. */
+static float footprint_for(const Lattice *lattice, Budget budget) {
+    return clamp_f(0.32F * sqrtf((float)lattice->width * (float)lattice->height / (float)budget.rays), 1, 3);
+}
+
 SampleReport sampler_sample(Sampler *sampler, Source source, Sampling sampling, Budget budget) {
     Lattice *lattice = &sampler->lattice;
     sampler->sampling = sampling;
     lattice_clear(lattice);
-    settling_restart(&sampler->settling);
+    lattice->footprint = sampling.kind < SAMPLER_UNIFORM ? footprint_for(lattice, budget) : 1;
+    settling_restart(&sampler->settling, lattice->footprint > 1);
     if (sampling.kind == SAMPLER_FULL) {
         queue_every_point(lattice);
         if (sampling.samples > 0)
@@ -77,6 +83,7 @@ SampleReport sampler_sample(Sampler *sampler, Source source, Sampling sampling, 
         uniform_trace(&sampler->small, lattice->width, lattice->height, budget.rays, source, sampler->pool);
         return (SampleReport){.rays = image_area(&sampler->small)};
     }
+
     return subdivision_run(&sampler->subdivision, lattice, source, plan_for(lattice, sampling, budget), budget,
                            sampler->pool);
 }

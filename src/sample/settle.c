@@ -20,7 +20,8 @@ void settling_init(Settling *settling, const Lattice *lattice, Arena *arena) {
     *settling = (Settling){.edges = ARENA_ARRAY(arena, uint64_t, lattice->words_across * (size_t)lattice->height)};
 }
 
-void settling_restart(Settling *settling) {
+void settling_restart(Settling *settling, bool retraces) {
+    settling->retraces = retraces;
     settling->step = SETTLE_EVERY_POINT;
     settling->next_block = 0;
 }
@@ -29,8 +30,8 @@ static size_t block_count(const Lattice *lattice) {
     return groups_of((size_t)lattice->width, BLOCK_WIDTH) * groups_of((size_t)lattice->height, BLOCK_HEIGHT);
 }
 
-/* Without `edges`, queues the block's points that are not traced. With it, those that it marks, again. */
-static void queue_block(Lattice *lattice, size_t block, const uint64_t *edges) {
+/* Queues the block's points that `edges` marks or, without it, those that are not traced; with `again`, all. */
+static void queue_block(Lattice *lattice, size_t block, const uint64_t *edges, bool again) {
     const size_t across = groups_of((size_t)lattice->width, BLOCK_WIDTH);
     const int left = (int)(block % across) * BLOCK_WIDTH;
     const int top = (int)(block / across) * BLOCK_HEIGHT;
@@ -38,7 +39,10 @@ static void queue_block(Lattice *lattice, size_t block, const uint64_t *edges) {
     Point *end = lattice->queue + lattice->queued;
     for (int y = top; y < min_i(top + BLOCK_HEIGHT, lattice->height); y++) {
         const size_t word = lattice_word(lattice, left, y);
-        for (uint64_t bits = columns & (edges ? edges[word] : ~lattice->traced[word]); bits; bits &= bits - 1)
+        for (uint64_t bits = columns & (edges   ? edges[word]
+                                        : again ? columns
+                                                : ~lattice->traced[word]);
+             bits; bits &= bits - 1)
             *end++ = (Point){(uint16_t)((left & ~63) + __builtin_ctzll(bits)), (uint16_t)y};
         lattice->traced[word] |= columns;
     }
@@ -47,7 +51,7 @@ static void queue_block(Lattice *lattice, size_t block, const uint64_t *edges) {
 
 void queue_every_point(Lattice *lattice) {
     for (size_t block = 0; block < block_count(lattice); block++)
-        queue_block(lattice, block, NULL);
+        queue_block(lattice, block, NULL, false);
 }
 
 static bool is_on_edge(const Lattice *lattice, int x, int y) {
@@ -74,7 +78,7 @@ static size_t advance_slice(Settling *settling, Lattice *lattice, Source source,
     const bool edges = settling->step == SETTLE_EDGES;
     const int samples = edges ? EDGE_SAMPLES : 1;
     while (settling->next_block < block_count(lattice) && lattice->queued * (size_t)samples < rays)
-        queue_block(lattice, settling->next_block++, edges ? settling->edges : NULL);
+        queue_block(lattice, settling->next_block++, edges ? settling->edges : NULL, settling->retraces);
     const size_t used = lattice_trace(lattice, source, samples, pool);
     if (settling->next_block == block_count(lattice)) {
         settling->next_block = 0;
@@ -87,6 +91,7 @@ static size_t advance_slice(Settling *settling, Lattice *lattice, Source source,
 
 size_t settling_advance(Settling *settling, Lattice *lattice, Source source, Budget budget, Pool *pool) {
     size_t used = 0;
+    lattice->footprint = 1;
     while (settling->step != SETTLE_DONE) {
         used += advance_slice(settling, lattice, source, min_size(budget.rays / SLICES, budget.rays - used) + 1, pool);
         if (used >= budget.rays || clock_now_s() > budget.deadline_s)

@@ -11,11 +11,12 @@ typedef enum SettleStep { SETTLE_EVERY_POINT, SETTLE_EDGES, SETTLE_DONE } Settle
 typedef struct Settling {
     SettleStep step;
     size_t next_block;
+    bool retraces;   /* the samples in hand were filtered too widely to keep */
     uint64_t *edges; /* laid out as the lattice's `traced` */
 } Settling;
 
 void settling_init(Settling *settling, const Lattice *lattice, Arena *arena);
-void settling_restart(Settling *settling);
+void settling_restart(Settling *settling, bool retraces);
 
 /* Always gets somewhere, and may pass the budget by a few hundred rays. Returns the rays that it used. */
 size_t settling_advance(Settling *settling, Lattice *lattice, Source source, Budget budget, Pool *pool);

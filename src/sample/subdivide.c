@@ -25,9 +25,9 @@ enum {
  */
 static const float DOUBT = 1.5F;
 
-/* A sample leads to a thin line if it is at least 10 ΔE off, and stands out from the region's other samples. */
-static const float LEAD_DISTANCE2 = 100;
-static const float LEAD_OVER_VARIANCE = 3;
+/* A sample leads to a thin line if it is at least 15 ΔE off, and stands out from the region's other samples. */
+static const float LEAD_DISTANCE2 = 225;
+static const float LEAD_OVER_VARIANCE = 4;
 
 /* A round adds at most this share of the rays so far, and takes at most this share of those left. Smaller rounds
  * follow the order of the errors more closely, and cost more hand-overs between threads. */
@@ -48,6 +48,7 @@ struct TileWork {
     uint64_t unweighed[TILE_SQUARES / 64]; /* first squares of the regions that have yet to be weighed */
     TileRow weighed[TILE_SIZE + 1];        /* the samples that the ranks allow for */
     size_t region_count, request_count;
+    uint8_t top_rank; /* none is higher */
     Offset requests[TILE_POINTS];
 };
 
@@ -101,6 +102,7 @@ static void set_rank(TileWork *work, unsigned square, uint8_t rank) {
     work->histogram[work->ranks[square]]--;
     work->histogram[rank]++;
     work->ranks[square] = rank;
+    work->top_rank = rank > work->top_rank ? rank : work->top_rank;
 }
 
 static void request(Tile *tile, int x, int y) {
@@ -197,8 +199,12 @@ static void split_task(void *context, size_t index) {
     tile_open(&tile, context, index);
     const Cutoff cut = tile.run->cut;
     const uint8_t *ranks = tile.work->ranks;
-    memcpy(tile.taken, tile.work->weighed, sizeof tile.taken);
     tile.work->request_count = 0;
+    while (tile.work->top_rank > 0 && tile.work->histogram[tile.work->top_rank] == 0)
+        tile.work->top_rank--;
+    if (tile.work->top_rank < cut.rank)
+        return;
+    memcpy(tile.taken, tile.work->weighed, sizeof tile.taken);
     for (unsigned first = 0; first < TILE_SQUARES; first += 16) {
         if (!any_at_least(&ranks[first], (uint8_t)cut.rank))
             continue;
@@ -231,6 +237,11 @@ static void mark_touched(const Tile *tile) {
         }
 }
 
+/* The power 3/4. The largest variances are mostly one clean edge, which the fill draws better than they suggest. */
+static float tempered(float variance) {
+    return sqrtf(variance * sqrtf(variance));
+}
+
 static uint8_t weigh(const Run *run, Region region, Offset *lead_out) {
     const float area = (float)(region.width * region.height);
     const Unevenness found = region_unevenness(run->lattice, region, run->plan.fill);
@@ -238,14 +249,26 @@ static uint8_t weigh(const Run *run, Region region, Offset *lead_out) {
     *lead_out =
         found.stray_distance2 > max_f(LEAD_OVER_VARIANCE * variance, LEAD_DISTANCE2) ? found.stray : (Offset){0, 0};
     if (run->plan.threshold == 0)
-        return rank_of((variance + DOUBT) * area);
+        return rank_of(tempered(variance + DOUBT) * area);
     return variance * area > square(run->plan.threshold) * THRESHOLD_AREA ? rank_of(variance * area) : 0;
+}
+
+/* A tile's neighbours may ask for points on its border. */
+static bool may_have_news(const Run *run, size_t index) {
+    const size_t across = (size_t)run->lattice->tiles_across;
+    for (size_t i = 0; i < 9; i++) {
+        const size_t other = index + i / 3 * across + i % 3 - across - 1;
+        if (other < lattice_tile_count(run->lattice) && run->subdivision->work[other].request_count > 0)
+            return true;
+    }
+    return false;
 }
 
 static void weigh_task(void *context, size_t index) {
     Tile tile;
     tile_open(&tile, context, index);
-    mark_touched(&tile);
+    if (may_have_news(tile.run, index))
+        mark_touched(&tile);
     for (unsigned word = 0; word < TILE_SQUARES / 64; word++)
         for (uint64_t *bits = &tile.work->unweighed[word]; *bits; *bits &= *bits - 1) {
             const unsigned first = word * 64 + (unsigned)__builtin_ctzll(*bits);
@@ -257,7 +280,7 @@ static void weigh_task(void *context, size_t index) {
 static Cutoff choose_cutoff(const Run *run, size_t wanted_splits) {
     uint32_t counts[RANKS] = {0};
     for (size_t tile = 0; tile < lattice_tile_count(run->lattice); tile++)
-        for (int rank = 0; rank < RANKS; rank++)
+        for (int rank = 0; rank <= (run->subdivision->work[tile].top_rank | 15); rank++)
             counts[rank] += run->subdivision->work[tile].histogram[rank];
     Cutoff cut = {RANKS - 1, 1, 0};
     const float start_area = square((float)level_width(run->plan.start_level));

@@ -1,7 +1,7 @@
 #include "sample/variance.h"
 
 /* Not zero: a ramp that fits five samples may still be an edge that happens to pass between them. */
-static const float RAMP_WEIGHT = 0.3F;
+static const float RAMP_WEIGHT = 0.45F;
 
 static uint64_t packed_rows(const Lattice *lattice, Region region, int top, int most_rows) {
     uint64_t bits = 0;
