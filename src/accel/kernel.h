@@ -15,10 +15,12 @@ typedef enum KernelKind {
     KERNEL_KIND_COUNT
 } KernelKind;
 
+typedef void KernelQuery(const World *world, RayBatch *batch);
+
 typedef struct Kernel {
     KernelKind kind;
-    void (*nearest)(const World *world, RayBatch *batch);
-    void (*any)(const World *world, RayBatch *batch); /* stops at any hit; only `instance` and `triangle` tell of it */
+    KernelQuery *nearest;
+    KernelQuery *any; /* stops at any hit; only `instance` and `triangle` tell of it */
 } Kernel;
 
 /* By KernelKind, then NULL. */

@@ -90,7 +90,7 @@ static SampleReport sample_paths(Renderer *renderer, Sampling sampling, Budget b
     if (sampling.kind == SAMPLER_FULL)
         return (SampleReport){.rays = film_expose(&renderer->film, &renderer->shot,
                                                   sampling.samples ? sampling.samples : 4, SIZE_MAX, renderer->pool)};
-    return sampler_sample(&renderer->sampler, (Source){trace_paths, &renderer->shot},
+    return sampler_sample(&renderer->sampler, (Source){trace_paths, &renderer->shot, false},
                           (Sampling){.kind = SAMPLER_UNIFORM}, budget);
 }
 
@@ -126,7 +126,13 @@ SampleReport renderer_sample(Renderer *renderer, Subject *subject, Viewpoint vie
     film_restart(&renderer->film);
     if (renderer->traces_paths)
         return sample_paths(renderer, sampling, budget);
-    return sampler_sample(&renderer->sampler, (Source){trace_shot, &renderer->shot}, sampling, budget);
+    Shot *shot = &renderer->shot;
+    shot->is_hasty =
+        sampling.kind != SAMPLER_FULL && shot->tone_mapped && budget.rays < image_area(&renderer->picture) / 2;
+    const SampleReport report =
+        sampler_sample(&renderer->sampler, (Source){trace_shot, shot, shot->is_hasty}, sampling, budget);
+    shot->is_hasty = false;
+    return report;
 }
 
 size_t renderer_refine(Renderer *renderer, Budget budget) {
@@ -134,7 +140,7 @@ size_t renderer_refine(Renderer *renderer, Budget budget) {
         return refine_plate(renderer, budget);
     if (renderer->traces_paths)
         return refine_paths(renderer, budget);
-    return sampler_refine(&renderer->sampler, (Source){trace_shot, &renderer->shot}, budget);
+    return sampler_refine(&renderer->sampler, (Source){trace_shot, &renderer->shot, false}, budget);
 }
 
 static void draw_coronas_task(void *context, size_t row) {

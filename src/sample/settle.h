@@ -11,7 +11,7 @@ typedef enum SettleStep { SETTLE_EVERY_POINT, SETTLE_EDGES, SETTLE_DONE } Settle
 typedef struct Settling {
     SettleStep step;
     size_t next_block;
-    bool retraces;   /* the samples in hand were filtered too widely to keep */
+    bool retraces;   /* the samples in hand are too rough to keep */
     uint64_t *edges; /* laid out as the lattice's `traced` */
 } Settling;
 

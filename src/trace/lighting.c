@@ -1,8 +1,11 @@
 #include "trace/lighting.h"
 
 #include "trace/arrival.h"
-#include "trace/shadow.h"
 #include "trace/shares.h"
+
+/* A sixth of the darkest 8-bit step. Less light than this is not worth a shadow ray, and is left out. */
+static const float LEAST_SHADOWED = 5e-5F;
+static const float LEAST_SHADOWED_IN_HASTE = 1e-3F;
 
 /* How much of a light counts. A stand-in must not add what the store or the ambient light has already. */
 typedef struct Portions {
@@ -37,50 +40,125 @@ bool lighting_adds_to_baked(const Shot *shot) {
     return adds;
 }
 
-/* A light that has a size widens the highlight, and keeps its energy. */
-static Rgb highlight_at(const LitPoint *lit, const Light *light, const Ray *ray) {
-    const float angle2 = light->spread / (light->kind == LIGHT_SUN ? 1 : max_f(square(ray->reach), 1e-20F));
-    const float dimming = 1 / (1 + lit->shininess * angle2 / 8);
-    return lit->specular *
-           (dimming * highlight_toward(lit->normal, lit->to_eye, ray->direction, lit->shininess * dimming));
-}
+/* One light at four hits. The shares are multiples of its colour. */
+typedef struct Incidence {
+    Approach approach;
+    Float4 diffuse, specular;
+} Incidence;
 
-static void add_light(const Shot *shot, const Light *light, Portions portions, const LitPoint *points, size_t count,
-                      Rgb *colors) {
-    Shadows shadows;
-    uint8_t owners[RAY_BATCH_SIZE] = {0};
-    shadows.count = 0;
-    for (const LitPoint *lit = points; lit < points + count; lit++) {
-        const Arrival arrival = arrival_from_light(light, lit->origin, lit->position);
-        const float cosine = vec3_dot(lit->normal, arrival.ray.direction);
-        if (!(cosine > 0))
-            continue;
-        Rgb share = lit->diffuse * (cosine * portions.diffuse[lit->is_baked]);
-        if (float4_max3(lit->specular) > 0)
-            share += highlight_at(lit, light, &arrival.ray) * portions.specular;
-        const Rgb unshadowed = share * arrival.light;
-        const bool has_caustics = lit->is_baked && !light->moves && shot->unbaked_share < 0.5F;
-        /* So faint a share is not worth a shadow ray; half of it is off by less than any display shows. */
-        if (float4_max3(unshadowed) * shot->stage->exposure < 1e-4F)
-            colors[lit->point] += unshadowed * 0.5F;
-        else
-            owners[shadows_add(&shadows, arrival.ray, unshadowed, lit->width, has_caustics)] = lit->point;
+static inline Incidence incidence_on(const LitQuad *quad, const Light *light, Portions portions) {
+    const Approach approach = approach_to(light, quad->origin, quad->position);
+    const Float4 cosine = float4_max(vec3x4_dot(quad->normal, approach.direction), float4_splat(0));
+    Incidence incidence = {
+        approach,
+        approach.strength * cosine *
+            float4_select(quad->is_baked, float4_splat(portions.diffuse[true]), float4_splat(portions.diffuse[false])),
+        {0}};
+    if (portions.specular > 0) {
+        /* A light that has a size widens the highlight, and keeps its energy. */
+        const Float4 distance2 = light->kind == LIGHT_SUN ? float4_splat(1) : approach.reach * approach.reach + 1e-20F;
+        const Float4 dimming = distance2 / (distance2 + quad->shininess * (light->spread / 8));
+        incidence.specular =
+            approach.strength * portions.specular * dimming *
+            highlights_toward(quad->normal, quad->to_eye, approach.direction, quad->shininess * dimming);
     }
-    shadows_cast(shot->stage, &shadows);
-    for (size_t i = 0; i < shadows.count; i++)
-        colors[owners[i]] += shadows.lights[i];
+    return incidence;
 }
 
-void lighting_add(const Shot *shot, const LitPoint *points, size_t count, Rgb *colors) {
+static void finish_veiled(Lighting *lighting) {
+    Shadows *veiled = &lighting->veiled;
+    shadows_filter(lighting->shot->stage, veiled, shadows_all(veiled));
+    for (size_t i = 0; i < veiled->count; i++)
+        lighting->colors[lighting->veiled_points[i]] += veiled->lights[i];
+    veiled->count = 0;
+}
+
+static void add_light(Lighting *lighting, const Light *light, Portions portions) {
+    const Shot *shot = lighting->shot;
+    const bool store_has_caustics = !light->moves && shot->unbaked_share < 0.5F;
+    const float least = (shot->is_hasty ? LEAST_SHADOWED_IN_HASTE : LEAST_SHADOWED) / shot->stage->exposure;
+    Incidence incidences[RAY_BATCH_SIZE / 4];
+    for (size_t i = 0; i < groups_of(lighting->count, 4); i++)
+        incidences[i] = incidence_on(&lighting->quads[i], light, portions);
+    Shadows shadows;
+    uint8_t points[RAY_BATCH_SIZE];
+    size_t count = 0;
+    for (size_t i = 0; i < lighting->count; i++) { /* with no branch, as none could be predicted */
+        const Incidence *incidence = &incidences[i / 4];
+        const LitQuad *quad = &lighting->quads[i / 4];
+        const Rgb unshadowed = light->color * (lighting->diffuse[i] * incidence->diffuse[i % 4] +
+                                               lighting->specular[i] * incidence->specular[i % 4]);
+        const Ray ray = {vec3x4_lane(&quad->origin, i % 4), vec3x4_lane(&incidence->approach.direction, i % 4),
+                         incidence->approach.reach[i % 4]};
+        shadows.count = count;
+        shadows_add(&shadows, ray, unshadowed, lighting->widths[i], quad->is_baked[i % 4] & store_has_caustics);
+        points[count] = lighting->points[i];
+        count += float4_max3(unshadowed) >= least;
+    }
+    shadows.count = count;
+    for (uint64_t veiled = shadows_block(shot->stage, &shadows); veiled; veiled &= veiled - 1) {
+        const int i = __builtin_ctzll(veiled);
+        lighting->veiled_points[shadows_add(&lighting->veiled, shadows.rays[i], shadows.lights[i], shadows.widths[i],
+                                            shadows.has_caustics[i])] = points[i];
+        shadows.lights[i] = rgb_grey(0);
+        if (lighting->veiled.count == RAY_BATCH_SIZE)
+            finish_veiled(lighting);
+    }
+    for (size_t i = 0; i < count; i++)
+        lighting->colors[points[i]] += shadows.lights[i];
+}
+
+static void light_batch(Lighting *lighting) {
+    const Shot *shot = lighting->shot;
+    Rgb specular = rgb_grey(0);
+    for (size_t i = 0; i < lighting->count; i++)
+        specular += lighting->specular[i];
     for (size_t i = 0; i < shot->stage->light_count; i++) {
-        const Portions portions = portions_of(shot, i);
-        if (portions.specular > 0)
-            add_light(shot, &shot->stage->lights[i], portions, points, count, colors);
+        Portions portions = portions_of(shot, i);
+        const bool counts = portions.specular > 0;
+        portions.specular *= (float)(float4_max3(specular) > 0);
+        if (counts)
+            add_light(lighting, &shot->stage->lights[i], portions);
     }
     const Rgb lantern = lantern_of(shot); /* what the eye sees needs no shadow ray */
-    for (const LitPoint *lit = points; float4_max3(lantern) > 0 && lit < points + count; lit++) {
-        const Vec3 offset = vec3_sub(shot->lens.position, lit->position);
-        const float facing = 0.3F + 0.7F * saturate(vec3_dot(lit->normal, lit->to_eye));
-        colors[lit->point] += lit->diffuse * lantern * (facing / (1 + 2 * vec3_dot(offset, offset)));
+    for (size_t i = 0; float4_max3(lantern) > 0 && i < lighting->count; i++) {
+        const LitQuad *quad = &lighting->quads[i / 4];
+        const Vec3 offset = vec3_sub(shot->lens.position, vec3x4_lane(&quad->position, i % 4));
+        const float facing = 0.3F + 0.7F * saturate(vec3x4_dot(quad->normal, quad->to_eye)[i % 4]);
+        lighting->colors[lighting->points[i]] +=
+            lighting->diffuse[i] * lantern * (facing / (1 + 2 * vec3_dot(offset, offset)));
     }
+    lighting->count = 0;
+}
+
+void lighting_start(Lighting *lighting, const Shot *shot, Rgb *colors) {
+    lighting->shot = shot;
+    lighting->colors = colors;
+    lighting->count = lighting->veiled.count = 0;
+}
+
+void lighting_add(Lighting *lighting, const LitPoint *lit) {
+    const size_t i = lighting->count++;
+    lighting->diffuse[i] = lit->diffuse;
+    lighting->specular[i] = lit->specular;
+    LitQuad *quad = &lighting->quads[i / 4];
+    vec3x4_set_lane(&quad->origin, i % 4, lit->origin);
+    vec3x4_set_lane(&quad->position, i % 4, lit->position);
+    vec3x4_set_lane(&quad->normal, i % 4, lit->normal);
+    vec3x4_set_lane(&quad->to_eye, i % 4, lit->to_eye);
+    quad->shininess[i % 4] = lit->shininess;
+    quad->is_baked[i % 4] = -(int32_t)lit->is_baked;
+    lighting->widths[i] = lit->width;
+    lighting->points[i] = lit->point;
+
+    if (lighting->count == RAY_BATCH_SIZE)
+        light_batch(lighting);
+}
+
+void lighting_finish(Lighting *lighting) {
+    while (lighting->count % 4 != 0) /* the spare lanes get black hits */
+        lighting_add(lighting, &(LitPoint){.shininess = 1});
+    if (lighting->count > 0)
+        light_batch(lighting);
+    finish_veiled(lighting);
 }

@@ -22,5 +22,18 @@ static inline size_t shadows_add(Shadows *shadows, Ray ray, Rgb light, float wid
     return shadows->count++;
 }
 
+/* Sets of the rays have a bit for each. */
+static inline uint64_t shadows_all(const Shadows *shadows) {
+    return shadows->count ? UINT64_MAX >> (64 - shadows->count) : 0;
+}
+
+/* Darkens the rays that are surely blocked, and returns those that met something that passes light. */
+uint64_t shadows_block(const Stage *stage, Shadows *shadows);
+
+/* Takes those through all that is in their way. */
+void shadows_filter(const Stage *stage, Shadows *shadows, uint64_t veiled);
+
 /* Leaves in `lights` what arrives. */
-void shadows_cast(const Stage *stage, Shadows *shadows);
+static inline void shadows_cast(const Stage *stage, Shadows *shadows) {
+    shadows_filter(stage, shadows, shadows_block(stage, shadows));
+}

@@ -1,6 +1,7 @@
 /* How a surface divides the light along a ray. Every kind of tracing goes by this, and so they agree. */
 #pragma once
 
+#include "base/vec3x4.h"
 #include "trace/glass.h"
 #include "trace/texture.h"
 
@@ -57,10 +58,14 @@ static inline Vec3 mirrored_direction(const Surface *surface, Vec3 direction, Ve
 }
 
 /* Blinn's highlight ("Models of Light Reflection for Computer Synthesized Pictures", 1977), with its cosine. */
-static inline float highlight_toward(Vec3 normal, Vec3 to_eye, Vec3 to_light, float shininess) {
-    const float alignment = saturate(vec3_dot(normal, vec3_normalize(vec3_add(to_light, to_eye))));
-    if ((1 - alignment) * shininess > 12) /* the power is below e^-12 */
-        return 0;
+static inline Float4 highlights_toward(Vec3x4 normal, Vec3x4 to_eye, Vec3x4 to_light, Float4 shininess) {
+    const Vec3x4 halfway = vec3x4_add(to_light, to_eye);
+    const Float4 alignment = vec3x4_dot(normal, halfway) / float4_sqrt(vec3x4_dot(halfway, halfway) + 1e-30F);
     /* It fades, or it would end in a hard line at the terminator. */
-    return powf(alignment, shininess) * saturate(8 * vec3_dot(normal, to_light));
+    return float4_pow(float4_saturate(alignment), shininess) * float4_saturate(8 * vec3x4_dot(normal, to_light));
+}
+
+static inline float highlight_toward(Vec3 normal, Vec3 to_eye, Vec3 to_light, float shininess) {
+    return highlights_toward(vec3x4_splat(normal), vec3x4_splat(to_eye), vec3x4_splat(to_light),
+                             float4_splat(shininess))[0];
 }

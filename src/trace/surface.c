@@ -3,7 +3,7 @@
 /* 32 units in the last place of the largest number that went into a hit. */
 static const float CLEARANCE = 0x1p-18F;
 
-static Vec3 unit_axis(int axis, float sign) {
+static inline Vec3 unit_axis(int axis, float sign) {
     return vec3(axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0);
 }
 
@@ -11,7 +11,7 @@ static bool on_cap(Vec3 p) {
     return p.y * p.y > p.x * p.x + p.z * p.z;
 }
 
-static Vec3 shape_normal(Shape shape, Vec3 p) {
+static inline Vec3 shape_normal(Shape shape, Vec3 p) {
     switch (shape) {
     case SHAPE_SPHERE: return p;
     case SHAPE_QUAD: return vec3(0, 0, 1);
@@ -24,7 +24,7 @@ static Vec3 shape_normal(Shape shape, Vec3 p) {
     }
 }
 
-static Vec3 world_normal(const Surface *surface, Vec3 local_normal) {
+static inline Vec3 world_normal(const Surface *surface, Vec3 local_normal) {
     return vec3_normalize(affine_covector(&surface->instance->to_local, local_normal));
 }
 
@@ -32,7 +32,7 @@ static void corners_of(const Surface *surface, Vec3 corners_out[3]) {
     mesh_corners(surface->actor->mesh, surface->hit.triangle, corners_out);
 }
 
-static Vec3 face_normal(const Vec3 corners[3]) {
+static inline Vec3 face_normal(const Vec3 corners[3]) {
     const Vec3 area = triangle_cross(corners);
     return vec3_scale(area, 1 / max_f(vec3_magnitude(area), 1e-37F));
 }
@@ -91,6 +91,19 @@ static void describe_shape(Surface *surface, Vec3 direction) {
         surface->curvature = 1 / surface->actor->scale.x;
 }
 
+void surfaces_prefetch(const Stage *stage, const RayBatch *batch) {
+    for (int pass = 0; pass < 2 && stage->scene->meshes.count > 0; pass++)
+        for (size_t i = 0; i < batch->count; i++) {
+            const Mesh *mesh = batch->instance[i] == NO_INSTANCE ? NULL : stage->actors[batch->instance[i]].mesh;
+            if (!mesh || mesh_is_cloud(mesh))
+                continue;
+            const Triangle *triangle = &mesh->triangles.items[batch->triangle[i]];
+            __builtin_prefetch(pass == 0 ? (const void *)triangle : &mesh->normals.items[batch->triangle[i]]);
+            for (int corner = 0; corner < 3 * pass; corner++)
+                __builtin_prefetch(&mesh->positions.items[triangle->vertex[corner]]);
+        }
+}
+
 void surface_at(const Stage *stage, const Ray *ray, Hit hit, Surface *surface_out) {
     Surface *surface = surface_out;
     surface->actor = &stage->actors[hit.instance];
@@ -124,7 +137,7 @@ void surface_edge_distances(const Surface *surface, float distances_out[3], floa
 }
 
 /* Two of the shape's own axes, in lengths from its origin. Seen from outside, with Y up, u runs to the right. */
-static Chart planar_chart(const Surface *surface, Vec3 local_normal) {
+static inline Chart planar_chart(const Surface *surface, Vec3 local_normal) {
     const int facing = vec3_longest_axis(local_normal);
     const float side = copysignf(1, vec3_axis(local_normal, facing));
     const int u_axis = facing == 0 ? 2 : 0;

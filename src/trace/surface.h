@@ -19,6 +19,9 @@ typedef struct Surface {
     bool on_back;        /* the same, but by the winding of a mesh too, which at least tells its two sides apart */
 } Surface;
 
+/* Starts to fetch what surface_at will read of meshes, so that a batch's cache misses overlap. */
+void surfaces_prefetch(const Stage *stage, const RayBatch *batch);
+
 /* The ray's direction is of unit length. */
 void surface_at(const Stage *stage, const Ray *ray, Hit hit, Surface *surface_out);
 

@@ -44,7 +44,7 @@ static float pulse_integral(float x, float duty) {
     return whole * duty + min_f(x - whole, duty);
 }
 
-static float pulse_mean(float x, float width, float duty) {
+static inline float pulse_mean(float x, float width, float duty) {
     if (!(width < 1000 && fabsf(x) < 1e7F))
         return duty;
     const float phase = x - (float)floor_to_int(x);

@@ -19,6 +19,7 @@ enum {
 
 /* Under a third of an 8-bit step, and still enough for the first echo inside a glass slab (0.0015). */
 static const float LEAST_WEIGHT = 1e-3F;
+static const float LEAST_WEIGHT_IN_HASTE = 0.015F;
 
 /* Under this, one ray shows a rough surface well enough. */
 static const float LEAST_FANNED_ROUGHNESS = 0.12F;
@@ -38,16 +39,17 @@ typedef struct Waves {
     Rgb *colors;
     bool lights_baked;
     uint8_t rays_left[RAY_BATCH_SIZE];
-    size_t pending_count, lit_count;
+    size_t pending_count;
     RayBatch batch;
-    LitPoint lit[RAY_BATCH_SIZE];
+    Lighting lighting;
     Path pending[MAX_PENDING];
 } Waves;
 
 /* Sends a branch of `path` on from the surface, if it is bright enough to matter. */
 static Path *branch(Waves *waves, const Path *path, Rgb share, Vec3 origin, Vec3 direction) {
     const Rgb weight = path->weight * share;
-    if (!(float4_max3(weight) >= LEAST_WEIGHT) || path->bounces == MAX_BOUNCES || waves->rays_left[path->point] == 0)
+    const float least = waves->shot->is_hasty && !path->has_fanned ? LEAST_WEIGHT_IN_HASTE : LEAST_WEIGHT;
+    if (!(float4_max3(weight) >= least) || path->bounces == MAX_BOUNCES || waves->rays_left[path->point] == 0)
         return NULL;
     waves->rays_left[path->point]--;
     Path *next = &waves->pending[waves->pending_count++];
@@ -123,33 +125,33 @@ static Rgb ambient_at(const Shot *shot, const Surface *surface, bool *is_baked_o
 static void shade(Waves *waves, const Path *path, const Surface *surface, const Finish *finish) {
     const Vec3 direction = path->ray.direction;
     Shares shares = shares_at(surface, finish, direction, surface->shading_normal, path->in_glass);
-    LitPoint *lit = &waves->lit[waves->lit_count];
-    *lit = (LitPoint){.diffuse = path->weight * shares.diffuse,
-                      .specular = path->weight * surface->material->specular * finish->color[3],
-                      .origin = surface->shadow_origin,
-                      .position = surface->position,
-                      .normal = surface->shading_normal,
-                      .to_eye = vec3_scale(direction, -1),
-                      .shininess = surface->material->shininess,
-                      .width = path->width,
-                      .point = path->point};
+    LitPoint lit = {.diffuse = path->weight * shares.diffuse,
+                    .specular = path->weight * surface->material->specular * finish->color[3],
+                    .origin = surface->shadow_origin,
+                    .position = surface->position,
+                    .normal = surface->shading_normal,
+                    .to_eye = vec3_scale(direction, -1),
+                    .shininess = surface->material->shininess,
+                    .width = path->width,
+                    .point = path->point};
     if (float4_max3(shares.straight) > 0)
         branch(waves, path, shares.straight, surface_exit(surface, -1), direction);
     if (float4_max3(shares.mirrored + shares.bent) > 0) {
         const bool may_fan = waves->shot->store && !path->has_fanned && path->bounces <= LAST_FANNING_BOUNCE;
         if (finish->roughness > 0 && !waves->shot->store)
-            blur_by_ambient(waves, path, surface, finish->roughness, &shares, lit);
+            blur_by_ambient(waves, path, surface, finish->roughness, &shares, &lit);
         if (finish->roughness >= LEAST_FANNED_ROUGHNESS && may_fan)
-            blur_by_fan(waves, path, surface, finish, lit);
+            blur_by_fan(waves, path, surface, finish, &lit);
         else
             mirror_and_bend(waves, path, surface, &shares, surface->shading_normal);
     }
     if (!(path->skips_lamps && (surface->actor->is_emitter || surface->material->is_bulb)))
         waves->colors[path->point] += path->weight * finish->emit;
-    const bool is_diffuse = float4_max3(lit->diffuse) > 0;
+    const bool is_diffuse = float4_max3(lit.diffuse) > 0;
     if (is_diffuse)
-        waves->colors[path->point] += lit->diffuse * ambient_at(waves->shot, surface, &lit->is_baked);
-    waves->lit_count += float4_max3(lit->specular) > 0 || (is_diffuse && (!lit->is_baked || waves->lights_baked));
+        waves->colors[path->point] += lit.diffuse * ambient_at(waves->shot, surface, &lit.is_baked);
+    if (float4_max3(lit.specular) > 0 || (is_diffuse && (!lit.is_baked || waves->lights_baked)))
+        lighting_add(&waves->lighting, &lit);
 }
 
 static Rgb sky_for(const Stage *stage, const Path *path) {
@@ -164,7 +166,7 @@ static void run_wave(Waves *waves, Path *paths, size_t count) {
     for (size_t i = 0; i < count; i++)
         ray_batch_add(&waves->batch, paths[i].ray);
     stage->kernel->nearest(&stage->world, &waves->batch);
-    waves->lit_count = 0;
+    surfaces_prefetch(stage, &waves->batch);
     /* Each step is a loop of its own. It is a chain of dependent roots and divisions, and in a short loop the processor
      * works on several rays' chains at once. */
     Path *arrived[RAY_BATCH_SIZE];
@@ -187,8 +189,6 @@ static void run_wave(Waves *waves, Path *paths, size_t count) {
         finishes[i] = finish_at(stage, &surfaces[i], arrived[i]->ray.direction, arrived[i]->width);
     for (size_t i = 0; i < hits; i++)
         shade(waves, arrived[i], &surfaces[i], &finishes[i]);
-    if (waves->lit_count > 0)
-        lighting_add(waves->shot, waves->lit, waves->lit_count, waves->colors);
 }
 
 void tracer_trace(const Shot *shot, const Vec2 *points, size_t count, float footprint, Rgb *colors_out) {
@@ -197,6 +197,7 @@ void tracer_trace(const Shot *shot, const Vec2 *points, size_t count, float foot
     waves.colors = colors_out;
     waves.lights_baked = shot->store && lighting_adds_to_baked(shot);
     waves.pending_count = 0;
+    lighting_start(&waves.lighting, shot, colors_out);
     Path paths[RAY_BATCH_SIZE];
     for (size_t i = 0; i < count; i++) {
         colors_out[i] = rgb_grey(0);
@@ -213,6 +214,7 @@ void tracer_trace(const Shot *shot, const Vec2 *points, size_t count, float foot
         for (size_t i = 0; i < wave_size; i++)
             paths[i] = waves.pending[waves.pending_count + i];
     }
+    lighting_finish(&waves.lighting);
     for (size_t i = 0; i < count; i++)
         colors_out[i] = shot_displayed(shot, radiance_bounded(colors_out[i]));
 }

@@ -11,6 +11,7 @@ typedef struct Shot {
     bool tone_mapped;        /* and exposed; ray by ray, so that a bright edge averages to a smooth one */
     const LightStore *store; /* NULL for direct light */
     float unbaked_share;     /* of direct light, while the store is blended in */
+    bool is_hasty;           /* leaves out faint echoes, for a picture whose sparse samples are a far greater error */
 } Shot;
 
 /* At most RAY_BATCH_SIZE points. `footprint` is the width that each ray stands for, in points. */
