@@ -23,7 +23,7 @@ typedef struct Bench {
     Stats stats;
     long clips, clip_frames;
     double *durations_s;
-    double total_s, rays, regions, bytes, distance2;
+    double total_s, shared_s, rays, regions, bytes, distance2;
     long checks;
 } Bench;
 
@@ -88,7 +88,9 @@ static bool run_clips(Bench *bench, Error *error) {
     if (!bench->durations_s)
         return FAIL_MEMORY(error);
     for (long i = 0; i < count; i++) {
+        bench->shared_s -= pool_shared_s(bench->renderer.pool);
         FrameStats frame = run_frame(bench, time_of(bench, i / bench->clip_frames, i % bench->clip_frames));
+        bench->shared_s += pool_shared_s(bench->renderer.pool);
         frame.frame = i;
         bench->total_s += bench->durations_s[i] = frame.duration_s;
         bench->rays += (double)frame.sampled.rays;
@@ -127,6 +129,7 @@ static void print_results(const Bench *bench, const Context *context) {
     report_flag(&report, "holds", p95_s <= 1 / bench->options->fps);
     report_number(&report, "frame_ms_p50", bench->durations_s[count / 2] * 1e3, 2);
     report_number(&report, "frame_ms_p95", p95_s * 1e3, 2);
+    report_number(&report, "serial_share", 1 - bench->shared_s / bench->total_s, 3);
     report_number(&report, "rays_per_frame", bench->rays / frames, 0);
     report_number(&report, "rays_per_s", bench->rays / bench->total_s, 0);
     report_number(&report, "regions_per_frame", bench->regions / frames, 0);

@@ -24,6 +24,7 @@ struct Pool {
     Arena arena;
     Worker *workers; /* the first stands for the caller */
     unsigned threads, started;
+    double shared_s;
     PoolTask *task; /* read only after claiming an index, which keeps the loop from ending */
     void *context;
     pthread_mutex_t lock;
@@ -100,7 +101,7 @@ static void *worker_main(void *argument) {
     }
 }
 
-void pool_run(Pool *pool, size_t count, PoolTask *task, void *context) {
+static void run_loop(Pool *pool, size_t count, PoolTask *task, void *context) {
     if (!pool || pool->threads == 1 || count <= 1) {
         for (size_t index = 0; index < count; index++)
             task(context, index);
@@ -114,6 +115,18 @@ void pool_run(Pool *pool, size_t count, PoolTask *task, void *context) {
     add_and_wake(pool, &pool->loops_begun, 1);
     work(pool, 0);
     wait_for(pool, &pool->tasks_done, goal);
+}
+
+void pool_run(Pool *pool, size_t count, PoolTask *task, void *context) {
+    const bool is_shared = pool && count > 1;
+    const double start_s = is_shared ? clock_now_s() : 0;
+    run_loop(pool, count, task, context);
+    if (is_shared)
+        pool->shared_s += clock_now_s() - start_s;
+}
+
+double pool_shared_s(const Pool *pool) {
+    return pool ? pool->shared_s : 0;
 }
 
 Pool *pool_create(unsigned threads, Error *error) {

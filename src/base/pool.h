@@ -17,5 +17,8 @@ Pool *pool_create(unsigned threads, Error *error);
 void pool_destroy(Pool *pool);
 unsigned pool_threads(const Pool *pool);
 
+/* How long its loops of several tasks have taken so far. The caller's other time is serial. */
+double pool_shared_s(const Pool *pool);
+
 /* Runs `task` for each index below `count`, and returns when all are done. A NULL pool runs them on the caller. */
 void pool_run(Pool *pool, size_t count, PoolTask *task, void *context);

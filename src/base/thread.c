@@ -1,12 +1,15 @@
 #define _GNU_SOURCE /* NOLINT: glibc's switch for sched_getaffinity */
 #include "base/thread.h"
 
+#include <math.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-unsigned thread_cpu_count(void) {
+#include "base/quota.h"
+
+static unsigned usable_cpus(void) {
 #ifdef __linux__
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
@@ -14,6 +17,10 @@ unsigned thread_cpu_count(void) {
 #endif
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (unsigned)online : 1;
+}
+
+unsigned thread_cpu_count(void) {
+    return (unsigned)fmin(usable_cpus(), ceil(quota_cpus("")));
 }
 
 void thread_stand_back(void) {

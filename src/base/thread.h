@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-/* How many CPUs this process may run on. */
+/* How many CPUs this process may keep busy, by its affinity and its quota. */
 unsigned thread_cpu_count(void);
 
 /* Starts a thread that takes no signal but its own faults, so that handlers interrupt the main thread alone. */

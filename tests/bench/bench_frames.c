@@ -2,6 +2,7 @@
 #include <limits.h>
 
 #include "support/check.h"
+#include "support/export.h"
 #include "support/scratch.h"
 
 static const char *bench(const char *scene, const char *options) {
@@ -26,18 +27,33 @@ static double thread_scaling(const char *scene, const char *work) {
     return median_of_three(ratios);
 }
 
+static void print_rate(const char *scene, const char *options) {
+    const char *json = bench(scene, options);
+    printf("  %s: %s (95%% within %.1f ms), %.0f rays a frame, dE %.2f, %.1f%% serial\n", options,
+           strstr(json, "\"holds\": true") ? "holds" : "DOES NOT HOLD", json_number(json, "frame_ms_p95"),
+           json_number(json, "rays_per_frame"), json_number(json, "delta_e"), 100 * json_number(json, "serial_share"));
+}
+
+static void measure_large_pictures(void) {
+    double gains[3];
+    for (int i = 0; i < 3; i++) {
+        const double sparse = json_number(bench("court", "--pixels 1280x768 --rays 0.025"), "fps");
+        gains[i] = sparse / json_number(bench("court", "--pixels 1280x768 --sampler full --samples 1"), "fps");
+    }
+    printf("court\n  1280x768: --rays 0.025 has %.1f times the frame rate of one ray a pixel\nmirrors\n",
+           median_of_three(gains));
+    print_rate("mirrors", "--pixels 800x600 --fps 60");
+    Export ring = export_ring(1000000);
+    export_to("ring.ply", export_ply_little, &ring);
+    export_free(&ring);
+    puts("1 M triangles");
+    print_rate("ring.ply", "--size 240x67 --fps 60");
+}
+
 static void measure(const char *scene) {
     printf("%s\n", path_name(scene));
-    for (int fps = 30; fps <= 60; fps *= 2) {
-        const char *json = bench(scene, fps == 30 ? "--size 160x48 --fps 30" : "--size 160x48 --fps 60");
-        printf("  160x48 at %d fps: %s (95%% within %.1f ms), %.0f rays a frame, dE %.2f\n", fps,
-               strstr(json, "\"holds\": true") ? "holds" : "DOES NOT HOLD", json_number(json, "frame_ms_p95"),
-               json_number(json, "rays_per_frame"), json_number(json, "delta_e"));
-    }
-    const double adaptive = json_number(bench(scene, "--pixels 640x384 --rays 0.1 --fps 0.5 --frames 20"), "delta_e");
-    const double uniform =
-        json_number(bench(scene, "--pixels 640x384 --rays 0.1 --fps 0.5 --frames 20 --sampler uniform"), "delta_e");
-    printf("  dE of adaptive over uniform, at --rays 0.1: %.2f / %.2f = %.2f\n", adaptive, uniform, adaptive / uniform);
+    print_rate(scene, "--size 160x48 --fps 30");
+    print_rate(scene, "--size 160x48 --fps 60");
     printf("  two threads over two runs side by side: %.0f%% at --rays 0.1, %.0f%% with --sampler full\n",
            100 * thread_scaling(scene, "--size 160x48 --rays 0.1"),
            100 * thread_scaling(scene, "--size 160x48 --sampler full"));
@@ -53,5 +69,6 @@ int main(int count, char **arguments) {
     measure("mirrors");
     for (int i = 1; i < count; i++)
         measure(models[i]);
+    measure_large_pictures();
     return scratch_leave(NULL);
 }
