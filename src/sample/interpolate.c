@@ -5,8 +5,8 @@
 
 enum { CELL = 4, CELLS = TILE_SIZE / CELL };
 
-/* Summed over the channels' roots. Corners that differ by less show no edge: it is about 4 ΔE. */
-static const float SMOOTH_CONTRAST = 0.1F;
+/* Summed over the channels' roots. Corners that differ by less show no edge: it is about 10 ΔE, spread over a cell. */
+static const float SMOOTH_CONTRAST = 0.25F;
 
 /* A bit at the first point of each cell of a row. */
 static const uint64_t CELL_STARTS = UINT64_C(0x1111111111111111);

@@ -32,8 +32,8 @@ static const float LEAD_OVER_VARIANCE = 4;
 /* A round adds at most this share of the rays so far, and takes at most this share of those left. Smaller rounds
  * follow the order of the errors more closely, and cost more hand-overs between threads. */
 static const float ROUND_GROWTH = 0.5F;
-static const float ROUND_SHARE = 0.35F;
-static const float LAST_ROUND_SHARE = 0.03F; /* of the whole budget */
+static const float ROUND_SHARE = 0.5F;
+static const float LAST_ROUND_SHARE = 0.1F; /* of the whole budget */
 
 /* A row of a tile's points, and the one after them, which is the next tile's first. */
 typedef struct TileRow {
@@ -162,8 +162,11 @@ static void split(Tile *tile, unsigned square) {
     if (level > 0) {
         follow_lead(tile, region_of((Point){0, 0}, square, level), tile->work->leads[square]);
         tile->work->region_count--;
-        add_region(tile, square, level - 1);
-        add_region(tile, square + (1U << (level - 1)), level - 1);
+        /* With corners and centres, an oblong has all its halves' samples, so it is split again at once. */
+        const SubdivisionPlan *plan = &tile->run->plan;
+        const int part_level = level - (plan->pattern == PATTERN_GRID && plan->region_rays == 5 ? 2 : 1);
+        for (unsigned part = 0; part < 1U << level; part += 1U << part_level)
+            add_region(tile, square + part, part_level);
         return;
     }
     const Region region = region_of((Point){0, 0}, square, 0);
