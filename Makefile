@@ -3,6 +3,8 @@
 # make test    installs what is missing, builds, and runs the tests
 # make bench   measures speed and picture error
 # make lint    checks format, clang-tidy's findings and the manuals
+# make install, uninstall, dist, deb, static    see the README
+# make fuzz, soak, check-aarch64, gallery       see raytty-design(7)
 
 BUILD ?= build
 CFLAGS ?= -O3 -g
@@ -15,20 +17,30 @@ LINKED := $(filter-out assimp,$(FOUND))
 stb_MACRO := -DHAVE_STB
 expat_MACRO := -DHAVE_EXPAT
 libzip_MACRO := -DHAVE_ZIP
+minizip_MACRO := -DHAVE_ZIP -DHAVE_MINIZIP
 assimp_MACRO := -DHAVE_ASSIMP
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 STRICT_WARNINGS := -Wconversion -Wdouble-promotion -Wformat=2 -Wundef
 library_includes = $(patsubst -I%,-isystem %,$(filter -I%,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null)))
 
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+# Other systems show all of their interfaces unless a standard is named.
+FEATURES := $(if $(findstring linux,$(MACHINE)),-D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE)
+
+ifdef STATIC
+override PKG_CONFIG += --static
+override LDFLAGS += -static -s
+FEATURES += -DFALLBACK_TERMINFO=\"$(shell infocmp -0 -q -Q2 xterm-256color)\"
+endif
+
 # Fused multiply-adds that the source did not ask for would open cracks between triangles.
-BASE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -Isrc -pthread -ffp-contract=off -fno-math-errno \
+BASE_FLAGS := -std=c11 $(FEATURES) -Isrc -pthread -ffp-contract=off -fno-math-errno \
 	$(call library_includes,ncursesw $(FOUND)) $(foreach name,$(FOUND),$($(name)_MACRO))
 LIBRARIES := $(shell $(PKG_CONFIG) --libs ncursesw 2>/dev/null || echo -lncursesw) \
 	$(if $(LINKED),$(shell $(PKG_CONFIG) --libs $(LINKED))) -pthread -lm
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
-MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 KERNELS := plain $(if $(filter x86_64% amd64%,$(MACHINE)),sse4 avx2 avx512) $(if $(filter aarch64% arm64%,$(MACHINE)),neon)
 plain_FLAGS := -DKERNEL_KIND=KERNEL_PLAIN
 sse4_FLAGS := -DKERNEL_KIND=KERNEL_SSE4 -DKERNEL_USES_SSE -msse4.2 -mpopcnt
@@ -54,6 +66,12 @@ TEST_FLAGS := -Itests -DRAYTTY_PROGRAM='"$(abspath $(BUILD))/raytty"' -DRAYTTY_R
 TEST_LIBRARIES := -lcmocka -lvterm -lutil
 ALL_CODE := $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] tests/*/*/*.[ch])
 
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
+FUZZ_TARGETS ?= scene ply stl obj mtl off collada 3mf wire bake replies
+SECONDS_EACH ?= 300
+SANITIZE := -O2 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+.PHONY: fuzz fuzzers soak check-address check-aarch64 gallery
 .PHONY: all run test check bench run-benchmarks lint format clean FORCE
 .SECONDARY:
 
@@ -78,6 +96,32 @@ check: $(PROGRAMS) $(TEST_PROGRAMS)
 
 run-benchmarks: $(PROGRAMS) $(BENCH_PROGRAMS) $(BUILD)/bench-embree
 	@for program in $(BENCH_PROGRAMS) $(BUILD)/bench-embree; do $$program $(MODEL) || exit; done
+
+# This one also shows that the program builds and works with ncurses alone.
+check-address:
+	@$(MAKE) -s -j$(JOBS) check BUILD=$(BUILD)/address OPTIONAL= CFLAGS='$(SANITIZE)'
+
+soak:
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/address/tests/app/test_soak BUILD=$(BUILD)/address OPTIONAL= CFLAGS='$(SANITIZE)'
+	SOAK_SECONDS=$(SECONDS_EACH) ASAN_OPTIONS=quarantine_size_mb=16 $(BUILD)/address/tests/app/test_soak
+
+fuzzers: $(FUZZERS)
+
+fuzz: $(HELPER)
+	@.ci/install-packages fuzz
+	@$(MAKE) -s -j$(JOBS) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
+	@printf '%s\n' $(FUZZ_TARGETS) | xargs -P $(JOBS) -n 1 tests/fuzz/run.sh $(BUILD)/fuzz $(SECONDS_EACH)
+
+check-aarch64:
+	@.ci/install-packages aarch64
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/aarch64/tests/accel/test_kernel BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc OPTIONAL=
+	qemu-aarch64 $(BUILD)/aarch64/tests/accel/test_kernel
+	qemu-aarch64 $(BUILD)/aarch64/raytty render court --kernel neon --size 60x16 --color mono
+
+gallery:
+	@.ci/install-packages gallery
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/tests/gallery/shoot
+	tests/gallery/make.sh $(BUILD)/tests/gallery/shoot
 
 lint:
 	@clang-format --dry-run --Werror $(ALL_CODE)
@@ -125,12 +169,16 @@ $(BUILD)/tests/%.o: tests/%.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) $(TEST_FLAGS) -c $< -o $@
 
-$(TEST_PROGRAMS) $(BENCH_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/core.a
+$(FUZZERS): TEST_LIBRARIES += -fsanitize=fuzzer
+
+$(TEST_PROGRAMS) $(BENCH_PROGRAMS) $(FUZZERS) $(BUILD)/tests/gallery/shoot: %: %.o $(SUPPORT_OBJECTS) $(BUILD)/core.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBRARIES) $(LIBRARIES) -o $@
 
 $(BUILD)/bench-embree: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/bench/embree/*.c)) $(SUPPORT_OBJECTS) $(BUILD)/core.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lembree3 $(TEST_LIBRARIES) $(LIBRARIES) -o $@
 
 $(BUILD)/tests/bench/bench_models: TEST_LIBRARIES += $(if $(HELPER),$(shell $(PKG_CONFIG) --libs assimp))
+
+include src/dist/rules.mk
 
 -include $(wildcard $(BUILD)/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

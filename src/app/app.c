@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "app/commands.h"
+#include "app/completions.h"
 #include "base/text.h"
 #include "base/thread.h"
 
@@ -25,6 +26,8 @@ static Status run(Context *context, Error *error) {
         options_print_help(stdout);
     if (options->command == COMMAND_VERSION)
         puts("raytty " RAYTTY_VERSION);
+    if (options->command == COMMAND_COMPLETIONS)
+        completions_print(options->shell, stdout);
     if (options->command >= COMMAND_HELP)
         return STATUS_DONE;
     context->kernel = kernel_find(options->kernel);

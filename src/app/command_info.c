@@ -136,8 +136,8 @@ Status command_scenes(const Context *context, Error *error) {
     (void)context;
     (void)error;
     for (const BuiltinScene *builtin = BUILTIN_SCENES; builtin->name; builtin++) {
-        const char *description = builtin->text + strspn(builtin->text, "# ");
-        printf("%-9s %.*s\n", builtin->name, (int)strcspn(description, "\n"), description);
+        const Span description = builtin_description(builtin);
+        printf("%-9s %.*s\n", builtin->name, (int)description.length, description.start);
     }
     return STATUS_DONE;
 }

@@ -2,7 +2,9 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "app/kiosk.h"
 #include "app/live.h"
+#include "app/playlist.h"
 #include "base/clock.h"
 #include "base/text.h"
 
@@ -14,7 +16,7 @@ static int take_signals(Live *live) {
     const Signals signals = signals_take();
     if (signals.ending || terminal_has_hung_up(&live->terminal))
         return signals.ending ? signals.ending : SIGHUP;
-    if (signals.suspend)
+    if (signals.suspend && !live->context->options.kiosk) /* a visitor has no shell to come back from */
         terminal_suspend(&live->terminal);
     else if (signals.continued)
         terminal_reclaim(&live->terminal);
@@ -47,11 +49,18 @@ static bool work(Live *live, double *wake_s_out, Error *error) {
 
 static bool run(Live *live, int *signal_out, Error *error) {
     const Options *options = &live->context->options;
+    const double began_s = clock_now_s();
     double next_watch_s = 0;
+    double last_input_s = began_s;
     for (;;) {
         *signal_out = take_signals(live);
         for (Event event; !live->has_failed && (event = terminal_next_event(&live->terminal)).kind != EVENT_NONE;)
-            live_handle(live, &event, live->terminal.input.time_s);
+            live_handle(live, &event, last_input_s = live->terminal.input.time_s);
+        const char *end = visit_end(options, clock_now_s() - began_s, clock_now_s() - last_input_s);
+        if (end) {
+            error_format(&live->last_words, "%s", end);
+            return true;
+        }
         if (live->has_failed ||
             (options->frames && live_awaits_first(live) && !live->loading.loader && !live->quitting))
             return FAIL(error, "%s", live->scene_error.message);
@@ -90,7 +99,7 @@ static bool start(Live *live, Error *error) {
 
 static Status print_one_frame(const Context *context, Error *error) {
     Context once = *context;
-    once.options.scene = live_first_scene(&context->options);
+    once.options.scene = playlist_name(&context->options, playlist_first(&context->options));
     once.options.frames = 1;
     if (once.options.record)
         fputs("raytty: nothing is recorded without a terminal; 'raytty render -o FILE.cast' needs none\n", stderr);
@@ -104,6 +113,10 @@ static Status print_one_frame(const Context *context, Error *error) {
 
 Status command_live(const Context *context, Error *error) {
 
+    if (context->options.kiosk && !terminal_is_present())
+        return status_from(FAIL(error, "this needs a terminal; try ssh -t"));
+    if (context->options.kiosk)
+        kiosk_lock_down();
     if (!terminal_is_present())
         return print_one_frame(context, error);
     Live *live = calloc(1, sizeof *live);

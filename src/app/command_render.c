@@ -1,4 +1,5 @@
 /* `raytty render`. Each frame is made from the scene, the options and its number alone; only a cast looks back. */
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -6,11 +7,18 @@
 #include "app/allowance.h"
 #include "app/commands.h"
 #include "app/output.h"
+#include "app/progress_bar.h"
 #include "app/recorder.h"
 #include "app/renderer.h"
 #include "app/stats.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "term/signals.h"
+
+enum { RAYS_BETWEEN_REPORTS = 1 << 19 };
+
+/* Noted, and obeyed once the unfinished file has been taken away. */
+static atomic_int ending_signal;
 
 /* The budget where the options ask to see the sampler at work, but do not say how much of it. */
 static const double SHOWING_SHARE = 0.05;
@@ -27,7 +35,30 @@ typedef struct Render {
     Recorder recorder;
     Stats stats;
     OutputFile file;
+    ProgressBar bar;
 } Render;
+
+static void on_signal(int number) {
+    ending_signal = number;
+}
+
+/* A signal that is ignored, as under nohup, stays so. */
+static void catch_signals(void) {
+    static const int ENDINGS[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
+        struct sigaction before;
+        if (sigaction(ENDINGS[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(ENDINGS[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
+    }
+}
+
+static void show_progress(Render *render, long index, double share) {
+    char label[64] = "rendering";
+    if (render->frames > 1)
+        snprintf(label, sizeof label, "frame %ld of %ld", index + 1, render->frames);
+    if (render->options->output || !isatty(STDOUT_FILENO))
+        progress_bar_show(&render->bar, label, ((double)index + share) / (double)render->frames);
+}
 
 /* Puts the frame's number in place of %d or %04d, and % in place of %%. Returns how many numbers it put. */
 static int numbered_path(const char *pattern, long frame, char *path_out, size_t capacity) {
@@ -100,29 +131,35 @@ static bool prepare_renderer(Render *render, Pool *pool, Error *error) {
     return is_image || renderer_set_style(&render->renderer, choose_style(render), options->cell_shape, error);
 }
 
-static SampleReport make_picture(Render *render, double time_s) {
+/* In fixed steps, so that the picture does not depend on the time that they take. */
+static SampleReport settle(Render *render, long index, Viewpoint viewpoint) {
+    Renderer *renderer = &render->renderer;
+    const Sampling start = {.kind = SAMPLER_UNIFORM, .samples = render->options->sampling.samples};
+    renderer_sample(renderer, render->subject, viewpoint, start, (Budget){1, HUGE_VAL});
+    SampleReport report = {0};
+    while (!renderer_is_settled(renderer) && !ending_signal) {
+        show_progress(render, index, renderer_share_settled(renderer));
+        report.rays += renderer_refine(renderer, (Budget){RAYS_BETWEEN_REPORTS, HUGE_VAL});
+    }
+    return report;
+}
+
+static SampleReport make_picture(Render *render, long index, double time_s) {
     const Options *options = render->options;
     Renderer *renderer = &render->renderer;
     const Camera *camera = &render->subject->scene.camera;
     const Viewpoint viewpoint = {options->tour ? camera_tour(camera, time_s, false) : camera->start, time_s,
                                  options->tour ? time_s : 0};
-    Sampling sampling = options->sampling;
-    if (sampling.samples)
-        sampling.kind = SAMPLER_FULL;
-    const bool settles = sampling.kind == SAMPLER_FULL
-                             ? !sampling.samples
-                             : options->rays == 0 && sampling_settles(sampling, options->overlay);
-    if (settles)
-        sampling.kind = SAMPLER_FULL; /* every sampler settles on the same picture, and this one soonest */
+    const Sampling sampling = options->sampling;
+    if (sampling.samples || sampling.kind == SAMPLER_FULL ||
+        (options->rays == 0 && sampling_settles(sampling, options->overlay)))
+        return settle(render, index, viewpoint);
+    show_progress(render, index, 0);
     const bool by_threshold = sampling.threshold > 0 || sampling.kind == SAMPLER_GRID;
     const Budget budget = renderer_fixed_budget(renderer, options->rays > 0 ? options->rays
                                                           : by_threshold    ? 2
                                                                             : SHOWING_SHARE);
-    SampleReport report = renderer_sample(renderer, render->subject, viewpoint, sampling, budget);
-    if (settles)
-        report.rays += renderer_refine(renderer, (Budget){SIZE_MAX, HUGE_VAL});
-    renderer_develop(renderer, options->overlay);
-    return report;
+    return renderer_sample(renderer, render->subject, viewpoint, sampling, budget);
 }
 
 /* The first frame is whole, so that it can stand for the cast as a poster. */
@@ -169,8 +206,9 @@ static bool render_frame(Render *render, long index, Error *error) {
             return false;
     }
     const double start_s = clock_now_s();
-    frame.sampled = make_picture(render, frame.time_s);
-    bool ok = write_frame(render, index, &frame.bytes, error);
+    frame.sampled = make_picture(render, index, frame.time_s);
+    renderer_develop(&render->renderer, options->overlay);
+    bool ok = (!ending_signal || FAIL_CANCELLED(error)) && write_frame(render, index, &frame.bytes, error);
     frame.duration_s = clock_now_s() - start_s;
     ok = ok && stats_write(&render->stats, &frame, error);
     return ok && !render->file_a_frame && index + 1 < render->frames ? true : output_close(&render->file, ok, error);
@@ -186,11 +224,17 @@ Status command_render(const Context *context, Error *error) {
               prepare_renderer(&render, context->pool, error) && stats_open(&render.stats, options->stats, error);
     if (ok && render.format == FORMAT_CAST && !options->frames && options->tour)
         render.frames = lrint(fmax(1, subject_tour_length_s(render.subject) * options->fps));
+    if (options->output)
+        catch_signals();
+    render.bar = progress_bar_start();
     for (long index = 0; ok && index < render.frames; index++)
         ok = render_frame(&render, index, error);
+    progress_bar_clear(&render.bar);
     recorder_finish(&render.recorder, 0, NULL);
     stats_close(&render.stats);
     renderer_free(&render.renderer);
     subject_free(render.subject);
+    if (ending_signal)
+        signals_die(ending_signal);
     return status_from(ok);
 }

@@ -24,7 +24,7 @@ int app_main(int argument_count, char **arguments);
 
 static inline Request request_for(const Context *context, const char *name) {
     const Options *options = &context->options;
-    return (Request){name,        context->kernel, {context->pool, NULL, (float)options->island_share},
+    return (Request){name,        context->kernel, {context->pool, NULL, (float)options->island_share, options->kiosk},
                      options->up, options->look,   options->stops};
 }
 

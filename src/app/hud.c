@@ -88,8 +88,8 @@ static void fill(const CellGrid *grid, int left, int top, int width, int height,
 }
 
 static void draw_status(const HudText *text, const Styles *styles, const CellGrid *grid) {
-    const char *const hints[] = {text->in_lab ? "drag things, or Tab and arrows  ? keys  q quit"
-                                              : "arrows move  t tour  n next scene  ? keys  q quit",
+    const char *const hints[] = {text->in_lab ? "drag things, or Tab and arrows  / scenes  ? keys  q quit"
+                                              : "arrows move  t tour  / scenes  ? keys  q quit",
                                  text->in_lab ? "drag or Tab  ? keys  q quit" : "arrows move  ? keys  q quit",
                                  "? keys  q quit", "? keys"};
     const int row = grid->rows - 1;
@@ -126,6 +126,16 @@ static void draw_panel(const Panel *panel, const Styles *styles, const CellGrid 
     grid_print(grid, panel->left, PANEL_TOP + 1 + panel->focus, styles->accent, "*"); /* mono has no accent */
 }
 
+static void draw_menu(const Menu *menu, const Styles *styles, const CellGrid *grid) {
+    fill(grid, menu->left, menu->top, MENU_WIDTH, menu->count + 1, styles->text);
+    grid_print(grid, menu->left + 2, menu->top, styles->accent,
+               "Scenes    arrows and Enter, or a click; Esc goes back");
+    for (int row = 0; row < menu->count; row++)
+        grid_print(grid, menu->left + 2, menu->top + 1 + row, row == menu->focus ? styles->accent : styles->text,
+                   menu->rows[row]);
+    grid_print(grid, menu->left, menu->top + 1 + menu->focus, styles->accent, ">");
+}
+
 static void draw_help(bool in_lab, const Styles *styles, const CellGrid *grid) {
     const Binding *bindings = in_lab ? LAB_BINDINGS : BINDINGS;
     int count = 0;
@@ -155,6 +165,8 @@ void hud_draw(const HudText *text, const Palette *palette, const CellGrid *grid)
     draw_panel(&text->panel, &styles, grid);
     if (text->shows_help)
         draw_help(text->in_lab, &styles, grid);
+    if (text->menu.count > 0)
+        draw_menu(&text->menu, &styles, grid);
     if (*text->message)
         draw_message(text, &styles, grid);
 }

@@ -21,6 +21,14 @@ typedef struct Panel {
     int first; /* of a list that is longer than the screen */
 } Panel;
 
+enum { MENU_WIDTH = 80, MENU_ROWS = 16 };
+
+/* The scene picker: a title, and under it some rows of a list. */
+typedef struct Menu {
+    char rows[MENU_ROWS][MENU_WIDTH - 2];
+    int left, top, count, focus, first;
+} Menu;
+
 typedef struct HudState {
     HudMode mode;
     const char *scene;
@@ -41,6 +49,7 @@ typedef struct HudText {
     char message[sizeof(Error)];
     bool shows_status, shows_help, is_error, in_lab;
     Panel panel;
+    Menu menu;
 } HudText;
 
 void hud_compose(const HudState *state, HudText *text_out);

@@ -4,6 +4,7 @@ enum { CONTROL_L = 0x0C, CONTROL_R = 0x12 };
 
 /* clang-format off */
 #define PICTURE_BINDINGS \
+    {{'/'}, {0}, "/", "choose a scene", ACTION_PICK, 0}, \
     {{'2', '1'}, {0}, "1 2", "darker, brighter", ACTION_EXPOSURE, 0}, \
     {{'g'}, {0}, "g", "glyphs", ACTION_GLYPHS, 0}, \
     {{'c'}, {0}, "c", "colours", ACTION_COLORS, 0}, \

@@ -11,6 +11,7 @@ typedef enum Action {
     ACTION_TOUR,
     ACTION_PAUSE,
     ACTION_SCENE,
+    ACTION_PICK,
     ACTION_CANCEL,
     ACTION_UP_AXIS,
     ACTION_LOOK,

@@ -10,8 +10,10 @@
 
 enum { MOST_NUMBERS = 10000 };
 
+/* A kiosk keeps none, and so has none to ask about or to rescue. */
 bool lab_has_edits(const Live *live) {
-    return live->subject && live->subject->workbench && !editor_is_saved(&live->subject->workbench->editor);
+    return !live->context->options.kiosk && live->subject && live->subject->workbench &&
+           !editor_is_saved(&live->subject->workbench->editor);
 }
 
 /* It is synced before it takes the old file's place, so that a power cut leaves one or the other. */
@@ -67,6 +69,8 @@ static bool write_anywhere(const Live *live, const char *label, char *path_out, 
 /* A file that another program has changed meanwhile is left to that program. After a failure, the next try makes a
  * copy wherever it can, so that there is always a way out with the edits. */
 bool lab_save(Live *live) {
+    if (!live_may_write(live))
+        return false;
     Subject *subject = live->subject;
     LabState *lab = &live->lab;
     const bool is_own_file = !*lab->path && subject->kind == SUBJECT_SCENE_FILE;
@@ -112,6 +116,7 @@ void lab_begin(Live *live) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%.*s-recovered-1.scene",
              (int)(strlen(name) - (path_has_extension(name, ".scene") ? strlen(".scene") : 0)), name);
-    if (live->subject->workbench && !live->loading.is_reload && access(path, F_OK) == 0)
+    if (live->subject->workbench && !live->loading.is_reload && !live->context->options.kiosk &&
+        access(path, F_OK) == 0)
         live_say(live, true, "edits that were never saved are in %s", path);
 }

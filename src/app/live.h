@@ -41,6 +41,11 @@ typedef struct Illumination {
     float unbaked_share; /* in the last picture */
 } Illumination;
 
+typedef struct Picker {
+    bool is_open;
+    int focus; /* a turn */
+} Picker;
+
 typedef struct Live {
     const Context *context;
     Terminal terminal;
@@ -51,6 +56,7 @@ typedef struct Live {
     Watch watch;
     Illumination light;
     LabState lab;
+    Picker picker;
     bool discards_edits; /* the user has said so */
     Error last_words;    /* for after the screen has gone */
     bool has_failed;     /* and cannot go on; `scene_error` says why */
@@ -114,18 +120,19 @@ void live_handle(Live *live, const Event *event, double now_s);
 bool live_load_first(Live *live, Error *error);
 bool live_take_loaded(Live *live, Error *error);
 void live_check_file(Live *live);
-void live_step_scene(Live *live, int direction);
+void live_step_scene(Live *live, int direction); /* by that many turns */
 void live_cancel_loading(Live *live);
 bool live_describe_loading(const Live *live, double now_s, Error *text_out);
 void live_rearrange(Live *live, bool turns); /* to the next up axis, or else the next look */
 
-static inline const char *live_first_scene(const Options *options) {
-    return options->scene ? options->scene : "court";
-}
-
 static inline bool live_awaits_first(const Live *live) {
     return live->subject->kind == SUBJECT_EMPTY;
 }
+
+/* picker.c. While it is open, it takes all input but q. */
+void picker_open(Live *live);
+void picker_compose(const Live *live, Menu *menu); /* into a zeroed one */
+bool picker_takes(Live *live, const Event *event);
 
 /* live_light.c. Drop the light before the subject changes, and choose it afterward. */
 void live_drop_light(Live *live);
@@ -170,6 +177,7 @@ void lab_rescue(Live *live);
 /* live_files.c. A message stays for a few seconds; a scene's error stays until the scene loads. */
 void live_say(Live *live, bool is_error, const char *format, ...) PRINTF_LIKE(3);
 
+bool live_may_write(Live *live); /* if not, it says so */
 void live_save(Live *live, bool as_png);
 bool live_start_recording(Live *live, const char *path, Size size, Error *error);
 void live_record_frame(Live *live, Span changes);

@@ -29,7 +29,15 @@ static bool write_cells(int fd, const CellGrid *grid, Error *error) {
     return ok;
 }
 
+bool live_may_write(Live *live) {
+    if (live->context->options.kiosk)
+        live_say(live, false, "nothing can be saved on this server");
+    return !live->context->options.kiosk;
+}
+
 void live_save(Live *live, bool as_png) {
+    if (!live_may_write(live))
+        return;
     const Renderer *renderer = &live->renderer;
     OutputFile file;
     Error error = {"there is no picture yet"};

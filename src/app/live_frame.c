@@ -101,6 +101,7 @@ static void compose_hud(const Live *live, double now_s, HudText *text_out) {
                                                      : live->scene_error.message,
                             .is_error = is_asking || (!is_loading && (!has_message || live->message_is_error))};
     hud_compose(&state, text_out);
+    picker_compose(live, &text_out->menu);
     if (state.in_lab)
         lab_compose_panel(live, &text_out->panel);
 }

@@ -64,6 +64,8 @@ static void adjust_sampling(Live *live, Action action, int direction) {
 static void toggle_recording(Live *live) {
     const CellGrid *shown = &live->renderer.encoder.shown;
     Error error;
+    if (!live_may_write(live))
+        return;
     if (recorder_is_on(&live->recorder))
         live_stop_recording(live);
     else if (shown->cells && live_start_recording(live, NULL, (Size){shown->columns, shown->rows}, &error))
@@ -94,6 +96,7 @@ static void act(Live *live, const Binding *binding, int direction, double now_s)
         break;
     case ACTION_PAUSE: live->paused = !live->paused; break;
     case ACTION_SCENE: live_step_scene(live, direction); break;
+    case ACTION_PICK: picker_open(live); break;
     case ACTION_CANCEL:
         live->shows_help = false;
         live_cancel_loading(live);
@@ -156,6 +159,8 @@ static void handle_mouse(Live *live, Mouse mouse, double now_s) {
 
 void live_handle(Live *live, const Event *event, double now_s) {
     const Workbench *workbench = live->subject->workbench;
+    if (picker_takes(live, event))
+        return;
     if (event->kind == EVENT_MOUSE && workbench)
         lab_take_mouse(live, event->mouse);
     else if (event->kind == EVENT_MOUSE)

@@ -1,8 +1,8 @@
 /* Which subject the live view shows, and the change from one to another. */
 #include <string.h>
 
-#include "app/builtin.h"
 #include "app/live.h"
+#include "app/playlist.h"
 #include "base/clock.h"
 #include "base/file.h"
 
@@ -10,28 +10,9 @@ static const double FIRST_WAIT_S = 0.3; /* a load as quick as this, or its error
 static const double LATER_WAIT_S = 0.02;
 static const double SILENT_S = 0.15; /* progress is not worth showing sooner */
 
-static size_t builtin_count(void) {
-    size_t count = 0;
-    while (BUILTIN_SCENES[count].name)
-        count++;
-    return count;
-}
-
-/* Several files go round by themselves. One file, or none, takes its turn with the built-in scenes. */
-static size_t turn_count(const Options *options) {
-    const bool has_file = options->scene && subject_kind_of(options->scene) != SUBJECT_BUILTIN;
-    return options->scenes.count > 1 ? options->scenes.count : builtin_count() + has_file;
-}
-
-static const char *name_in_turn(const Options *options, size_t turn) {
-    return options->scenes.count > 1 ? options->scenes.items[turn]
-           : turn < builtin_count()  ? BUILTIN_SCENES[turn].name
-                                     : live_first_scene(options);
-}
-
 static bool start_loading(Live *live, bool is_reload, Error *error) {
     Loading *loading = &live->loading;
-    Request request = request_for(live->context, name_in_turn(&live->context->options, live->turn));
+    Request request = request_for(live->context, playlist_name(&live->context->options, live->turn));
     request.look = live->look;
     if (is_reload && live->subject->kind == SUBJECT_MODEL && live->subject->name == request.name)
         request.up = live->up;
@@ -112,9 +93,7 @@ static bool await_loader(Live *live, double longest_s, Error *error) {
 bool live_load_first(Live *live, Error *error) {
     const Options *options = &live->context->options;
     live->look = options->look;
-    while (options->scenes.count <= 1 &&
-           !span_is(span_of(live_first_scene(options)), name_in_turn(options, live->turn)))
-        live->turn++;
+    live->turn = playlist_first(options);
     live->subject = subject_load(request_for(live->context, NULL), error);
     if (!live->subject)
         return false;
@@ -133,7 +112,7 @@ static void load_later(Live *live, bool is_reload) {
 }
 
 void live_check_file(Live *live) {
-    const char *name = name_in_turn(&live->context->options, live->turn);
+    const char *name = playlist_name(&live->context->options, live->turn);
     if (live->loading.loader || subject_kind_of(name) == SUBJECT_BUILTIN || !watch_has_changed(&live->watch, name))
         return;
     live->lab.file_has_changed = true;
@@ -145,8 +124,8 @@ void live_check_file(Live *live) {
 }
 
 void live_step_scene(Live *live, int direction) {
-    const size_t count = turn_count(&live->context->options);
-    live->turn = direction > 0 ? (live->turn + 1 < count ? live->turn + 1 : 0) : (live->turn ? live->turn : count) - 1;
+    const size_t count = playlist_count(&live->context->options);
+    live->turn = (size_t)((long)(live->turn + count) + direction) % count;
     load_later(live, false);
 }
 

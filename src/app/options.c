@@ -2,9 +2,12 @@
 
 #include <string.h>
 
+#include "app/builtin.h"
+#include "app/kiosk.h"
 #include "base/text.h"
 
-static const char *const COMMAND_NAMES[] = {"", "render", "info", "scenes", "bake", "bench", "doctor", NULL};
+const char *const COMMAND_NAMES[] = {"", "render", "info", "scenes", "bake", "bench", "doctor", NULL};
+static const char *const SHELL_NAMES[] = {"bash", "zsh", "fish", NULL};
 static const char *const HUD_NAMES[] = {"brief", "full", "off", NULL};
 static const char *const SYNC_NAMES[] = {"auto", "on", "off", NULL};
 
@@ -43,6 +46,10 @@ typedef enum OptionId {
     OPTION_STATS,
     OPTION_OUTPUT,
     OPTION_JSON,
+    OPTION_KIOSK,
+    OPTION_IDLE_LIMIT,
+    OPTION_TIME_LIMIT,
+    OPTION_COMPLETIONS,
     OPTION_HELP,
     OPTION_VERSION,
     OPTION_COUNT
@@ -90,6 +97,11 @@ const OptionSpec OPTION_SPECS[OPTION_COUNT + 1] = {
     [OPTION_STATS] = {"--stats", "write a line of JSON for each frame", .kind = TAKES_PATH, "FILE"},
     [OPTION_OUTPUT] = {"--output", "or -o; render: .png .pfm .ans .txt .cast", .kind = TAKES_PATH, "FILE"},
     [OPTION_JSON] = {"--json", "info and bench: print JSON", .kind = TAKES_NOTHING},
+    [OPTION_KIOSK] = {"--kiosk", "for strangers: no files, and capped resources", .kind = TAKES_NOTHING},
+    [OPTION_IDLE_LIMIT] = {"--idle-limit", "quit after so long with no key", .kind = TAKES_NUMBER, "SECONDS", 0.1, 1e9},
+    [OPTION_TIME_LIMIT] = {"--time-limit", "quit after so long", .kind = TAKES_NUMBER, "SECONDS", 0.1, 1e9},
+    [OPTION_COMPLETIONS] = {"--completions", "print a script for that shell", .kind = TAKES_CHOICE,
+                            .choices = SHELL_NAMES},
     [OPTION_HELP] = {"--help", "or -h; print this", .kind = TAKES_NOTHING},
     [OPTION_VERSION] = {"--version", "print the version", .kind = TAKES_NOTHING},
 };
@@ -127,6 +139,13 @@ static void store(OptionId id, const OptionValue *value, Options *options) {
     case OPTION_STATS: options->stats = value->path; break;
     case OPTION_OUTPUT: options->output = value->path; break;
     case OPTION_JSON: options->json = true; break;
+    case OPTION_KIOSK: options->kiosk = true; break;
+    case OPTION_IDLE_LIMIT: options->idle_limit_s = value->number; break;
+    case OPTION_TIME_LIMIT: options->time_limit_s = value->number; break;
+    case OPTION_COMPLETIONS:
+        options->command = COMMAND_COMPLETIONS;
+        options->shell = (Shell)value->whole;
+        break;
     case OPTION_HELP: options->command = COMMAND_HELP; break;
     case OPTION_VERSION: options->command = COMMAND_VERSION; break;
     case OPTION_LIGHT: options->light = (LightMode)value->whole; break;
@@ -164,13 +183,17 @@ static bool take_option(char *const *arguments, int count, int *index, Options *
     return true;
 }
 
+static bool may_be_scene(const char *word) {
+    return strpbrk(word, "./") || builtin_find(word);
+}
+
 static bool take_word(const char *word, bool may_be_command, Options *options, Error *error) {
     for (int command = COMMAND_RENDER; may_be_command && COMMAND_NAMES[command]; command++)
         if (strcmp(word, COMMAND_NAMES[command]) == 0) {
             options->command = (Command)command;
             return true;
         }
-    if (options->scene && (options->command != COMMAND_LIVE || !strpbrk(options->scene, "./") || !strpbrk(word, "./")))
+    if (options->scene && (options->command != COMMAND_LIVE || !may_be_scene(options->scene) || !may_be_scene(word)))
         return FAIL(
             error,
             "expected one scene, but got '%s' and '%s'; the commands are render, info, scenes, bake, bench and doctor",
@@ -194,7 +217,7 @@ static bool check_together(Options *options, Error *error) {
         return FAIL(error, "--json goes with 'raytty info' and 'raytty bench'");
     if (options->sampling.samples && options->sampling.kind != SAMPLER_FULL && options->light != LIGHTING_PATH)
         return FAIL(error, "--samples goes with --sampler full, or with --light path");
-    return true;
+    return !options->kiosk || kiosk_restrict(options, error);
 }
 
 bool options_parse(int count, char *const *arguments, Options *options_out, Error *error) {

@@ -25,7 +25,13 @@ typedef enum Command {
     COMMAND_DOCTOR,
     COMMAND_HELP,
     COMMAND_VERSION,
+    COMMAND_COMPLETIONS,
 } Command;
+
+/* Those that are words, by Command, then NULL. */
+extern const char *const COMMAND_NAMES[];
+
+typedef enum Shell { SHELL_BASH, SHELL_ZSH, SHELL_FISH } Shell;
 
 typedef enum HudMode { HUD_BRIEF, HUD_FULL, HUD_OFF, HUD_MODE_COUNT } HudMode;
 
@@ -54,7 +60,9 @@ typedef struct Options {
     double cpu;       /* in cores */
     HudMode hud;
     SyncMode sync;
-    bool tour, overlay, json, no_queries;
+    double idle_limit_s, time_limit_s;
+    Shell shell;
+    bool tour, overlay, json, no_queries, kiosk;
 } Options;
 
 /* Ends with an entry that has no name. */

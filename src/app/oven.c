@@ -1,12 +1,11 @@
 #include "app/oven.h"
 
-#include <stdlib.h>
-#include <time.h>
-#include <unistd.h>
-
+#include "app/progress_bar.h"
 #include "bake/key.h"
 #include "base/clock.h"
 #include "base/thread.h"
+#include <stdlib.h>
+#include <time.h>
 
 struct Oven {
     pthread_t thread;
@@ -14,7 +13,7 @@ struct Oven {
     BakeQuality quality;
     unsigned threads;
     double cpu;
-    bool is_live;
+    bool is_live, may_write;
     Progress progress;
     _Atomic(OvenState) state;
     _Atomic(LightStore *) newest;
@@ -36,9 +35,9 @@ static LightStore *bake_and_keep(Oven *oven) {
     const BakePlan plan = {.quality = oven->quality, .watcher = oven->is_live ? hand_out : NULL, .context = oven};
     LightStore *store = bake(&oven->still, plan, effort_begin(pool, &oven->progress, oven->cpu));
     pool_destroy(pool);
-    if (store)
+    if (store && oven->may_write)
         cache_save(&oven->report.entry, store, CACHE_MAX_BYTES, trouble);
-    else
+    if (!store)
         error_format(trouble, "out of memory for baking; try --bake-quality draft");
     return store;
 }
@@ -48,6 +47,8 @@ static void *run(void *argument) {
     oven->report.entry = cache_entry(bake_key(&oven->still, oven->quality));
     LightStore *store = cache_load(&oven->report.entry, &oven->still.stage);
     oven->report.was_cached = store;
+    if (store && oven->may_write)
+        cache_note_use(&oven->report.entry);
     if (!store) {
         oven->state = OVEN_BAKING;
         store = bake_and_keep(oven);
@@ -66,6 +67,7 @@ Oven *oven_start(const Stage *stage, const Context *context, bool is_live, Error
         oven->threads = pool_threads(context->pool);
         oven->cpu = context->options.cpu;
         oven->is_live = is_live;
+        oven->may_write = !context->options.kiosk;
     }
     if (oven && thread_start(&oven->thread, run, oven))
         return oven;
@@ -102,19 +104,13 @@ void oven_stop(Oven *oven) {
 }
 
 LightStore *oven_bake_aloud(const Stage *stage, const Context *context, OvenReport *report_out, Error *error) {
-    static const char BAR[] = "#########################";
-    enum { WIDTH = sizeof BAR - 1 };
     Oven *oven = oven_start(stage, context, false, error);
     if (!oven)
         return NULL;
-    const double began_s = clock_now_s();
-    int shown = 0;
+    ProgressBar bar = progress_bar_start();
     while (oven_wait(oven, OVEN_ENDED, 0.1) != OVEN_ENDED)
-        if (isatty(STDERR_FILENO))
-            shown = fprintf(stderr, "\rbaking [%-*.*s] %2d%% %.0f s", WIDTH, oven_percent(oven) * WIDTH / 100, BAR,
-                            oven_percent(oven), clock_now_s() - began_s);
-    if (shown > 0)
-        fprintf(stderr, "\r%*s\r", shown, "");
+        progress_bar_show(&bar, "baking", oven_percent(oven) / 100.0);
+    progress_bar_clear(&bar);
     LightStore *store = oven_take(oven);
     *report_out = oven->report;
     if (!store)

@@ -111,6 +111,13 @@ bool renderer_is_settled(const Renderer *renderer) {
                                   : sampler_is_settled(&renderer->sampler);
 }
 
+double renderer_share_settled(const Renderer *renderer) {
+    if (renderer->workbench)
+        return (double)renderer->plate.rays / (double)renderer->plate_rays;
+    return renderer->traces_paths ? (double)film_samples(&renderer->film) / renderer->film_samples
+                                  : settling_share_done(&renderer->sampler.settling, &renderer->sampler.lattice);
+}
+
 SampleReport renderer_sample(Renderer *renderer, Subject *subject, Viewpoint viewpoint, Sampling sampling,
                              Budget budget) {
     stage_pose(&subject->stage, viewpoint.time_s, renderer->pool);

@@ -55,6 +55,7 @@ SampleReport renderer_sample(Renderer *renderer, Subject *subject, Viewpoint vie
 size_t renderer_refine(Renderer *renderer, Budget budget);
 
 bool renderer_is_settled(const Renderer *renderer);
+double renderer_share_settled(const Renderer *renderer);
 
 /* Makes `picture` from the samples so far and, if there is a style, fits cells to it. */
 void renderer_develop(Renderer *renderer, bool overlay);

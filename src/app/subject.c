@@ -13,15 +13,8 @@
 #include "scene/setup_text.h"
 #include "trace/exposure.h"
 
-static const BuiltinScene *find_builtin(const char *name) {
-    for (const BuiltinScene *builtin = BUILTIN_SCENES; builtin->name; builtin++)
-        if (span_is(span_of(name), builtin->name))
-            return builtin;
-    return NULL;
-}
-
 SubjectKind subject_kind_of(const char *name) {
-    if (find_builtin(name))
+    if (builtin_find(name))
         return SUBJECT_BUILTIN;
     const bool is_scene =
         path_has_extension(name, ".scene") || path_has_extension(name, ".txt") || !strchr(path_name(name), '.');
@@ -78,7 +71,7 @@ static bool read_subject(Subject *subject, Request request, Error *error) {
     case SUBJECT_MODEL:
         return studio_load(&subject->studio, name, request.import, scene, error) &&
                studio_arrange(&subject->studio, request.up, request.look, error);
-    case SUBJECT_BUILTIN: return read_text(subject, find_builtin(name)->text, request.import, error);
+    case SUBJECT_BUILTIN: return read_text(subject, builtin_find(name)->text, request.import, error);
     default: return read_scene_file(subject, request.import, error);
     }
 }

@@ -1,13 +1,15 @@
 #include "app/watch.h"
 
+#include "base/system.h"
+
 static struct stat status_of(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 ? status : (struct stat){0};
 }
 
 static bool same_version(const struct stat *a, const struct stat *b) {
-    return a->st_ino == b->st_ino && a->st_size == b->st_size && a->st_ctim.tv_sec == b->st_ctim.tv_sec &&
-           a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
+    return a->st_ino == b->st_ino && a->st_size == b->st_size &&
+           system_file_times(a).changed_ns == system_file_times(b).changed_ns;
 }
 
 Watch watch_start(const char *path) {

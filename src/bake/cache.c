@@ -12,6 +12,7 @@
 
 #include "bake/bake_file.h"
 #include "base/file.h"
+#include "base/system.h"
 
 enum { KEY_DIGITS = 16, LONGEST_NAME = 32, ABANDONED_AFTER_S = 600 };
 
@@ -33,10 +34,12 @@ CacheEntry cache_entry(uint64_t key) {
 }
 
 LightStore *cache_load(const CacheEntry *entry, const Stage *stage) {
-    LightStore *store = bake_file_read(entry->path, stage, entry->key);
-    if (store) /* times of access are often not kept */
-        utimensat(AT_FDCWD, entry->path, NULL, 0);
-    return store;
+    return bake_file_read(entry->path, stage, entry->key);
+}
+
+/* By the time of change, as times of access are often not kept. */
+void cache_note_use(const CacheEntry *entry) {
+    utimensat(AT_FDCWD, entry->path, NULL, 0);
 }
 
 /* A bake, or the temporary file of one. Nothing else in the folder is ever touched. */
@@ -61,7 +64,7 @@ static void trim(const char *path, size_t most_bytes) {
         struct stat status;
         if (!is_ours(file->d_name) || fstatat(dirfd(folder), file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
-        Kept kept = {"", (size_t)status.st_size, (double)status.st_mtim.tv_sec + 1e-9 * (double)status.st_mtim.tv_nsec};
+        Kept kept = {"", (size_t)status.st_size, (double)system_file_times(&status).modified_ns * 1e-9};
         memcpy(kept.name, file->d_name, strlen(file->d_name) + 1);
         const bool is_temporary = strchr(kept.name, '-');
         if (is_temporary && difftime(time(NULL), status.st_mtime) > ABANDONED_AFTER_S)

@@ -18,5 +18,8 @@ CacheEntry cache_entry(uint64_t key);
 /* NULL if it is missing, damaged or stale. */
 LightStore *cache_load(const CacheEntry *entry, const Stage *stage);
 
+/* Puts it last in line for removal. */
+void cache_note_use(const CacheEntry *entry);
+
 /* First removes the bakes that were used longest ago, so as to stay under `most_bytes`. */
 bool cache_save(const CacheEntry *entry, const LightStore *store, size_t most_bytes, Error *error);

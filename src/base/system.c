@@ -4,6 +4,19 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
+static uint64_t nanoseconds(struct timespec time) {
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+FileTimes system_file_times(const struct stat *status) {
+    return (FileTimes){nanoseconds(status->st_mtim), nanoseconds(status->st_ctim)};
+}
+
 void system_prefer_large_pages(void *block, size_t size) {
 #ifdef MADV_HUGEPAGE
     /* The whole of its mapping, or the kernel would split that, and realloc could no longer move it in one piece. */

@@ -20,8 +20,11 @@ static ModelReader *reader_for(const char *path) {
 }
 
 bool import_model(const char *path, Scene *scene, ImportSettings settings, Model *model_out, Error *error) {
-    return model_start(model_out, path, scene, settings.progress, error) && reader_for(path)(model_out) &&
-           model_mend(model_out, settings.island_share, settings.pool) && (!scene->arena.failed || FAIL_MEMORY(error));
+    return model_start(model_out, path, scene, settings.progress, error) &&
+           (!settings.starts_no_helper || reader_for(path) != foreign_read ||
+            FAIL(error, "%s: this format needs Assimp, and --kiosk starts no other program", path)) &&
+           reader_for(path)(model_out) && model_mend(model_out, settings.island_share, settings.pool) &&
+           (!scene->arena.failed || FAIL_MEMORY(error));
 }
 
 static bool place_objects(const Model *model, const Object *objects, uint32_t parent, Error *error) {

@@ -8,6 +8,7 @@ typedef struct ImportSettings {
     Pool *pool;
     Progress *progress;
     float island_share; /* see model_mend */
+    bool starts_no_helper;
 } ImportSettings;
 
 /* Picks the reader by the file's extension, and mends what it gives. Free the model even if this fails. */

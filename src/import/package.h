@@ -1,4 +1,4 @@
-/* The zip archive of a 3MF file, through libzip. */
+/* The zip archive of a 3MF file, within limits. */
 #pragma once
 
 #include "base/file.h"

@@ -72,7 +72,7 @@ SampleReport sampler_sample(Sampler *sampler, Source source, Sampling sampling, 
     sampler->sampling = sampling;
     lattice_clear(lattice);
     lattice->footprint = sampling.kind < SAMPLER_UNIFORM ? footprint_for(lattice, budget) : 1;
-    settling_restart(&sampler->settling, lattice->footprint > 1 || source.is_hasty);
+    settling_restart(&sampler->settling, sampling.samples, lattice->footprint > 1 || source.is_hasty);
     if (sampling.kind == SAMPLER_FULL) {
         queue_every_point(lattice);
         if (sampling.samples > 0)

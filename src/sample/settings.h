@@ -33,7 +33,7 @@ typedef struct Sampling {
     Fill fill;
     int region_rays; /* 0 leaves it to the budget */
     float threshold; /* in ΔE, for a region of 32 points; 0 leaves it to the budget */
-    int samples;     /* a point, for SAMPLER_FULL; 0 means 1 */
+    int samples;     /* a point: at once for SAMPLER_FULL, where 0 means 1, and else when the picture settles */
 } Sampling;
 
 typedef struct Budget {

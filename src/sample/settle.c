@@ -20,14 +20,20 @@ void settling_init(Settling *settling, const Lattice *lattice, Arena *arena) {
     *settling = (Settling){.edges = ARENA_ARRAY(arena, uint64_t, lattice->words_across * (size_t)lattice->height)};
 }
 
-void settling_restart(Settling *settling, bool retraces) {
-    settling->retraces = retraces;
+void settling_restart(Settling *settling, int samples, bool retraces) {
+    settling->samples = samples;
+    settling->retraces = retraces || samples > 0;
     settling->step = SETTLE_EVERY_POINT;
     settling->next_block = 0;
 }
 
 static size_t block_count(const Lattice *lattice) {
     return groups_of((size_t)lattice->width, BLOCK_WIDTH) * groups_of((size_t)lattice->height, BLOCK_HEIGHT);
+}
+
+double settling_share_done(const Settling *settling, const Lattice *lattice) {
+    const double of_step = (double)settling->next_block / (double)block_count(lattice);
+    return settling->step == SETTLE_DONE ? 1 : settling->samples ? of_step : (settling->step + of_step) / SETTLE_DONE;
 }
 
 /* Queues the block's points that `edges` marks or, without it, those that are not traced; with `again`, all. */
@@ -76,13 +82,13 @@ static void find_edges_task(void *context, size_t row) {
 
 static size_t advance_slice(Settling *settling, Lattice *lattice, Source source, size_t rays, Pool *pool) {
     const bool edges = settling->step == SETTLE_EDGES;
-    const int samples = edges ? EDGE_SAMPLES : 1;
+    const int samples = edges ? EDGE_SAMPLES : max_i(settling->samples, 1);
     while (settling->next_block < block_count(lattice) && lattice->queued * (size_t)samples < rays)
         queue_block(lattice, settling->next_block++, edges ? settling->edges : NULL, settling->retraces);
     const size_t used = lattice_trace(lattice, source, samples, pool);
     if (settling->next_block == block_count(lattice)) {
         settling->next_block = 0;
-        settling->step++;
+        settling->step = settling->samples ? SETTLE_DONE : settling->step + 1;
         if (settling->step == SETTLE_EDGES)
             pool_run(pool, (size_t)lattice->height, find_edges_task, &(EdgeJob){lattice, settling->edges});
     }

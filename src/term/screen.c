@@ -102,9 +102,13 @@ static bool has_entry(const char *name) {
     return name && *name && setupterm(name, STDOUT_FILENO, &outcome) == OK && del_curterm(cur_term) == OK;
 }
 
-/* Servers often lack the entries of newer terminals, all of which descend from xterm. */
+/* Servers often lack the entries of newer terminals, all of which descend from xterm. The static program carries one,
+ * in the form that ncurses takes from TERMINFO. */
 static bool start_curses(Terminfo *terminfo) {
     const char *const names[] = {getenv("TERM"), "xterm-256color", "xterm", "vt100"};
+#ifdef FALLBACK_TERMINFO
+    setenv("TERMINFO", FALLBACK_TERMINFO, false);
+#endif
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (has_entry(names[i]) && newterm(names[i], stdout, stdin)) {
             snprintf(terminfo->name, sizeof terminfo->name, "%s", names[i]);

@@ -29,7 +29,7 @@ static int free_loopback_port(void) {
 }
 
 /* With a server of its own, which takes one connection and then ends. */
-static Pty *over_ssh(const char *remote_command) {
+static Pty *over_ssh_with(const char *config, const char *client_options, const char *remote_command) {
     need("sshd");
     assert_int_equal(
         shell("test -f host || { ssh-keygen -qt ed25519 -N '' -f host && ssh-keygen -qt ed25519 -N '' -f user; }")
@@ -41,9 +41,9 @@ static Pty *over_ssh(const char *remote_command) {
     char command[1024];
     snprintf(
         command, sizeof command,
-        "exec $(command -v sshd) -d -E $PWD/sshd.log -f /dev/null -p %d -h $PWD/host -o ListenAddress=127.0.0.1 -o PidFile=none "
+        "exec $(command -v sshd) -d -E $PWD/sshd.log -f %s -p %d -h $PWD/host -o ListenAddress=127.0.0.1 -o PidFile=none "
         "-o AuthorizedKeysFile=$PWD/user.pub -o StrictModes=no -o PasswordAuthentication=no -o UsePAM=no -o LogLevel=INFO",
-        port);
+        config, port);
     write_text("sshd.log", "");
     server = pty_start(80, 24, command);
     for (int tries = 0; !strstr(read_all("sshd.log").bytes, "listening"); tries++) {
@@ -52,10 +52,41 @@ static Pty *over_ssh(const char *remote_command) {
     }
     snprintf(
         command, sizeof command,
-        "exec ssh -tt -q -F /dev/null -p %d -i user -o IdentitiesOnly=yes -o IdentityAgent=none -o BatchMode=yes -o StrictHostKeyChecking=no "
+        "exec ssh %s -F /dev/null -p %d -i user -o IdentitiesOnly=yes -o IdentityAgent=none -o BatchMode=yes -o StrictHostKeyChecking=no "
         "-o UserKnownHostsFile=/dev/null 127.0.0.1 \"cd $PWD; export LANG=C.UTF-8; %s\"",
-        port, remote_command);
+        client_options, port, remote_command);
     return pty_start(90, 20, command);
+}
+
+static Pty *over_ssh(const char *remote_command) {
+    return over_ssh_with("/dev/null", "-tt -q", remote_command);
+}
+
+/* By the manual's lines, for this user. The visitor asks to run a command of their own. */
+static Pty *visit_kiosk(const char *client_options) {
+    shell("sed -n '/^Match User/,/^.Ed/{/^\\./!p}' " RAYTTY_ROOT "/man/raytty.1 | "
+          "sed \"s/visitor/$(id -un)/; s|raytty|" RAYTTY_PROGRAM "|\" >kiosk.conf");
+    return over_ssh_with("$PWD/kiosk.conf", client_options, "touch intruded");
+}
+
+TEST(the_manuals_sshd_lines_give_a_visitor_the_scenes_alone) {
+    Pty *pty = visit_kiosk("-tt -q");
+    pty_await_text(pty, "q quit");
+    pty_type(pty, "/\033[B\r");
+    pty_await_text(pty, "\n mirrors  ");
+    pty_type(pty, "q");
+    assert_int_equal(pty_await_end(pty), 0);
+    pty_close(pty);
+    pty_close(server);
+    pty = visit_kiosk("-T -o ExitOnForwardFailure=yes -R 0:127.0.0.1:9");
+    pty_await_text(pty, "forwarding failed");
+    pty_close(pty);
+    pty_close(server);
+    pty = visit_kiosk("-T -q");
+    pty_await_text(pty, "needs a terminal");
+    pty_close(pty);
+    pty_close(server);
+    assert_int_not_equal(access("intruded", F_OK), 0);
 }
 
 TEST(over_ssh_the_link_is_measured_and_nothing_leaks) {
@@ -144,6 +175,7 @@ TEST(asciinema_takes_the_programs_own_casts) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(over_ssh_the_link_is_measured_and_nothing_leaks),
+        cmocka_unit_test(the_manuals_sshd_lines_give_a_visitor_the_scenes_alone),
         cmocka_unit_test(a_dropped_connection_leaves_no_orphan),
         cmocka_unit_test(in_tmux_it_draws_takes_keys_and_knows_where_it_is),
         cmocka_unit_test(a_recording_by_asciinema_plays_back_leaving_nothing),
