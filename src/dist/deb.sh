@@ -10,7 +10,7 @@ mv "$tree/usr/share/doc/raytty/LICENSE" "$tree/usr/share/doc/raytty/copyright"
 mv "$tree/usr/share/zsh/site-functions" "$tree/usr/share/zsh/vendor-completions"
 
 # dpkg-shlibdeps works only beside a debian/control, whatever that holds.
-needs() { (cd "$tree" && mkdir debian && touch debian/control && dpkg-shlibdeps -O "$1" | cut -d= -f2- && rm -r debian); }
+needs() { (cd "$tree" && mkdir debian && touch debian/control && dpkg-shlibdeps -O "$1" 2>/dev/null | cut -d= -f2- && rm -r debian); }
 
 mkdir "$tree/DEBIAN"
 cat >"$tree/DEBIAN/control" <<END

@@ -33,7 +33,7 @@ static size_t block_count(const Lattice *lattice) {
 
 double settling_share_done(const Settling *settling, const Lattice *lattice) {
     const double of_step = (double)settling->next_block / (double)block_count(lattice);
-    return settling->step == SETTLE_DONE ? 1 : settling->samples ? of_step : (settling->step + of_step) / SETTLE_DONE;
+    return settling->step == SETTLE_DONE ? 1 : settling->samples ? of_step : ((int)settling->step + of_step) / 2;
 }
 
 /* Queues the block's points that `edges` marks or, without it, those that are not traced; with `again`, all. */

@@ -30,7 +30,7 @@ TEST(exit_statuses_tell_usage_from_failure) {
                  {"render court --samples 4", 2, "--sampler full"},
                  {"render court -o a.gif", 2, ".png, .pfm"},
                  {"render court --frames 2 -o a.pfm", 2, "%04d"},
-                 {"court mirrors", 2, "one scene"},
+                 {"rendr court", 2, "one scene"},
                  {"render cort", 1, "did you mean 'court'"},
                  {"info missing.obj", 1, "missing.obj: No such file"},
                  {"info /tmp", 1, "is a directory"},

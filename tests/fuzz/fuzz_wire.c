@@ -20,7 +20,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Scene scene = {0};
     Model model;
     Stream stream;
-    if (stream_open(&stream, "records", NULL, &error) & model_start(&model, "a.glb", &scene, NULL, &error) &&
+    const bool is_open = stream_open(&stream, "records", NULL, &error);
+    if (model_start(&model, "a.glb", &scene, NULL, &error) && is_open &&
         wire_read(&stream, &model))
         model_mend(&model, 0, NULL);
     stream_close(&stream);
