@@ -112,7 +112,6 @@ static Status print_one_frame(const Context *context, Error *error) {
 }
 
 Status command_live(const Context *context, Error *error) {
-
     if (context->options.kiosk && !terminal_is_present())
         return status_from(FAIL(error, "this needs a terminal; try ssh -t"));
     if (context->options.kiosk)

@@ -36,7 +36,7 @@ const Binding BINDINGS[] = {
     {{PRESS_ESCAPE}, {0}, "Esc", "cancel a load", ACTION_CANCEL, 0},
     {{'j'}, {0}, "j", "a model's up axis", ACTION_UP_AXIS, 0},
     {{'l'}, {0}, "l", "a model's look", ACTION_LOOK, 0},
-    {{'b'}, {0}, "b", "light: direct, baked, path", ACTION_LIGHT, 0},
+    {{'b'}, {0}, "b", "direct, baked, path light", ACTION_LIGHT, 0},
     PICTURE_BINDINGS,
     {{'m'}, {0}, "m", "sampler", ACTION_SAMPLER, 0},
     {{'v'}, {0}, "v", "show regions, samples", ACTION_OVERLAY, 0},

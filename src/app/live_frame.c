@@ -6,8 +6,7 @@
 #include "base/file.h"
 #include "trace/obstacle.h"
 
-/* Curses sets each colour in a sequence of its own and resets between them, so it sends this much more than is priced.
- */
+/* Curses sets each colour in a sequence of its own and resets between them, which costs so much more than is priced. */
 static const double CURSES_GROWTH = 1.35;
 
 /* The first frame may take this long on the wire: with less it could not even cover the screen. */

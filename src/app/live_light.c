@@ -66,6 +66,11 @@ void live_cycle_light(Live *live) {
     Illumination *light = &live->light;
     light->chosen = light->mode == LIGHTING_PATH ? LIGHTING_DIRECT : light->mode + 1;
     live_say(live, false, "light: %s", LIGHT_MODE_NAMES[light->chosen]);
+    if (light->oven) { /* an unfinished bake would take half of the time, for light that is not shown */
+        live_drop_light(live);
+        light_store_free(live->subject->store);
+        live->subject->store = NULL;
+    }
     live_choose_light(live);
 }
 

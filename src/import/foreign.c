@@ -1,5 +1,4 @@
-/* Formats that are left to Assimp. It crashes, hangs or eats memory on some files, so it runs in a program of its own.
- */
+/* Formats left to Assimp. It crashes, hangs or eats memory on some files, so it runs in a program of its own. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>

@@ -17,6 +17,5 @@ bool import_model(const char *path, Scene *scene, ImportSettings settings, Model
 /* Copies the model's groups and objects into the scene, under that group. Its lights are left to the caller. */
 bool import_place(const Model *model, uint32_t group, Error *error);
 
-/* Puts the models in place of a parsed scene's `mesh` blocks, and reads its images. Errors start with the place there.
- */
+/* Puts the models in place of a parsed scene's `mesh` blocks, and reads its images. Errors give the place there. */
 bool import_scene_files(Scene *scene, ImportSettings settings, Error *error);

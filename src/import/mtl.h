@@ -27,6 +27,5 @@ bool mtl_material(Model *model, MtlLibrary *library, Span name, uint32_t *materi
 
 void mtl_free(MtlLibrary *library);
 
-/* Exporters disagree on what the statements mean. This is the reading that gives the usual files their intended look.
- */
+/* Exporters disagree on what the statements mean. This reading gives the usual files their intended look. */
 Material mtl_interpret(Model *model, const MtlEntry *entry);

@@ -4,8 +4,7 @@
 
 #include "optics/sketch.h"
 
-/* What one place in the list would hold, were the step taken. Taking it swaps the two, so the same undoes and redoes.
- */
+/* What one place in the list would hold, were the step taken. Taking it swaps the two, so it undoes and redoes. */
 typedef struct Step {
     size_t index;
     Optic other;

@@ -87,8 +87,7 @@ size_t plate_expose(Plate *plate, const Apparatus *apparatus, size_t rays, doubl
     return done;
 }
 
-/* A beam is a thousand times as bright as the glow round it, so the range is pressed together before the usual curve.
- */
+/* A beam is a thousand times as bright as the glow round it, so the range is compressed before the usual curve. */
 static void develop_task(void *context, size_t row) {
     const Development *job = context;
     const Rgb *sum = image_row(&job->plate->sum, (int)row);

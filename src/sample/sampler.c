@@ -47,8 +47,7 @@ static SubdivisionPlan plan_for(const Lattice *lattice, Sampling sampling, Budge
     const float rays = (float)budget.rays;
     SubdivisionPlan plan = {sampling.pattern, sampling.fill, sampling.region_rays, sampling.threshold, TOP_LEVEL};
     if (sampling.kind == SAMPLER_GRID) {
-        /* It is one step of subdivision from 2x2 squares, or more from larger ones if the budget cannot pay for those.
-         */
+        /* One step of subdivision from 2x2 squares, or more from larger ones if the budget cannot pay for those. */
         plan.region_rays = MIN_REGION_RAYS;
         plan.threshold = sampling.threshold > 0 ? sampling.threshold : GRID_THRESHOLD;
         plan.start_level = start_level(lattice, plan.region_rays, rays * 0.9F);

@@ -21,8 +21,7 @@ enum {
     THRESHOLD_AREA = 32, /* thresholds are quoted for a region the size of a cell */
 };
 
-/* Under a budget each region counts as at least this uneven, in ΔE², so spare rays search flat ones for small things.
- */
+/* Under a budget a region counts as at least this uneven, in ΔE², so spare rays search flat ones for small things. */
 static const float DOUBT = 1.5F;
 
 /* A sample leads to a thin line if it is at least 15 ΔE off, and stands out from the region's other samples. */

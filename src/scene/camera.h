@@ -17,8 +17,7 @@ typedef struct Camera {
     float speed; /* of walking, in units a second */
 } Camera;
 
-/* Follows the path or, without one, circles `look_at` once in 20 s. With `repeat`, even a path that ends starts over.
- */
+/* Follows the path or, without one, circles `look_at` once in 20 s. With `repeat`, a path that ends starts over. */
 Pose camera_tour(const Camera *camera, double time_s, bool repeat);
 
 /* How long the tour takes, once through. */

@@ -7,8 +7,7 @@
 /* `spread` is the angle that the ray stands for, in radians. */
 Rgb sky_radiance(const Sky *sky, const Noise *noise, Vec3 direction, float spread);
 
-/* Nine spherical harmonics (Ramamoorthi and Hanrahan, "An Efficient Representation for Irradiance Environment Maps").
- */
+/* Nine harmonics (Ramamoorthi and Hanrahan, "An Efficient Representation for Irradiance Environment Maps"). */
 typedef struct SkyLight {
     Rgb terms[9];
 } SkyLight;

@@ -167,7 +167,7 @@ static float wireframe_cover(const Surface *surface, float width) {
     surface_edge_distances(surface, distances, heights);
     float clear = 1;
     for (int i = 0; i < 3; i++) {
-        const float half_line = min_f(0.0011F * surface->hit.distance, 0.07F * heights[i]);
+        const float half_line = min_f(0.002F * surface->hit.distance, 0.1F * heights[i]);
         clear *=
             1 - pulse_mean((distances[i] + half_line) / heights[i], width / heights[i], 2 * half_line / heights[i]);
     }

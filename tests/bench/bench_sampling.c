@@ -1,5 +1,4 @@
-/* What adaptive subdivision gains over an even grid, at equal rays and at equal time. Usage: bench_sampling [MODEL...]
- */
+/* What subdivision gains over an even grid, at equal rays and at equal time. Usage: bench_sampling [MODEL...] */
 #include "app/renderer.h"
 #include "base/clock.h"
 #include "base/thread.h"

@@ -21,8 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Model model;
     Stream stream;
     const bool is_open = stream_open(&stream, "records", NULL, &error);
-    if (model_start(&model, "a.glb", &scene, NULL, &error) && is_open &&
-        wire_read(&stream, &model))
+    if (model_start(&model, "a.glb", &scene, NULL, &error) && is_open && wire_read(&stream, &model))
         model_mend(&model, 0, NULL);
     stream_close(&stream);
     model_free(&model);
