@@ -138,9 +138,10 @@ clean:
 	rm -rf $(BUILD)
 
 # Changes only when the flags do, which then rebuilds everything.
+ALL_FLAGS = $(COMPILE) $(STRICT_WARNINGS) $(foreach set,$(KERNELS),$($(set)_FLAGS)) $(LDFLAGS) $(LIBRARIES) $(CURDIR)
 $(BUILD)/flags: FORCE
 	@mkdir -p $(@D)
-	@echo '$(COMPILE) $(LDFLAGS) $(LIBRARIES) $(CURDIR)' | cmp -s - $@ || echo '$(COMPILE) $(LDFLAGS) $(LIBRARIES) $(CURDIR)' >$@
+	@echo '$(ALL_FLAGS)' | cmp -s - $@ || echo '$(ALL_FLAGS)' >$@
 
 $(BUILD)/raytty: $(BUILD)/src/app/main.o $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@

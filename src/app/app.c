@@ -7,7 +7,6 @@
 
 #include "app/commands.h"
 #include "app/completions.h"
-#include "base/text.h"
 #include "base/thread.h"
 
 static unsigned thread_count(const Options *options) {
@@ -49,10 +48,9 @@ int app_main(int argument_count, char **arguments) {
     free(context.options.scenes.items);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_DONE)
         status = status_from(FAIL(&error, "standard output: %s", strerror(errno)));
-    if (status != STATUS_DONE) {
-        char safe[sizeof error.message];
-        text_sanitize(error.message, safe, sizeof safe);
-        fprintf(stderr, "raytty: %s\n%s", safe, status == STATUS_USAGE ? "Try 'raytty --help'.\n" : "");
-    }
+    if (status != STATUS_DONE)
+        print_note(error.message);
+    if (status == STATUS_USAGE)
+        fputs("Try 'raytty --help'.\n", stderr);
     return (int)status;
 }

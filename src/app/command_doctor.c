@@ -30,6 +30,8 @@ static bool examine(const Options *options, Examination *found, Error *error) {
             continue;
     }
     terminal_close(&terminal);
+    if (signals_take().ending)
+        signals_die(signals_take().ending);
     *found = (Examination){terminal.probe, terminal.terminfo, terminal.link.round_trip_s, terminal.may_query};
     return true;
 }
@@ -143,8 +145,5 @@ Status command_doctor(const Context *context, Error *error) {
     print_finding("sync", findings.synchronizes ? "on" : "off", findings.synchronizes_reason, "--sync");
     print_link(&found, &findings);
     print_finding("cell shape", "1:2", "assumed, as terminals often report false sizes", "--cell-shape 1:2.2");
-    const CellStyle chosen = context->options.style;
-    return status_from(print_card((CellStyle){chosen.glyphs ? chosen.glyphs : findings.style.glyphs,
-                                              chosen.color ? chosen.color : findings.style.color},
-                                  error));
+    return status_from(print_card(style_chosen(context->options.style, findings.style), error));
 }

@@ -9,6 +9,7 @@
 #include "base/text.h"
 
 static const double LOADER_PERIOD_S = 0.01;
+static const double INPUT_PERIOD_S = 0.1;
 static const double WATCH_PERIOD_S = 0.15;
 
 /* Returns the signal that ends the program, or 0. */
@@ -22,6 +23,18 @@ static int take_signals(Live *live) {
         terminal_reclaim(&live->terminal);
     live->needs_reset |= signals.resized || signals.suspend || signals.continued;
     return 0;
+}
+
+/* For a while only, so that a long paste holds up neither frames nor signals. */
+static void take_input(Live *live, double *last_input_s) {
+    for (const double until_s = clock_now_s() + INPUT_PERIOD_S; clock_now_s() < until_s;) {
+        const Event event = terminal_next_event(&live->terminal);
+        if (event.kind == EVENT_NONE || live->has_failed || live->quitting)
+            return;
+        *last_input_s = live->terminal.input.time_s;
+        live_handle(live, &event, *last_input_s);
+    }
+    signals_wake();
 }
 
 /* Does what can be done now, and says when there is next anything to do, short of news. */
@@ -54,11 +67,11 @@ static bool run(Live *live, int *signal_out, Error *error) {
     double last_input_s = began_s;
     for (;;) {
         *signal_out = take_signals(live);
-        for (Event event; !live->has_failed && (event = terminal_next_event(&live->terminal)).kind != EVENT_NONE;)
-            live_handle(live, &event, last_input_s = live->terminal.input.time_s);
+        take_input(live, &last_input_s);
         const char *end = visit_end(options, clock_now_s() - began_s, clock_now_s() - last_input_s);
         if (end) {
-            error_format(&live->last_words, "%s", end);
+            error_format(&live->last_words, "%s%s%s", live->last_words.message, *live->last_words.message ? "; " : "",
+                         end);
             return true;
         }
         if (live->has_failed ||
@@ -140,7 +153,7 @@ Status command_live(const Context *context, Error *error) {
     subject_free(live->subject);
     free(live->lab.original.points);
     free(live);
-    if (ending_signal)
+    if (ending_signal && !context->options.kiosk) /* SIGQUIT would call the system's crash reporter */
         signals_die(ending_signal);
     return status_from(ok);
 }

@@ -1,6 +1,7 @@
-/* The commands. Each has a file of its own, and leaves the printing of its error to `main`. */
+/* The commands. Each leaves the printing of its error to app_main. */
 #pragma once
 
+#include "app/note.h"
 #include "app/options.h"
 #include "app/subject.h"
 

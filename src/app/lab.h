@@ -5,6 +5,7 @@
 #include <limits.h>
 
 #include "app/keys.h"
+#include "app/watch.h"
 #include "optics/workbench.h"
 
 typedef enum LabMode { LAB_EDITING, LAB_ADDING, LAB_TYPING, LAB_ASKING } LabMode;
@@ -27,5 +28,6 @@ typedef struct LabState {
     double last_key_s;
 
     char path[PATH_MAX]; /* where it is saved, if that is not the scene's own file; else empty */
+    Watch watch;         /* on the scene's own file, whatever has been asked for since */
     bool file_has_changed, save_has_failed;
 } LabState;

@@ -74,7 +74,7 @@ bool lab_save(Live *live) {
     Subject *subject = live->subject;
     LabState *lab = &live->lab;
     const bool is_own_file = !*lab->path && subject->kind == SUBJECT_SCENE_FILE;
-    const bool was_changed = is_own_file && (lab->file_has_changed || watch_differs(&live->watch, subject->name));
+    const bool was_changed = is_own_file && (lab->file_has_changed || watch_differs(&lab->watch, subject->name));
     const bool is_new = lab->save_has_failed || was_changed || (!is_own_file && !*lab->path);
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s", *lab->path ? lab->path : subject->name);
@@ -89,11 +89,12 @@ bool lab_save(Live *live) {
     if (is_new)
         memcpy(lab->path, path, sizeof path);
     else if (is_own_file)
-        live->watch = watch_start(path);
+        live->watch = lab->watch = watch_start(path);
     editor_mark_saved(&subject->workbench->editor);
     live->scene_error = (Error){""};
     live_say(live, false, "saved %s%s", path, was_changed ? ", as another program has changed the scene's file" : "");
-    error_format(&live->last_words, is_new ? "saved %s" : "%.0s", path);
+    if (is_new)
+        error_format(&live->last_words, "saved %s", path);
     return true;
 }
 
@@ -110,7 +111,7 @@ void lab_rescue(Live *live) {
 
 void lab_begin(Live *live) {
     free(live->lab.original.points);
-    live->lab = (LabState){0};
+    live->lab = (LabState){.watch = live->watch};
     live->discards_edits = false;
     const char *name = live->subject->name;
     char path[PATH_MAX];

@@ -151,7 +151,7 @@ static void key_while_asking(Live *live, KeyCode key) {
         lab->mode = LAB_EDITING;
     if (!discards && !(saves && lab_save(live)))
         return;
-    live->discards_edits = true;
+    live->discards_edits = discards;
     if (lab->asked_for == ACTION_QUIT)
         live->quitting = true;
     else

@@ -1,6 +1,6 @@
 /* The live view's state, shared by its files: command_live.c has the loop, live_frame.c makes and sends frames,
- * live_input.c acts on keys, live_load.c loads, live_light.c bakes, and live_files.c saves. All of it belongs to the
- * frame thread. */
+ * live_input.c acts on keys, live_load.c loads, live_light.c bakes, live_files.c saves, picker.c lists the scenes,
+ * and lab.h has the rest. All of it belongs to the frame thread. */
 #pragma once
 
 #include "app/allowance.h"

@@ -193,9 +193,10 @@ void live_prepare_frame(Live *live, double now_s) {
     live->frame.sampled = (SampleReport){0};
     if (live->need == NEED_SAMPLING) {
         const Viewpoint viewpoint = {live->pilot.pose, live->scene_time_s, live->tour_time_s};
+        /* The lab has no samplers, and `full` would draw all of its rays in one frame. */
+        const Sampling sampling = live->subject->workbench ? (Sampling){0} : live->sampling;
         live_apply_light(live, now_s);
-        live->frame.sampled =
-            renderer_sample(renderer, live->subject, viewpoint, live->sampling, ray_budget(live, now_s));
+        live->frame.sampled = renderer_sample(renderer, live->subject, viewpoint, sampling, ray_budget(live, now_s));
         if (!is_moving(live) || live->readings.fps == 0 || live->meter.frames == 0)
             live->readings.sampled = live->frame.sampled;
     } else if (live->need == NEED_REFINING) {

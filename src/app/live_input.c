@@ -68,10 +68,10 @@ static void toggle_recording(Live *live) {
         return;
     if (recorder_is_on(&live->recorder))
         live_stop_recording(live);
-    else if (shown->cells && live_start_recording(live, NULL, (Size){shown->columns, shown->rows}, &error))
-        live_say(live, false, "recording to %s; r stops", live->recording.path);
-    else if (shown->cells)
+    else if (shown->cells && !live_start_recording(live, NULL, (Size){shown->columns, shown->rows}, &error))
         live_say(live, true, "%s", error.message);
+    else if (recorder_is_on(&live->recorder))
+        live_say(live, false, "recording to %s; r stops", live->recording.path);
 }
 
 static void act(Live *live, const Binding *binding, int direction, double now_s) {
@@ -144,12 +144,14 @@ static void handle_click(Live *live, Mouse mouse, double now_s) {
 static void handle_mouse(Live *live, Mouse mouse, double now_s) {
     const float rows = (float)max_i(1, live->renderer.encoder.shown.rows);
     const Mouse last = live->last_mouse;
+    if (mouse.action == MOUSE_DRAG && last.action == MOUSE_RELEASE)
+        return;
     live->last_mouse = mouse;
     if (mouse.action == MOUSE_WHEEL_UP || mouse.action == MOUSE_WHEEL_DOWN)
         pilot_scroll(&live->pilot, mouse.action == MOUSE_WHEEL_UP ? 1 : -1);
     else if (mouse.action == MOUSE_PRESS && mouse.button == 0)
         handle_click(live, mouse, now_s);
-    else if (mouse.action == MOUSE_DRAG && last.action != MOUSE_RELEASE)
+    else if (mouse.action == MOUSE_DRAG)
         pilot_drag(&live->pilot,
                    (Vec2){(float)(mouse.column - last.column) / (rows * live->context->options.cell_shape),
                           (float)(mouse.row - last.row) / rows},

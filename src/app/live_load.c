@@ -134,6 +134,7 @@ void live_cancel_loading(Live *live) {
         return;
     loader_cancel(live->loading.loader);
     live->loading.loader = NULL;
+    live->discards_edits = false;
     live->quitting |= live_awaits_first(live) && live->context->options.scenes.count <= 1;
     live_say(live, false, "cancelled");
 }

@@ -75,8 +75,8 @@ static void write_png_bytes(void *context, void *bytes, int size) {
 
 bool write_png(int fd, const Image *picture, Error *error) {
     Srgb8 *pixels = calloc(image_area(picture), sizeof *pixels);
-    PngSink sink = {fd, FAIL_MEMORY(error),
-                    error}; /* stb calls back once, with the whole file, unless memory runs out */
+    /* stb calls back once, with the whole file, unless memory runs out. */
+    PngSink sink = {fd, FAIL_MEMORY(error), error};
     if (!pixels)
         return false;
     Srgb8 *pixel = pixels;

@@ -1,11 +1,12 @@
 #include "app/oven.h"
 
+#include <stdlib.h>
+#include <time.h>
+
 #include "app/progress_bar.h"
 #include "bake/key.h"
 #include "base/clock.h"
 #include "base/thread.h"
-#include <stdlib.h>
-#include <time.h>
 
 struct Oven {
     pthread_t thread;

@@ -1,5 +1,5 @@
 /* From a stage and a pose to a picture, and from there to cells: the one pipeline of the live view, `render` and
- * `bench`. For the frame thread. Nothing allocates after the _init and _set_ calls. */
+ * `bench`. For the frame thread. Nothing allocates after the _init, _set_ and _suit calls. */
 #pragma once
 
 #include "app/light_mode.h"

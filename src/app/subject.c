@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "app/builtin.h"
+#include "app/note.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "import/image.h"
@@ -120,18 +121,6 @@ bool subject_rearrange(Subject *subject, UpAxis up, Look look, Pool *pool, Error
     exposure_meter(&subject->stage);
     subject->stage.exposure *= exp2f(subject->stops);
     return true;
-}
-
-void print_note(const char *text) {
-    char safe[sizeof(Error)];
-    text_sanitize(text, safe, sizeof safe);
-    fprintf(stderr, "raytty: %s\n", safe);
-}
-
-void print_warning(const char *text) {
-    Error warning;
-    error_format(&warning, "warning: %s", text);
-    print_note(warning.message);
 }
 
 void subject_print_warnings(const Subject *subject) {

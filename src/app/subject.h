@@ -51,6 +51,4 @@ static inline double subject_tour_length_s(const Subject *subject) {
 void subject_expose(Subject *subject, float stops);
 
 /* On standard error. */
-void print_note(const char *text);
-void print_warning(const char *text);
 void subject_print_warnings(const Subject *subject);

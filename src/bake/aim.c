@@ -2,6 +2,7 @@
 
 #include "bake/focus.h"
 #include "trace/arrival.h"
+#include "trace/directions.h"
 #include "trace/scatter.h"
 
 enum { PILOT_PHOTONS = 256, MOST_ELEMENTS_SEARCHED = 1 << 24, MOST_PIECES_SEARCHED = 64 };

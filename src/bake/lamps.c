@@ -2,6 +2,7 @@
 
 #include "trace/arrival.h"
 #include "trace/dice.h"
+#include "trace/directions.h"
 #include "trace/shadow.h"
 #include "trace/tracer.h"
 

@@ -24,6 +24,7 @@ static void add_sight_lines(const Tiling *tiling, const Tile *tile, RayBatch *ba
             ray_batch_add(batch, (Ray){from, vec3_sub(sites[edge.to].origin, from), 1});
     }
 }
+
 static void find_walls(void *context, size_t first, size_t end) {
     const Tiling *tiling = context;
     while (first < end) {

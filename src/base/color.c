@@ -28,7 +28,7 @@ Rgb rgb_from_srgb8(Srgb8 color) {
 }
 
 Srgb8 srgb8_from_rgb(Rgb color) {
-    const Float4 linear = float4_min(float4_max(color, float4_splat(0)), float4_splat(1));
+    const Float4 linear = float4_saturate(color);
     const Float4 third = cube_root(linear);
     const Float4 power = third * float4_sqrt(float4_sqrt(third)); /* 1/3 + 1/12 = 1/2.4 */
     const Float4 encoded = float4_select(linear <= 0.0031308F, linear * 12.92F, power * 1.055F - 0.055F);

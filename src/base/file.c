@@ -3,9 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/text.h"
 
 static bool check_open_file(int fd, size_t limit, size_t *size_out, Error *error) {
     struct stat status;
@@ -84,7 +85,7 @@ const char *path_name(const char *path) {
 
 bool path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path_name(path), '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    return dot && span_is(span_of(dot), extension);
 }
 
 char *path_resolve(Arena *arena, const char *from, const char *reference, size_t reference_length) {

@@ -1,6 +1,5 @@
 #include "base/lookup.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/random.h"
@@ -13,7 +12,7 @@ static bool keys_match(const Lookup *lookup, Span a, Span b) {
 static LookupEntry *entry_for(const Lookup *lookup, Span key) {
     uint32_t hash = 0;
     for (size_t i = 0; i < key.length; i++)
-        hash = hash_mix(hash + (uint32_t)tolower((unsigned char)key.start[i]));
+        hash = hash_mix(hash + ascii_lower(key.start[i]));
     for (;; hash++) {
         LookupEntry *entry = &lookup->entries[hash & (lookup->capacity - 1)];
         if (!entry->key.start || keys_match(lookup, entry->key, key))

@@ -1,8 +1,6 @@
 #include "base/text.h"
 
-#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/scalar.h"
 
@@ -11,7 +9,10 @@ Span span_of(const char *text) {
 }
 
 bool span_equal(Span a, Span b) {
-    return a.length == b.length && strncasecmp(a.start, b.start, a.length) == 0;
+    size_t same = 0;
+    while (a.length == b.length && same < a.length && ascii_lower(a.start[same]) == ascii_lower(b.start[same]))
+        same++;
+    return a.length == b.length && same == a.length;
 }
 
 bool span_is(Span span, const char *word) {
@@ -28,7 +29,7 @@ static size_t edit_distance(Span a, Span b) {
     for (size_t i = 0; i < min_size(a.length, LETTERS); i++) {
         size_t diagonal = row[0]++;
         for (size_t j = 1; j <= columns; j++) {
-            const bool differs = tolower((unsigned char)a.start[i]) != tolower((unsigned char)b.start[j - 1]);
+            const bool differs = ascii_lower(a.start[i]) != ascii_lower(b.start[j - 1]);
             const size_t best = min_size(diagonal + differs, min_size(row[j], row[j - 1]) + 1);
             diagonal = row[j];
             row[j] = best;

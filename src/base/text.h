@@ -18,6 +18,11 @@ typedef struct Span {
 
 Span span_of(const char *text);
 
+/* Not tolower, by which I is no capital i in Turkey. */
+static inline unsigned ascii_lower(char c) {
+    return (unsigned char)c + (c >= 'A' && c <= 'Z' ? 0x20U : 0);
+}
+
 /* Ignores ASCII letter case. */
 bool span_equal(Span a, Span b);
 bool span_is(Span span, const char *word);

@@ -16,7 +16,7 @@ typedef struct Encoder {
     CellGrid shown;  /* what the terminal shows, once it has all that was encoded */
     CellGrid wanted; /* the best fit; between encoder_begin and encoder_encode, write any text over it */
     CellCase *cases;
-    uint8_t *ages; /* frames since each cell was last written or right */
+    uint8_t *ages; /* frames since each cell was last written */
     RowSlides *slides;
     CellGrid slid; /* `shown`, as it will be after this frame's slides */
     Draft drafts[3];

@@ -38,7 +38,7 @@ void palette_init(Palette *palette, ColorMode mode, bool mixes_in_quarters, Aren
         palette->colors[entry] = mode == COLOR_MONO ? rgb_grey(entry > 0) : rgb_from_srgb8(xterm_color(entry));
         palette->labs[entry] = lab_from_rgb(palette->colors[entry]);
     }
-    palette->choices = ARENA_ARRAY(arena, _Atomic uint32_t, (size_t)L_BOXES *AB_BOXES *AB_BOXES);
+    palette->choices = ARENA_ARRAY(arena, _Atomic uint32_t, (size_t)L_BOXES *(size_t)AB_BOXES *(size_t)AB_BOXES);
 }
 
 /* The nearest entries, nearest first. Returns how many. */

@@ -10,16 +10,18 @@ mv "$tree/usr/share/doc/raytty/LICENSE" "$tree/usr/share/doc/raytty/copyright"
 mv "$tree/usr/share/zsh/site-functions" "$tree/usr/share/zsh/vendor-completions"
 
 # dpkg-shlibdeps works only beside a debian/control, whatever that holds.
-needs() { (cd "$tree" && mkdir debian && touch debian/control && dpkg-shlibdeps -O "$1" 2>/dev/null | cut -d= -f2- && rm -r debian); }
+needs() { (cd "$tree" && mkdir debian && touch debian/control && dpkg-shlibdeps -O "$1" | cut -d= -f2- && rm -r debian); }
 
 mkdir "$tree/DEBIAN"
+depends=$(needs usr/bin/raytty)
+test -n "$depends"
 cat >"$tree/DEBIAN/control" <<END
 Package: raytty
 Version: $version
 Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-Local build} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk "$tree/usr" | cut -f1)
-Depends: $(needs usr/bin/raytty), ncurses-base
+Depends: $depends, ncurses-base
 $([ ! -f "$tree/usr/bin/raytty-assimp" ] || echo "Recommends: $(needs usr/bin/raytty-assimp)")
 Section: graphics
 Priority: optional

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "import/model.h"
+#include "import/numbers.h"
 
 typedef struct Corner {
     uint32_t vertex;
@@ -67,26 +68,5 @@ bool builder_close_model(Builder *builder);
 
 void builder_free(Builder *builder);
 
-/* Exporters write NaN for the normals and texture coordinates of degenerate faces. */
-static inline float finite_or_zero(double number) {
-    return fabs(number) <= 1e18 ? (float)number : 0;
-}
-
-static inline Vec3 vec3_of_numbers(const double numbers[3]) {
-    return vec3(finite_or_zero(numbers[0]), finite_or_zero(numbers[1]), finite_or_zero(numbers[2]));
-}
-
-/* The first three rows of a 4x4 matrix. */
-static inline Affine affine_of_rows(const double n[12]) {
-    Vec3 columns[4];
-    for (int i = 0; i < 4; i++)
-        columns[i] = vec3(finite_or_zero(n[i]), finite_or_zero(n[4 + i]), finite_or_zero(n[8 + i]));
-    return (Affine){columns[0], columns[1], columns[2], columns[3]};
-}
-
 /* From sRGB, up to `white`. */
 Paint paint_of_numbers(const double color[3], double white);
-
-static inline Vec2 vec2_of_numbers(const double numbers[2]) {
-    return (Vec2){finite_or_zero(numbers[0]), finite_or_zero(numbers[1])};
-}

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "import/builder.h"
 #include "import/fields.h"
+#include "import/numbers.h"
 
 const Element *collada_find(const Collada *collada, Span id, const char *kind) {
     const size_t mark = id.length > 0 && *id.start == '#';

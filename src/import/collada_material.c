@@ -1,6 +1,7 @@
 /* From an <effect> to a material. */
 #include "import/collada.h"
 #include "import/maps.h"
+#include "import/numbers.h"
 
 static const Element *parameter_named(const Element *effect, Span sid) {
     for (const Element *element = effect; element < effect + effect->size; element++)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "import/image.h"
+#include "import/maps.h"
 #include "import/mend.h"
 #include "import/recipes.h"
 #include "import/redress.h"
@@ -105,7 +106,7 @@ static bool read_models(Scene *scene, ImportSettings settings, Arena *scratch, E
 static bool read_image(Scene *scene, ImageFile *image, Error *error) {
     Pixels pixels;
     const bool ok =
-        image_read(image->file.path, &pixels, error) &&
+        image_read(image->file.path, &pixels, error) && maps_have_room(scene, &pixels, error) &&
         (mipmap_build(pixels.rgba, pixels.width, pixels.height, &scene->arena, &image->mipmap) || FAIL_MEMORY(error));
     free(pixels.rgba);
     return ok || fail_at(scene, image->file.place, error);

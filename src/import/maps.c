@@ -46,14 +46,20 @@ static void adapt(Pixels *pixels, MapUse use) {
         pixels->rgba[i] = i % 4 == 3 ? 255 : codes[pixels->rgba[i]];
 }
 
-static bool add_image(Scene *scene, const Pixels *pixels, Error *error) {
+bool maps_have_room(const Scene *scene, const Pixels *pixels, Error *error) {
     size_t texels = pixel_count(pixels);
     for (size_t i = 0; i < scene->images.count; i++) {
         const MipLevel *level = scene->images.items[i].mipmap.levels;
         texels += (size_t)level->width * (size_t)level->height;
     }
-    if (texels > MAPS_MAX_TEXELS || scene->images.count >= SCENE_MAX_FILES)
-        return FAIL(error, "the limits are %d images and %d pixels in all", SCENE_MAX_FILES, MAPS_MAX_TEXELS);
+    return texels <= MAPS_MAX_TEXELS || FAIL(error, "the limit is %d pixels in all images", MAPS_MAX_TEXELS);
+}
+
+static bool add_image(Scene *scene, const Pixels *pixels, Error *error) {
+    if (scene->images.count >= SCENE_MAX_FILES)
+        return FAIL(error, "the limit is %d images", SCENE_MAX_FILES);
+    if (!maps_have_room(scene, pixels, error))
+        return false;
     ImageFile image = {0};
     return (mipmap_build(pixels->rgba, pixels->width, pixels->height, &scene->arena, &image.mipmap) &&
             ARRAY_PUSH(scene->images, image)) ||

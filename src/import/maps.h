@@ -20,6 +20,9 @@ typedef struct MapSource {
     MapUse use;
 } MapSource;
 
+/* Whether the scene can take that image too, within MAPS_MAX_TEXELS. */
+bool maps_have_room(const Scene *scene, const Pixels *pixels, Error *error);
+
 /* A repeating texture that the caller may adjust, or NULL. Each image is read once. */
 Texture *maps_texture(Model *model, MapSource source);
 

@@ -124,7 +124,7 @@ bool model_mend(Model *model, float island_share, Pool *pool) {
             contents->objects.items[kept++] = object;
     }
     contents->objects.count = kept;
-    const char *cause = scene->warning_count ? scene->warnings[scene->warning_count - 1] : NULL;
+    const char *cause = scene->warning_count > model->first_warning ? scene->warnings[scene->warning_count - 1] : NULL;
     return kept > 0 ||
            FAIL(model->error, "%s: has no faces and no points%s%s", model->path, cause ? "; " : "", cause ? cause : "");
 }

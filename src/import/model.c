@@ -12,7 +12,7 @@ bool model_start(Model *model, const char *path, Scene *scene, Progress *progres
                      .error = error,
                      .first_mesh = scene->meshes.count,
                      .first_material = scene->materials.count,
-                     .first_image = scene->images.count,
+                     .first_warning = scene->warning_count,
                      .plain = MATERIAL_UNSET};
     return contents_add_group(&model->contents, (Group){.placement = affine_identity()}, error);
 }

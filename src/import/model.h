@@ -19,9 +19,9 @@ typedef struct Model {
     uint32_t camera_group;   /* which looks along its -Z; 0 if there is no camera */
     size_t area_lights;      /* which are surfaces that glow, and not among the lights */
     bool counts_meshes_once; /* the format's tools count a mesh's triangles once, however often it is placed */
-    size_t first_mesh, first_material, first_image; /* of its own, among the scene's */
+    size_t first_mesh, first_material, first_warning; /* of its own, among the scene's */
 
-    Lookup images;  /* by path */
+    Lookup images;  /* by all that a MapSource names */
     uint32_t plain; /* the material for what has none, or MATERIAL_UNSET until it is needed */
 } Model;
 
@@ -54,12 +54,4 @@ void model_warn(Model *model, const char *format, ...) PRINTF_LIKE(2);
 /* A wide highlight at the usual specular colour of 0.5 or 1 would wash the surface's own out. */
 static inline Rgb model_highlight(Rgb specular, float shininess) {
     return specular * min_f(1, square(shininess / 80));
-}
-
-/* Three numbers from a file as a colour, from 0 to `most`. */
-static inline Rgb color_of_numbers(const double numbers[3], double most) {
-    Rgb color = rgb_grey(0);
-    for (int i = 0; i < 3; i++)
-        color[i] = (float)fmin(fmax(numbers[i], 0), most);
-    return color;
 }

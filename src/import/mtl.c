@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "import/fields.h"
 #include "import/locate.h"
+#include "import/numbers.h"
 #include "import/stream.h"
 
 static bool start_entry(Model *model, MtlLibrary *library, const char *from, Span name) {

@@ -1,8 +1,8 @@
 /* From an MTL file's numbers to a material. */
-#include "import/builder.h"
 #include "import/fields.h"
 #include "import/maps.h"
 #include "import/mtl.h"
+#include "import/numbers.h"
 
 typedef struct MapOptions {
     Span file;

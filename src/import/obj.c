@@ -133,6 +133,7 @@ static bool read_statement(Obj *obj, Fields *fields) {
         rename_piece(obj, &obj->piece.names[1], fields_rest(fields));
     } else if (span_is(word, "o")) {
         rename_piece(obj, &obj->piece.names[0], fields_rest(fields));
+        obj->starts_piece |= obj->piece.names[1] != NULL;
         obj->piece.names[1] = NULL;
     } else if (span_is(word, "l") || span_is(word, "curv") || span_is(word, "surf")) {
         model_warn(obj->builder.model, "lines, curves and free-form surfaces are not drawn");

@@ -54,6 +54,8 @@ static void change_inside(Fitting *fitting, const Object *original, Object *obje
     if (object->shape != SHAPE_MESH) {
         fitting->has_matched |= bounds_hold(box, map.origin);
         object->material = bounds_hold(box, map.origin) ? fitting->change->material : object->material;
+        if (object->piece_count)
+            pieces[0].material = object->material;
         return;
     }
     const Mesh *mesh = &scene->meshes.items[object->mesh];

@@ -66,9 +66,19 @@ typedef struct StlText {
     bool in_solid;
 } StlText;
 
+/* Some programs put a whole file on one line. A solid's name then does not run to its end. */
+static bool has_facets(Fields fields) {
+    for (Span word = fields_word(&fields), next; word.length > 0; word = next) {
+        next = fields_word(&fields);
+        if (span_is(word, "facet") && span_is(next, "normal"))
+            return true;
+    }
+    return false;
+}
+
 static bool start_solid(StlText *text, Fields *fields) {
     text->in_solid = true;
-    if (strstr(fields->at, "facet normal")) /* all of it is on one line, and its name is passed over */
+    if (has_facets(*fields))
         return builder_piece(text->builder, (Piece){.material = MATERIAL_UNSET});
     return builder_piece(text->builder,
                          (Piece){MATERIAL_UNSET, {model_keep_name(text->builder->model, fields_rest(fields))}});
@@ -93,7 +103,8 @@ static bool read_words(StlText *text, Fields *fields) {
             ok = start_solid(text, fields);
         } else if (span_is(word, "endsolid") || span_is(word, "solid")) { /* or "end solid" */
             text->in_solid = false;
-            fields_rest(fields);
+            if (!has_facets(*fields))
+                fields_rest(fields);
         }
     }
     return ok;

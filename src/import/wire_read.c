@@ -61,10 +61,6 @@ static Texture *texture_of(Wire *wire, const WireMap *map, MapUse use) {
     return texture;
 }
 
-static float within(float number, float low, float high) {
-    return fminf(fmaxf(number, low), high);
-}
-
 static bool read_material(Wire *wire) {
     WireMaterial record;
     if (!TAKE(wire, record))
@@ -72,13 +68,13 @@ static bool read_material(Wire *wire) {
     Material material = {.name = model_keep_name(wire->model, TEXT_OF(record.name)),
                          .color = color_of_numbers(record.color, 1),
                          .emit = color_of_numbers(record.emit, 1e9),
-                         .shininess = within(record.shininess, 1, 1e4F),
-                         .coat = within(record.coat, 0, 1),
-                         .glass = record.glass > 0 ? within(record.glass, 1, 4) : 0,
-                         .opacity = within(record.opacity, 0, 1),
-                         .clarity = within(record.clarity, 0, 1),
-                         .metal = within(record.metal, 0, 1),
-                         .roughness = within(record.roughness, 0, 1),
+                         .shininess = clamp_f(record.shininess, 1, 1e4F),
+                         .coat = clamp_f(record.coat, 0, 1),
+                         .glass = record.glass > 0 ? clamp_f(record.glass, 1, 4) : 0,
+                         .opacity = clamp_f(record.opacity, 0, 1),
+                         .clarity = clamp_f(record.clarity, 0, 1),
+                         .metal = clamp_f(record.metal, 0, 1),
+                         .roughness = clamp_f(record.roughness, 0, 1),
                          .painting = record.flags & WIRE_TINTED ? PAINTING_TINTS : PAINTING_COVERS,
                          .unlit = record.flags & WIRE_UNLIT};
     material.specular = model_highlight(color_of_numbers(record.specular, 1), material.shininess);

@@ -24,7 +24,12 @@ typedef struct Scan {
     Error *error;
     int depth;
     bool failed;
+    uint32_t lines_skipped;
 } Scan;
+
+static uint32_t line_of(const Scan *scan) {
+    return (uint32_t)XML_GetCurrentLineNumber(scan->parser) + scan->lines_skipped;
+}
 
 static void stop_unless(Scan *scan, bool ok) {
     scan->failed = !ok;
@@ -34,7 +39,7 @@ static void stop_unless(Scan *scan, bool ok) {
 
 static void on_open(void *context, const char *name, const char **attributes) {
     Scan *scan = context;
-    const XmlTag tag = {xml_without_prefix(name), attributes, (uint32_t)XML_GetCurrentLineNumber(scan->parser)};
+    const XmlTag tag = {xml_without_prefix(name), attributes, line_of(scan)};
     if (!scan->failed)
         stop_unless(scan, ++scan->depth <= XML_MAX_DEPTH
                               ? scan->client.open(scan->client.context, tag)
@@ -84,7 +89,10 @@ static bool feed(Scan *scan) {
         if (!scan->client.read(scan->client.context, &bytes))
             return false;
         const bool is_last = bytes.length == 0;
+        const char *blank = bytes.start;
         bytes = is_first ? without_leading_blanks(bytes) : bytes;
+        for (; blank < bytes.start; blank++)
+            scan->lines_skipped += *blank == '\n';
         if (XML_Parse(scan->parser, bytes.start, (int)bytes.length, is_last) != XML_STATUS_OK)
             return !scan->failed && FAIL(scan->error, "%s: %s", is_last ? "the file is cut short" : "bad XML",
                                          XML_ErrorString(XML_GetErrorCode(scan->parser)));
@@ -102,8 +110,7 @@ bool xml_scan(const char *name, XmlClient client, Error *error) {
     XML_SetCharacterDataHandler(scan.parser, on_text);
     XML_SetStartDoctypeDeclHandler(scan.parser, on_doctype);
     XML_SetUnknownEncodingHandler(scan.parser, on_unknown_encoding, NULL);
-    const bool ok =
-        feed(&scan) || FAIL(error, "%s:%lu: %s", name, XML_GetCurrentLineNumber(scan.parser), error->message);
+    const bool ok = feed(&scan) || FAIL(error, "%s:%u: %s", name, line_of(&scan), error->message);
     XML_ParserFree(scan.parser);
     return ok;
 }

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "base/random.h"
-
 typedef struct TraceJob {
     Lattice *lattice;
     Source source;

@@ -1,7 +1,7 @@
 #include "sample/uniform.h"
 
 enum { BLOCK_SIDE = 8, PACKET_WIDTH = 4 };
-_Static_assert(BLOCK_SIDE *BLOCK_SIDE == SOURCE_BATCH, "a block is a batch");
+_Static_assert(SOURCE_BATCH / BLOCK_SIDE == BLOCK_SIDE, "a block is a batch");
 
 typedef struct UniformJob {
     const Image *small;

@@ -22,8 +22,7 @@ Unevenness region_unevenness(const Lattice *lattice, Region region, Fill fill) {
     Lab sum = {0};
     Lab squares = {0};
     float off_ramp = 0;
-    uint32_t worst =
-        0; /* a distance's bits, whose order is the distance's, with the sample's place in the low twelve */
+    uint32_t worst = 0; /* a distance's bits, which sort as it does, with the sample's place in the low twelve */
     float count = 0;
     /* As many rows as fit are packed in a word: a loop for each row would mostly be a mispredicted branch. */
     const int row_bits = region.width + 1;

@@ -1,6 +1,7 @@
 /* The names that a scene gives to its materials or definitions, in any letter case. A zeroed table is empty. */
 #pragma once
 
+#include "base/lookup.h"
 #include "scene/reader.h"
 
 typedef struct Name {
@@ -12,7 +13,7 @@ typedef struct Name {
 
 typedef struct Names {
     ARRAY_OF(Name) entries;
-    uint32_t *slots; /* a hash table of entry numbers, counted from 1 */
+    Lookup numbers; /* of the entries */
 } Names;
 
 /* Finds the name, or adds it as undefined with `new_index`. The pointer lasts until the next call. NULL on failure. */

@@ -113,7 +113,7 @@ typedef struct ImageFile {
 typedef struct Sky {
     Rgb zenith, horizon, ground;
     float clouds;       /* the share of the sky that they cover */
-    Rgb softboxes;      /* the radiance of a photographer's three lamps, high up */
+    Rgb softboxes;      /* the radiance of the brightest of a photographer's lamps */
     bool bounce;        /* direct light adds an ambient, in place of what walls would return */
     FileReference file; /* a panorama in place of all that, multiplied by `zenith`; no path if there is none */
     Image panorama;

@@ -183,12 +183,10 @@ static void measure_boxes(const Surveyor *surveyor, Bounds fence, Survey *survey
         const Affine map = map_of(surveyor, object);
         if (mesh && visited < MOST_CORNERS) {
             const size_t count = mesh_is_cloud(mesh) ? mesh->positions.count : 3 * mesh->triangles.count;
-            for (size_t k = 0; k < count; k++)
-                include(
-                    survey, fence,
-                    affine_point(
-                        &map,
-                        mesh->positions.items[mesh_is_cloud(mesh) ? k : mesh->triangles.items[k / 3].vertex[k % 3]]));
+            for (size_t k = 0; k < count; k++) {
+                const size_t vertex = mesh_is_cloud(mesh) ? k : mesh->triangles.items[k / 3].vertex[k % 3];
+                include(survey, fence, affine_point(&map, mesh->positions.items[vertex]));
+            }
             visited += count;
         } else if (object->shape != SHAPE_PLANE) {
             include(survey, fence, box_round(object, mesh, &map).min);

@@ -96,8 +96,7 @@ static Event after_escape(Decoder *decoder, unsigned char byte) {
         decoder->state = DECODE_ONE_MORE;
     else if (byte && strchr("P]_^", byte))
         decoder->state = DECODE_STRING;
-    else if (byte >= 'a' && byte <= 'z' && byte != 'c' &&
-             byte != 'n') /* typed after a lone Escape; no reply starts so */
+    else if (byte >= 'a' && byte <= 'z' && byte != 'c' && byte != 'n') /* typed after Escape; no reply starts so */
         return decoder->state = DECODE_TEXT, key_event((KeyCode)byte);
     else
         return finish(decoder);

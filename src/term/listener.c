@@ -1,6 +1,7 @@
 #include "term/listener.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <string.h>
 #include <unistd.h>
@@ -35,6 +36,8 @@ bool listener_start(Listener *listener, int input_fd, Error *error) {
     listener->input_fd = input_fd;
     if (pipe(listener->stop_pipe) != 0)
         return FAIL(error, "cannot make a pipe: %s", strerror(errno));
+    for (int end = 0; end < 2; end++) /* or a helper program would hold it open */
+        fcntl(listener->stop_pipe[end], F_SETFD, FD_CLOEXEC);
     listener->running = thread_start(&listener->thread, listener_main, listener);
     if (!listener->running) {
         close(listener->stop_pipe[0]);

@@ -81,7 +81,7 @@ static void add_light(Lighting *lighting, const Light *light, Portions portions)
     for (size_t i = 0; i < groups_of(lighting->count, 4); i++)
         incidences[i] = incidence_on(&lighting->quads[i], light, portions);
     Shadows shadows;
-    uint8_t points[RAY_BATCH_SIZE];
+    uint8_t points[RAY_BATCH_SIZE] = {0};
     size_t count = 0;
     for (size_t i = 0; i < lighting->count; i++) { /* with no branch, as none could be predicted */
         const Incidence *incidence = &incidences[i / 4];

@@ -1,7 +1,7 @@
 /* Rough surfaces, by the GGX distribution (Walter et al., "Microfacet Models for Refraction", 2007). */
 #pragma once
 
-#include "trace/dice.h"
+#include "trace/directions.h"
 
 /* Anything smoother is a perfect mirror. */
 #define LEAST_ROUGHNESS 0.04F

@@ -5,8 +5,7 @@ static const float PLANE_END = 1 - 1e-4F;
 
 /* The cube's face that a point of a solid lies toward, as 2 * axis + side. A cylinder's caps go with Y. */
 static int cube_face(Shape shape, Vec3 p) {
-    const bool is_cap = p.y * p.y > p.x * p.x + p.z * p.z;
-    const int axis = shape != SHAPE_CYLINDER ? vec3_longest_axis(p) : is_cap ? 1 : fabsf(p.x) >= fabsf(p.z) ? 0 : 2;
+    const int axis = shape != SHAPE_CYLINDER ? vec3_longest_axis(p) : on_cap(p) ? 1 : fabsf(p.x) >= fabsf(p.z) ? 0 : 2;
     return 2 * axis + (vec3_axis(p, axis) > 0);
 }
 

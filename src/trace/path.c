@@ -1,6 +1,7 @@
 #include "trace/path.h"
 
 #include "trace/arrival.h"
+#include "trace/directions.h"
 #include "trace/fog.h"
 #include "trace/scatter.h"
 #include "trace/shadow.h"

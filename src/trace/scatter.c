@@ -1,5 +1,7 @@
 #include "trace/scatter.h"
 
+#include "trace/directions.h"
+
 static Lobe pick_lobe(const Rgb shares[LOBE_STRAIGHT + 1], float chance, float *probability_out) {
     float sizes[LOBE_STRAIGHT + 1];
     float total = 0;

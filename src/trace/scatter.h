@@ -1,6 +1,7 @@
 /* Sends a ray on from a surface, by chance. Paths from the eye and photons from the lights both go this way. */
 #pragma once
 
+#include "trace/dice.h"
 #include "trace/microfacet.h"
 #include "trace/shares.h"
 

@@ -7,10 +7,6 @@ static inline Vec3 unit_axis(int axis, float sign) {
     return vec3(axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0);
 }
 
-static bool on_cap(Vec3 p) {
-    return p.y * p.y > p.x * p.x + p.z * p.z;
-}
-
 static inline Vec3 shape_normal(Shape shape, Vec3 p) {
     switch (shape) {
     case SHAPE_SPHERE: return p;

@@ -19,6 +19,11 @@ typedef struct Surface {
     bool on_back;        /* the same, but by the winding of a mesh too, which at least tells its two sides apart */
 } Surface;
 
+/* For a point of the unit cylinder. */
+static inline bool on_cap(Vec3 p) {
+    return p.y * p.y > p.x * p.x + p.z * p.z;
+}
+
 /* Starts to fetch what surface_at will read of meshes, so that a batch's cache misses overlap. */
 void surfaces_prefetch(const Stage *stage, const RayBatch *batch);
 

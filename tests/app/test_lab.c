@@ -117,8 +117,17 @@ TEST(render_gives_the_same_bytes_on_any_number_of_threads) {
         0);
 }
 
+TEST(a_scene_that_fails_to_load_does_not_turn_saving_into_a_copy) {
+    write_text("bad.obj", "f 1 2 3");
+    Pty *pty = start("exec raytty a.scene bad.obj");
+    type_and_see(pty, "/\033[B\r", "bad.obj:1");
+    type_and_see(pty, "\t\033[As", "saved a.scene");
+    end_with(pty, "q");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_scene_that_fails_to_load_does_not_turn_saving_into_a_copy),
         cmocka_unit_test(the_mouse_moves_turns_edits_adds_and_saves),
         cmocka_unit_test(the_keyboard_alone_does_the_same),
         cmocka_unit_test(quitting_with_edits_asks_first),

@@ -95,8 +95,22 @@ TEST(a_long_load_shows_progress_and_can_be_cancelled) {
     assert_contains(crash.err, "slow.glb: Assimp crashed");
 }
 
+TEST(quitting_does_not_wait_for_a_helper_that_a_key_started) {
+    write_text("slow.glb", "glTF");
+    write_text("raytty-assimp", "#!/bin/sh\nexec sleep 60\n");
+    shell("chmod +x raytty-assimp; cp '%s' beside", RAYTTY_PROGRAM);
+    Pty *pty = pty_start(80, 20, "exec ./beside court slow.glb");
+    pty_await_frames(pty, 1);
+    pty_type(pty, "n");
+    pty_await_text(pty, "Esc cancels");
+    pty_type(pty, "q");
+    assert_int_equal(pty_await_end(pty), 0);
+    pty_close(pty);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(quitting_does_not_wait_for_a_helper_that_a_key_started),
         cmocka_unit_test(units_place_winding_and_strays_do_not_change_the_picture),
         cmocka_unit_test(info_counts_what_the_file_has_and_what_is_drawn),
         cmocka_unit_test(keys_step_through_files_looks_and_up_axes),

@@ -73,6 +73,7 @@ TEST(xml_that_would_never_end_is_refused) {
     static const char *const CASES[][2] = {
         {DAE(DAE_TRIANGLE, "<node id='n'><instance_geometry url='#g'/><instance_node url='#n'/></node>"), "a.dae:1:"},
         {DAE(DAE_TRIANGLE, "<node><instance_geometry url='#none'/></node>"), "none"},
+        {"\r\n\n<COLLADA>\n<asset>", "a.dae:4: the file is cut short"},
         {"<COLLADA>\n<asset>", "a.dae:2: the file is cut short"}};
     assert_each_refused("a.dae", CASES, COUNT_OF(CASES));
     shell("echo '<COLLADA>' >deep.dae; yes '<a>' | head -n 5000 >>deep.dae");

@@ -114,8 +114,15 @@ TEST(damage_is_refused_with_its_place_and_cause) {
     assert_each_refused("a.off", OFFS, COUNT_OF(OFFS));
 }
 
+TEST(an_stl_on_one_line_keeps_every_solid_in_any_case) {
+#define SOLID                                                                                                          \
+    "SOLID a FACET NORMAL 0 0 1 OUTER LOOP VERTEX 0 0 0 VERTEX 1 0 0 VERTEX 0 1 0 ENDLOOP ENDFACET ENDSOLID a "
+    assert_int_equal(load_text("a.stl", SOLID SOLID)->faces.count, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_stl_on_one_line_keeps_every_solid_in_any_case),
         cmocka_unit_test(ply_takes_any_order_of_elements_and_properties),
         cmocka_unit_test(ply_strips_restart_at_minus_one),
         cmocka_unit_test(ply_faces_carry_colours_and_texture_coordinates),

@@ -44,7 +44,7 @@ typedef struct Bundle {
 typedef struct Frustum {
     int front[3];         /* which plane of each pair faces the rays */
     float origins[3][2];  /* the nearest to that plane, and the farthest from the other */
-    float inverses[3][2]; /* the least and the greatest*/
+    float inverses[3][2]; /* the least and the greatest */
     bool is_open[3];      /* the rays go both ways along that axis, so it bounds nothing */
     float reach;          /* of the ray that reaches farthest */
 } Frustum;

@@ -48,9 +48,8 @@ KERNEL_INLINE RaySet rays_entering(const Bundle *bundle, const BvhNode *node, ui
         const size_t first = take_packet(&left, &bits);
         const Slabs slabs = {load_vectors(bundle->inverse, first), load_vectors(bundle->to_low, first),
                              load_vectors(bundle->to_high, first)};
-        Lanes entry;
         const Lanes reach = lanes_load(&bundle->hits->distance[first]);
-        entering |= (RaySet)lanes_bits(intersect_bounds(&slabs, corners[0], corners[1], reach, &entry)) << first;
+        entering |= (RaySet)lanes_bits(intersect_bounds(&slabs, corners[0], corners[1], reach)) << first;
     }
     return entering & rays;
 }

@@ -2,11 +2,13 @@
  * al., "Combining Single and Packet-Ray Tracing", 2012). */
 #include "accel/kernel/walk.h"
 
-/* Round the middle one of the rays. */
+enum { CORNER_RAYS = 15 };
+
+/* Round a ray that is not the first, which is in a corner of most batches; any ray would be correct. */
 static Shaft shaft_round(const Bundle *bundle, RaySet rays, int z) {
     const int x = axis_after(z);
     const int y = axis_after(x);
-    const int middle = __builtin_ctzll(rays >> 15 ? rays >> 15 << 15 : rays);
+    const int middle = __builtin_ctzll(rays >> CORNER_RAYS ? rays >> CORNER_RAYS << CORNER_RAYS : rays);
     const float inverse = bundle->inverse[z][middle];
     Shaft shaft = {z,
                    {bundle->origin[x][middle], bundle->origin[y][middle], bundle->origin[z][middle]},

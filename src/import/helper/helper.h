@@ -1,5 +1,5 @@
-/* raytty-assimp reads one model with Assimp and sends it to raytty as the records of wire.h. It frees nothing, since
- * it ends at once, and since Assimp aborts while releasing some scenes. */
+/* raytty-assimp reads one model with Assimp and sends it to raytty as the records of wire.h. It never releases
+ * Assimp's scene: it ends at once, and Assimp aborts while releasing some. */
 #pragma once
 
 #include <assimp/cfileio.h>

@@ -3,14 +3,10 @@
 
 #include "base/file.h"
 #include "base/system.h"
+#include "import/bytes.h"
 #include "import/helper/helper.h"
 
 enum { GLB_HEADER_BYTES = 20, OLDEST_FBX = 7100 };
-
-static uint32_t little_endian_at(const char *bytes) {
-    const uint8_t *b = (const uint8_t *)bytes;
-    return (uint32_t)b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24;
-}
 
 static void screen_json(const char *json) {
     static const char *const REFUSED[] = {"\"KHR_mesh_quantization\"", "\"EXT_meshopt_compression\"",
@@ -25,16 +21,16 @@ static void screen_json(const char *json) {
         if (strstr(json, REFUSED[i]))
             send_failure("glTF with %s is not read; export it without, or undo it with 'gltfpack -noq'", REFUSED[i]);
     for (size_t i = 0; i < COUNT_OF(DOUBTFUL); i++)
-        if (strstr(json, DOUBTFUL[i][0]))
+        if (strstr(json, DOUBTFUL[i][0]) && (i >= 2 || strstr(json, "\"interpolation\"")))
             send_warning(DOUBTFUL[i][1]);
 }
 
 static void screen_glb(FileData file, Arena *arena) {
-    const size_t stated = file.size >= GLB_HEADER_BYTES ? little_endian_at(file.bytes + 8) : GLB_HEADER_BYTES;
+    const size_t stated = file.size >= GLB_HEADER_BYTES ? load_32(file.bytes + 8, false) : GLB_HEADER_BYTES;
     if (file.size < stated)
         send_failure("byte %zu: the file is cut short; it should have %zu", file.size, stated);
     const char *json = arena_string(arena, file.bytes + GLB_HEADER_BYTES,
-                                    min_size(little_endian_at(file.bytes + 12), file.size - GLB_HEADER_BYTES));
+                                    min_size(load_32(file.bytes + 12, false), file.size - GLB_HEADER_BYTES));
     screen_json(json ? json : "");
 }
 
@@ -44,13 +40,13 @@ static void screen_fbx(FileData file) {
     enum { HEADER_BYTES = 27 };
     const bool is_binary = file.size >= HEADER_BYTES && memcmp(file.bytes, MAGIC, sizeof MAGIC) == 0;
     const char *label = is_binary ? NULL : strstr(file.bytes, "FBXVersion:");
-    const long version = is_binary ? (long)little_endian_at(file.bytes + 23)
+    const long version = is_binary ? (long)load_32(file.bytes + 23, false)
                          : label   ? strtol(strchr(label, ':') + 1, NULL, 10)
                                    : OLDEST_FBX;
     if (version < OLDEST_FBX)
         send_failure("FBX %ld.%ld is not read; save it as FBX 2011 (7.1) or later", version / 1000, version / 100 % 10);
     for (size_t at = HEADER_BYTES, end = 1; is_binary && end != 0 && file.size <= UINT32_MAX; at = end) {
-        end = at + 4 <= file.size ? little_endian_at(file.bytes + at) : SIZE_MAX;
+        end = at + 4 <= file.size ? load_32(file.bytes + at, false) : SIZE_MAX;
         if (end > file.size || (end != 0 && end <= at))
             send_failure("byte %zu: the file is cut short, or a record's length is wrong", at);
     }
