@@ -15,8 +15,8 @@ still court 120 36 0 court
 still cornell 120 36 0 cornell
 still caustics 120 36 0 caustics
 still prism 120 36 0 prism
-still ascii 120 36 0 'statues --glyphs ascii'
-still regions 120 36 1 'mirrors --overlay --hud full'
+still ascii 120 36 1 'mirrors --glyphs ascii'
+still statues 120 36 0 statues
 
 "$shoot" "$font" 100 30 40 "$work/tour" 'COLORTERM=truecolor exec raytty mirrors --tour'
 ffmpeg -v error -y -framerate 12 -i "$work/tour%03d.png" \
