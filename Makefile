@@ -58,7 +58,7 @@ CORE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/main.c,$(SOURCE
 HELPER := $(if $(filter assimp,$(FOUND)),$(BUILD)/raytty-assimp)
 PROGRAMS := $(BUILD)/raytty $(HELPER)
 
-TEST_SOURCES := $(wildcard tests/*/test_*.c)
+TEST_SOURCES := $(filter-out $(LEFT_OUT),$(wildcard tests/*/test_*.c))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
@@ -69,7 +69,7 @@ ALL_CODE := $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] tests/*/*/*.[c
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 FUZZ_TARGETS ?= scene ply stl obj mtl off collada 3mf wire bake replies
 SECONDS_EACH ?= 300
-SANITIZE := -O2 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZE := -O2 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 .PHONY: fuzz fuzzers soak check-address check-aarch64 gallery
 .PHONY: all run test check bench run-benchmarks lint format clean FORCE
@@ -124,12 +124,14 @@ gallery:
 	@$(MAKE) -s -j$(JOBS) all $(BUILD)/tests/gallery/shoot
 	tests/gallery/make.sh $(BUILD)/tests/gallery/shoot
 
+# A third of the default, which takes minutes more.
+ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=75000
 lint:
 	@clang-format --dry-run --Werror $(ALL_CODE)
 	mandoc -Tlint -Wwarning man/*
 	tests/check-layers.sh
 	printf '%s\n' $(filter %.c,$(ALL_CODE)) | xargs -P $(JOBS) -n 8 sh -c \
-		'clang-tidy --quiet "$$@" -- $(BASE_FLAGS) -Itests -DRAYTTY_PROGRAM=\"\" -DRAYTTY_ROOT=\"\" 2>&1' sh
+		'clang-tidy --quiet "$$@" -- $(ANALYZER_DEPTH) $(BASE_FLAGS) -Itests -DRAYTTY_PROGRAM=\"\" -DRAYTTY_ROOT=\"\" 2>&1' sh
 
 format:
 	@clang-format -i $(ALL_CODE)

@@ -85,7 +85,7 @@ TEST(a_dropped_connection_leaves_the_edits_in_a_file) {
 }
 
 TEST(a_failed_save_keeps_the_edits_and_the_old_file) {
-    Pty *pty = start("ulimit -f 0; exec raytty a.scene");
+    Pty *pty = start("ulimit -f 0; TMPDIR=none exec raytty a.scene"); /* ThreadSanitizer would write a file there */
     type_and_see(pty, "\t[qs", "not saved");
     assert_string_equal(shell("cat a.scene*").out, SCENE);
     type_and_see(pty, "q", "Save the edits first?");
