@@ -45,10 +45,8 @@ static void queue_block(Lattice *lattice, size_t block, const uint64_t *edges, b
     Point *end = lattice->queue + lattice->queued;
     for (int y = top; y < min_i(top + BLOCK_HEIGHT, lattice->height); y++) {
         const size_t word = lattice_word(lattice, left, y);
-        for (uint64_t bits = columns & (edges   ? edges[word]
-                                        : again ? columns
-                                                : ~lattice->traced[word]);
-             bits; bits &= bits - 1)
+        const uint64_t kept = again ? 0 : lattice->traced[word];
+        for (uint64_t bits = columns & (edges ? edges[word] : ~kept); bits; bits &= bits - 1)
             *end++ = (Point){(uint16_t)((left & ~63) + __builtin_ctzll(bits)), (uint16_t)y};
         lattice->traced[word] |= columns;
     }

@@ -51,13 +51,6 @@ TEST(paths_give_the_same_bytes_on_any_number_of_threads) {
     assert_string_equal(shell("raytty render cornell --light path --samples 6 --size 9x3 --threads 3").out, one.out);
 }
 
-static uint32_t picture_after(Pty *pty, const char *keys, const char *message) {
-    pty_type(pty, keys);
-    pty_await_text(pty, message);
-    pty_await_still(pty);
-    return pty_picture_hash(pty);
-}
-
 TEST(the_live_view_bakes_behind_its_frames_and_keys_change_the_light) {
     start_afresh();
     Pty *pty = pty_start(44, 3, "exec raytty lamp.scene --color truecolor" DRAFT);
@@ -67,9 +60,9 @@ TEST(the_live_view_bakes_behind_its_frames_and_keys_change_the_light) {
         pty_pump(pty, 0.1);
     }
     pty_pump(pty, 0.3);
-    const uint32_t baked = picture_after(pty, "21", "+0.0 stops");
-    assert_int_not_equal(picture_after(pty, "bb", "light: direct"), baked);
-    assert_int_equal(picture_after(pty, "b", "light: baked"), baked);
+    const uint32_t baked = pty_picture_after(pty, "21", "+0.0 stops");
+    assert_int_not_equal(pty_picture_after(pty, "bb", "light: direct"), baked);
+    assert_int_equal(pty_picture_after(pty, "b", "light: baked"), baked);
     pty_type(pty, "q");
     assert_int_equal(pty_await_end(pty), 0);
     pty_close(pty);

@@ -49,13 +49,6 @@ TEST(info_counts_what_the_file_has_and_what_is_drawn) {
     assert_near(kept, json_number(json, "triangles_drawn") - 1, 0);
 }
 
-static uint32_t picture_after(Pty *pty, const char *keys, const char *message) {
-    pty_type(pty, keys);
-    pty_await_text(pty, message);
-    pty_await_still(pty);
-    return pty_picture_hash(pty);
-}
-
 TEST(keys_step_through_files_looks_and_up_axes) {
     write_text("one.obj", PYRAMID);
     write_text("bad.ply", "ply\n");
@@ -70,8 +63,8 @@ TEST(keys_step_through_files_looks_and_up_axes) {
     pty_await_text(pty, "pivot set");
     pty_type(pty, "n");
     pty_await_text(pty, "expected end_header");
-    const uint32_t second = picture_after(pty, "n", "3 of 3: two.off");
-    assert_int_not_equal(picture_after(pty, "\177\177", "1 of 3: one.obj"), second);
+    const uint32_t second = pty_picture_after(pty, "n", "3 of 3: two.off");
+    assert_int_not_equal(pty_picture_after(pty, "\177\177", "1 of 3: one.obj"), second);
     pty_type(pty, "q");
     assert_int_equal(pty_await_end(pty), 0);
     pty_assert_restored(pty);

@@ -111,6 +111,7 @@ TEST(the_cap_removes_what_was_used_longest_ago_and_nothing_foreign) {
     assert_true(cache_save(&entries[0], view.store, cap, &error) && cache_save(&entries[1], view.store, cap, &error));
     shell("cd raytty; touch -d 2020-01-01 notes.bake 0000000000000001.bake 0000000000000009.bake-killed; "
           "touch -d 2021-01-01 0000000000000002.bake; touch 0000000000000009.bake-living");
+    assert_true(loads(&entries[0], &view.stage));
     cache_note_use(&entries[0]);
     assert_true(cache_save(&entries[2], view.store, cap, &error));
     assert_string_equal(shell("ls raytty").out,

@@ -179,3 +179,10 @@ uint32_t pty_picture_hash(const Pty *pty) {
         }
     return hash;
 }
+
+uint32_t pty_picture_after(Pty *pty, const char *keys, const char *message) {
+    pty_type(pty, keys);
+    pty_await_text(pty, message);
+    pty_await_still(pty);
+    return pty_picture_hash(pty);
+}

@@ -49,3 +49,6 @@ void pty_assert_nothing_unread(const Pty *pty);
 
 /* Of all the rows but the HUD's. */
 uint32_t pty_picture_hash(const Pty *pty);
+
+/* Types the keys, waits for the message and then for a still picture, and returns its hash. */
+uint32_t pty_picture_after(Pty *pty, const char *keys, const char *message);

@@ -162,9 +162,8 @@ void lone_finish(const Bundle *bundle, Errands *errands) {
         for (uint32_t left = at_nodes; left; left &= left - 1) {
             Walker *walker = &walkers[__builtin_ctz(left)];
             const BvhNode *node = &nodes[walker->trail.places[walker->top]];
-            walker->top = (uint32_t)push(&walker->trail, walker->top, keys_for_ray(node, &walker->probe, bundle->query),
-                                         node->children) -
-                          1;
+            const Keys keys = keys_for_ray(node, &walker->probe, bundle->query);
+            walker->top = (uint32_t)push(&walker->trail, walker->top, keys, node->children) - 1;
             await_turn(&turns, walker, __builtin_ctz(left));
         }
         Finds finds[WALKERS];
