@@ -48,11 +48,12 @@ avx2_FLAGS := -DKERNEL_KIND=KERNEL_AVX2 -DKERNEL_USES_AVX -mavx2 -mfma -mbmi -mb
 avx512_FLAGS := -DKERNEL_KIND=KERNEL_AVX512 -DKERNEL_USES_AVX -DKERNEL_USES_AVX512 -mavx512vl -mavx512dq -mfma -mbmi -mbmi2
 neon_FLAGS := -DKERNEL_KIND=KERNEL_NEON -DKERNEL_USES_NEON
 
-SOURCES := $(wildcard src/*/*.c)
+# A folder named kernel is compiled once for each instruction set.
+KERNEL_SOURCES := $(wildcard src/*/kernel/*.c)
+SOURCES := $(filter-out $(KERNEL_SOURCES) src/import/helper/%,$(wildcard src/*/*.c src/*/*/*.c))
 # In the order in which a newcomer meets them.
 SCENES := $(patsubst %,scenes/%.scene,court mirrors cornell caustics statues prism lenses splitter rainbow cardioid)
-KERNEL_SOURCES := $(wildcard src/accel/kernel/*.c)
-KERNEL_OBJECTS := $(foreach set,$(KERNELS),$(patsubst src/accel/kernel/%.c,$(BUILD)/kernel/$(set)/%.o,$(KERNEL_SOURCES)))
+KERNEL_OBJECTS := $(foreach set,$(KERNELS),$(KERNEL_SOURCES:src/%.c=$(BUILD)/$(set)/%.o))
 CORE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/main.c,$(SOURCES))) $(KERNEL_OBJECTS) $(BUILD)/scenes.o
 
 HELPER := $(if $(filter assimp,$(FOUND)),$(BUILD)/raytty-assimp)
@@ -158,10 +159,12 @@ $(BUILD)/src/%.o: src/%.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) $(STRICT_WARNINGS) -c $< -o $@
 
-.SECONDEXPANSION:
-$(KERNEL_OBJECTS): $(BUILD)/kernel/%.o: src/accel/kernel/$$(notdir $$*).c $(BUILD)/flags
-	@mkdir -p $(@D)
-	$(COMPILE) $(STRICT_WARNINGS) $($(*D)_FLAGS) -DKERNEL_SET=$(*D) -c $< -o $@
+define kernel_rule
+$$(BUILD)/$(1)/%.o: src/%.c $$(BUILD)/flags
+	@mkdir -p $$(@D)
+	$$(COMPILE) $$(STRICT_WARNINGS) $$($(1)_FLAGS) -DKERNEL_SET=$(1) -c $$< -o $$@
+endef
+$(foreach set,$(KERNELS),$(eval $(call kernel_rule,$(set))))
 
 $(BUILD)/scenes.c: src/app/embed-scenes.sh $(SCENES) $(BUILD)/flags
 	src/app/embed-scenes.sh $(SCENES) >$@.new && mv $@.new $@

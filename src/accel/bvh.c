@@ -18,11 +18,11 @@ typedef struct Box4 {
     Float4 min, max;
 } Box4;
 
-typedef struct Run {
+typedef struct BoxRange {
     uint32_t first, count;
     Box4 bounds;
     Box4 centers; /* bounds of min + max: twice the centres */
-} Run;
+} BoxRange;
 
 typedef struct Bins {
     Box4 bounds[3][MAX_BINS];
@@ -43,12 +43,12 @@ typedef struct Split {
 } Split;
 
 typedef struct Subtree {
-    Run run;
+    BoxRange run;
     int depth;
     BvhRef *ref_out;
 } Subtree;
 
-typedef struct Builder {
+typedef struct BvhBuilder {
     BvhBox *boxes;
     BvhNode *nodes;
     uint32_t leaf_size;
@@ -56,7 +56,7 @@ typedef struct Builder {
     uint32_t subtree_size; /* runs this small are put off, to be built in parallel */
     size_t subtree_count;
     Subtree subtrees[MAX_SUBTREES];
-} Builder;
+} BvhBuilder;
 
 static Box4 box4_empty(void) {
     return (Box4){float4_splat(INFINITY), float4_splat(-INFINITY)};
@@ -78,17 +78,17 @@ static Box4 box4_load(const BvhBox *box) {
     return loaded;
 }
 
-static void run_add(Run *run, Box4 box) {
+static void range_add(BoxRange *run, Box4 box) {
     const Float4 center = box.min + box.max;
     run->bounds = box4_union(run->bounds, box);
     run->centers = box4_union(run->centers, (Box4){center, center});
     run->count++;
 }
 
-static Run run_measure(const BvhBox *boxes, uint32_t first, uint32_t count) {
-    Run run = {first, 0, box4_empty(), box4_empty()};
+static BoxRange range_measure(const BvhBox *boxes, uint32_t first, uint32_t count) {
+    BoxRange run = {first, 0, box4_empty(), box4_empty()};
     for (uint32_t i = 0; i < count; i++)
-        run_add(&run, box4_load(&boxes[first + i]));
+        range_add(&run, box4_load(&boxes[first + i]));
     return run;
 }
 
@@ -164,19 +164,20 @@ static Split cheapest_split(const Bins *bins, int bin_count, uint32_t leaf_size)
     return best;
 }
 
-static void partition(BvhBox *boxes, Run run, const Binning *binning, Split split, Run *left_out, Run *right_out) {
-    Run left = {run.first, 0, box4_empty(), box4_empty()};
-    Run right = left;
+static void partition(BvhBox *boxes, BoxRange run, const Binning *binning, Split split, BoxRange *left_out,
+                      BoxRange *right_out) {
+    BoxRange left = {run.first, 0, box4_empty(), box4_empty()};
+    BoxRange right = left;
     BvhBox *low = boxes + run.first;
     BvhBox *high = low + run.count;
     while (low < high) {
         const BvhBox entry = *low;
         const Box4 box = box4_load(low);
         if (bins_of(binning, box)[split.axis] < split.first_right_bin) {
-            run_add(&left, box);
+            range_add(&left, box);
             low++;
         } else {
-            run_add(&right, box);
+            range_add(&right, box);
             *low = *--high;
             *high = entry;
         }
@@ -186,7 +187,8 @@ static void partition(BvhBox *boxes, Run run, const Binning *binning, Split spli
     *right_out = right;
 }
 
-static void split_run(const Builder *builder, Run run, int depth, Pool *pool, Run *left_out, Run *right_out) {
+static void split_range(const BvhBuilder *builder, BoxRange run, int depth, Pool *pool, BoxRange *left_out,
+                        BoxRange *right_out) {
     const int bin_count = (int)min_size(MAX_BINS, 4 + run.count / 8);
     const Float4 extent = run.centers.max - run.centers.min;
     const Float4 scale = float4_select(extent > 1e-30F, (float)bin_count * 0.9999F / extent, float4_splat(0));
@@ -201,13 +203,13 @@ static void split_run(const Builder *builder, Run run, int depth, Pool *pool, Ru
         partition(builder->boxes, run, &binning, split, left_out, right_out);
     } else {
         const uint32_t half = run.count / 2;
-        *left_out = run_measure(builder->boxes, run.first, half);
-        *right_out = run_measure(builder->boxes, run.first + half, run.count - half);
+        *left_out = range_measure(builder->boxes, run.first, half);
+        *right_out = range_measure(builder->boxes, run.first + half, run.count - half);
     }
 }
 
 /* The child most worth splitting, or -1 if all are leaves. */
-static int largest_child(const Run *children, int count, uint32_t leaf_size) {
+static int largest_child(const BoxRange *children, int count, uint32_t leaf_size) {
     int largest = -1;
     for (int i = 0; i < count; i++)
         if (children[i].count > leaf_size &&
@@ -223,7 +225,7 @@ static Box4 box4_padded(Box4 box) {
 }
 
 /* `pool` is NULL inside a subtree. */
-static void build(Builder *builder, Subtree tree, Pool *pool) {
+static void build(BvhBuilder *builder, Subtree tree, Pool *pool) {
     if (tree.run.count <= builder->leaf_size) {
         *tree.ref_out = bvh_leaf(tree.run.first, tree.run.count);
         return;
@@ -232,13 +234,13 @@ static void build(Builder *builder, Subtree tree, Pool *pool) {
         builder->subtrees[builder->subtree_count++] = tree;
         return;
     }
-    Run children[BVH_WIDTH] = {tree.run};
+    BoxRange children[BVH_WIDTH] = {tree.run};
     int count = 1;
     for (; count < BVH_WIDTH; count++) {
         const int largest = largest_child(children, count, builder->leaf_size);
         if (largest < 0)
             break;
-        split_run(builder, children[largest], tree.depth, pool, &children[largest], &children[count]);
+        split_range(builder, children[largest], tree.depth, pool, &children[largest], &children[count]);
     }
     *tree.ref_out = atomic_fetch_add(&builder->node_count, 1);
     BvhNode *node = &builder->nodes[*tree.ref_out];
@@ -255,7 +257,7 @@ static void build(Builder *builder, Subtree tree, Pool *pool) {
 }
 
 static void build_subtree_task(void *context, size_t index) {
-    Builder *builder = context;
+    BvhBuilder *builder = context;
     build(builder, builder->subtrees[index], NULL);
 }
 
@@ -268,9 +270,9 @@ Bvh bvh_build(BvhBox *boxes, size_t box_count, uint32_t leaf_size, BvhNode *node
     Bvh bvh = {nodes, 0, BVH_NONE};
     if (box_count == 0)
         return bvh;
-    Builder builder = {.boxes = boxes, .nodes = nodes, .leaf_size = leaf_size};
+    BvhBuilder builder = {.boxes = boxes, .nodes = nodes, .leaf_size = leaf_size};
     builder.subtree_size = (uint32_t)max_size(1024, box_count / (8 * (size_t)pool_threads(pool)));
-    build(&builder, (Subtree){run_measure(boxes, 0, (uint32_t)box_count), 0, &bvh.root}, pool);
+    build(&builder, (Subtree){range_measure(boxes, 0, (uint32_t)box_count), 0, &bvh.root}, pool);
     pool_run(pool, builder.subtree_count, build_subtree_task, &builder);
     bvh.node_count = atomic_load(&builder.node_count);
     return bvh;

@@ -32,12 +32,12 @@ const Kernel *kernel_find(KernelKind kind) {
     return best;
 }
 
-Hit kernel_nearest_one(const Kernel *kernel, const World *world, Ray ray) {
+Hit kernel_nearest_one(const Kernel *kernel, const Tlas *tlas, Ray ray) {
     RayBatch batch;
     batch.count = 0;
     batch.triangle[0] = 0;
     batch.u[0] = batch.v[0] = 0;
     ray_batch_add(&batch, ray);
-    kernel->nearest(world, &batch);
+    kernel->nearest(tlas, &batch);
     return ray_batch_hit(&batch, 0);
 }

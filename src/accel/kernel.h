@@ -1,9 +1,9 @@
 /* Finds what rays hit. The source in kernel/ is compiled once for each instruction set; pick a kernel once and keep
- * it. Any number of threads may trace a world that is not being built. */
+ * it. Any number of threads may trace a TLAS that is not being built. */
 #pragma once
 
 #include "accel/ray.h"
-#include "accel/world.h"
+#include "accel/tlas.h"
 
 typedef enum KernelKind {
     KERNEL_AUTO,
@@ -15,7 +15,7 @@ typedef enum KernelKind {
     KERNEL_KIND_COUNT
 } KernelKind;
 
-typedef void KernelQuery(const World *world, RayBatch *batch);
+typedef void KernelQuery(const Tlas *tlas, RayBatch *batch);
 
 typedef struct Kernel {
     KernelKind kind;
@@ -30,4 +30,4 @@ extern const char *const KERNEL_NAMES[];
 const Kernel *kernel_find(KernelKind kind);
 
 /* For a ray that depends on the one before. It costs several of a full batch's. */
-Hit kernel_nearest_one(const Kernel *kernel, const World *world, Ray ray);
+Hit kernel_nearest_one(const Kernel *kernel, const Tlas *tlas, Ray ray);

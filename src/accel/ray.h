@@ -9,11 +9,11 @@
 enum { RAY_BATCH_SIZE = 64 };
 
 #define NO_INSTANCE UINT32_MAX
-#define RAY_ENDLESS 1e30F
+#define RAY_T_MAX 1e30F
 
 typedef struct Ray {
     Vec3 origin, direction;
-    float reach; /* hits count between 0 and this, in lengths of `direction` */
+    float t_max; /* hits count between 0 and this, in lengths of `direction` */
 } Ray;
 
 typedef struct Hit {
@@ -41,7 +41,7 @@ static inline void ray_batch_add(RayBatch *batch, Ray ray) {
     batch->direction[0][i] = ray.direction.x;
     batch->direction[1][i] = ray.direction.y;
     batch->direction[2][i] = ray.direction.z;
-    batch->distance[i] = ray.reach;
+    batch->distance[i] = ray.t_max;
 }
 
 static inline Hit ray_batch_hit(const RayBatch *batch, size_t i) {

@@ -1,33 +1,34 @@
 /* `raytty bake`, and the baked light of the other commands that have no screen. */
-#include "app/oven.h"
+#include "app/bake_job.h"
 
 #include "base/clock.h"
 
-static LightStore *bake_subject(const Context *context, const Subject *subject, OvenReport *report_out, Error *error) {
-    if (subject->workbench) {
-        error_format(error, "%s is a 2D scene, which has nothing to bake", subject->name);
+static LightStore *bake_subject(const Context *context, const Document *document, OvenReport *report_out,
+                                Error *error) {
+    if (document->workbench) {
+        error_format(error, "%s is a 2D scene, which has nothing to bake", document->name);
         return NULL;
     }
-    if (!bake_holds_all(&subject->stage))
+    if (!bake_holds_all(&document->world))
         print_warning(BAKE_TOO_LARGE);
-    return oven_bake_aloud(&subject->stage, context, report_out, error);
+    return bake_job_bake_aloud(&document->world, context, report_out, error);
 }
 
-bool light_aloud(const Context *context, Subject *subject, Error *error) {
-    if (light_mode_for(subject, context->options.light) != LIGHTING_BAKED)
+bool light_aloud(const Context *context, Document *document, Error *error) {
+    if (light_mode_for(document, context->options.light) != LIGHTING_BAKED)
         return true;
     OvenReport report;
-    subject->store = bake_subject(context, subject, &report, error);
-    if (subject->store && *report.trouble.message)
+    document->store = bake_subject(context, document, &report, error);
+    if (document->store && *report.trouble.message)
         print_warning(report.trouble.message);
-    return subject->store;
+    return document->store;
 }
 
 Status command_bake(const Context *context, Error *error) {
-    Subject *subject = load_aloud(context, error);
+    Document *document = load_aloud(context, error);
     const double began_s = clock_now_s();
     OvenReport report;
-    const LightStore *store = subject ? subject->store = bake_subject(context, subject, &report, error) : NULL;
+    const LightStore *store = document ? document->store = bake_subject(context, document, &report, error) : NULL;
     const bool ok = store && (!*report.trouble.message || FAIL(error, "%s", report.trouble.message));
     if (ok) {
         char path[PATH_MAX];
@@ -35,6 +36,6 @@ Status command_bake(const Context *context, Error *error) {
         printf("%s in %.1f s: %zu sites, %.1f MB, in %s\n", report.was_cached ? "found" : "baked",
                clock_now_s() - began_s, store->lights.count, (double)light_store_bytes(store) / 1e6, path);
     }
-    subject_free(subject);
+    document_free(document);
     return status_from(ok);
 }

@@ -1,7 +1,7 @@
 /* `raytty bench`: the live view's pipeline along the tour, with no terminal and no sleep. */
 #include <stdlib.h>
 
-#include "app/allowance.h"
+#include "app/byte_budget.h"
 #include "app/commands.h"
 #include "app/governor.h"
 #include "app/renderer.h"
@@ -17,7 +17,7 @@ static const double WARM_UP_S = 0.3;
 
 typedef struct Bench {
     const Options *options;
-    Subject *subject;
+    Document *document;
     Renderer renderer, reference;
     Governor governor;
     Stats stats;
@@ -28,7 +28,7 @@ typedef struct Bench {
 } Bench;
 
 static Viewpoint viewpoint_at(const Bench *bench, double time_s) {
-    return (Viewpoint){camera_tour(&bench->subject->scene.camera, time_s, true), time_s, time_s};
+    return (Viewpoint){camera_tour(&bench->document->scene.camera, time_s, true), time_s, time_s};
 }
 
 static FrameStats run_frame(Bench *bench, double time_s) {
@@ -40,7 +40,7 @@ static FrameStats run_frame(Bench *bench, double time_s) {
                               ? renderer_fixed_budget(renderer, options->rays)
                               : governor_budget(&bench->governor, image_area(&renderer->picture), period_s, start_s);
     FrameStats frame = {.time_s = time_s};
-    frame.sampled = renderer_sample(renderer, bench->subject, viewpoint_at(bench, time_s), options->sampling, budget);
+    frame.sampled = renderer_sample(renderer, bench->document, viewpoint_at(bench, time_s), options->sampling, budget);
     const double sampled_s = clock_now_s();
     renderer_develop(renderer, options->overlay);
     if (!options->pixels.columns) {
@@ -56,7 +56,7 @@ static FrameStats run_frame(Bench *bench, double time_s) {
 }
 
 static void check_frame(Bench *bench, double time_s) {
-    renderer_sample(&bench->reference, bench->subject, viewpoint_at(bench, time_s),
+    renderer_sample(&bench->reference, bench->document, viewpoint_at(bench, time_s),
                     (Sampling){.kind = SAMPLER_FULL, .samples = 1}, (Budget){0});
     renderer_develop(&bench->reference, false);
     bench->distance2 += image_mean_distance2(&bench->renderer.picture, &bench->reference.picture);
@@ -64,7 +64,7 @@ static void check_frame(Bench *bench, double time_s) {
 }
 
 static double time_of(const Bench *bench, long clip, long frame) {
-    const double clip_start_s = subject_tour_length_s(bench->subject) * (double)clip / (double)bench->clips;
+    const double clip_start_s = document_tour_length_s(bench->document) * (double)clip / (double)bench->clips;
     return clip_start_s + (double)(bench->options->start + frame) / bench->options->fps;
 }
 
@@ -116,9 +116,9 @@ static void print_results(const Bench *bench, const Context *context) {
     qsort(bench->durations_s, count, sizeof(double), compare_durations);
     const double p95_s = bench->durations_s[(size_t)ceil(0.95 * frames) - 1];
     Report report = {.json = bench->options->json};
-    report_text(&report, "scene", bench->subject->name);
+    report_text(&report, "scene", bench->document->name);
     report_text(&report, "sampler", SAMPLER_NAMES[bench->options->sampling.kind]);
-    report_text(&report, "light", LIGHT_MODE_NAMES[light_mode_for(bench->subject, bench->options->light)]);
+    report_text(&report, "light", LIGHT_MODE_NAMES[light_mode_for(bench->document, bench->options->light)]);
     report_text(&report, "kernel", KERNEL_NAMES[context->kernel->kind]);
     report_number(&report, "threads", pool_threads(context->pool), 0);
     report_number(&report, "width", bench->renderer.picture.width, 0);
@@ -145,20 +145,20 @@ static bool prepare(Bench *bench, Pool *pool, Error *error) {
     const CellStyle style = style_chosen(options->style, (CellStyle){GLYPHS_BLOCKS, COLOR_TRUE});
     if (!renderer_init(&bench->renderer, points.columns, points.rows, pool, error) ||
         !renderer_init(&bench->reference, points.columns, points.rows, pool, error) ||
-        !renderer_suit(&bench->renderer, bench->subject, false, error) ||
-        !renderer_suit(&bench->reference, bench->subject, false, error) ||
+        !renderer_suit(&bench->renderer, bench->document, false, error) ||
+        !renderer_suit(&bench->reference, bench->document, false, error) ||
         (!options->pixels.columns && !renderer_set_style(&bench->renderer, style, options->cell_shape, error)))
         return false;
-    renderer_set_light(&bench->renderer, options->light, bench->subject->store, 0);
-    renderer_set_light(&bench->reference, options->light, bench->subject->store, 0);
+    renderer_set_light(&bench->renderer, options->light, bench->document->store, 0);
+    renderer_set_light(&bench->reference, options->light, bench->document->store, 0);
     bench->reference.point_aspect = bench->renderer.point_aspect;
     return stats_open(&bench->stats, options->stats, error);
 }
 
 Status command_bench(const Context *context, Error *error) {
     Bench bench = {.options = &context->options, .governor = governor_start()};
-    bench.subject = load_aloud(context, error);
-    bool ok = bench.subject && light_aloud(context, bench.subject, error) && prepare(&bench, context->pool, error);
+    bench.document = load_aloud(context, error);
+    bool ok = bench.document && light_aloud(context, bench.document, error) && prepare(&bench, context->pool, error);
     if (ok)
         warm_up(&bench);
     ok = ok && run_clips(&bench, error);
@@ -167,6 +167,6 @@ Status command_bench(const Context *context, Error *error) {
     stats_close(&bench.stats);
     renderer_free(&bench.renderer);
     renderer_free(&bench.reference);
-    subject_free(bench.subject);
+    document_free(bench.document);
     return status_from(ok);
 }

@@ -16,7 +16,7 @@ typedef struct Examination {
 } Examination;
 
 static bool examine(const Options *options, Examination *found, Error *error) {
-    *found = (Examination){.probe.surroundings = surroundings_read(), .round_trip_s = HUGE_VAL};
+    *found = (Examination){.probe.environment = environment_read(), .round_trip_s = HUGE_VAL};
     if (!terminal_is_present())
         return true;
     Terminal terminal;
@@ -43,28 +43,29 @@ static void print_finding(const char *topic, const char *finding, const char *re
     printf("%-*s%s: %s\n%*sto override: %s\n", CARD_LABEL, topic, safe[0], safe[1], CARD_LABEL, "", option);
 }
 
-static void print_identity(const Examination *found, const Findings *findings) {
+static void print_identity(const Examination *found, const Capabilities *capabilities) {
     const Probe *probe = &found->probe;
     char reason[200];
     snprintf(reason, sizeof reason, "XTVERSION is '%s', DA2 is '%s'%s", probe->version, probe->attributes,
              found->asked ? "" : " (not asked)");
-    print_finding("terminal", findings->name ? findings->name : "not one with known traits", reason, "--no-queries");
+    print_finding("terminal", capabilities->name ? capabilities->name : "not one with known traits", reason,
+                  "--no-queries");
     snprintf(reason, sizeof reason, "%sTERM is '%s'",
              !*found->terminfo.name        ? "standard output is not a terminal; "
-             : found->terminfo.is_stand_in ? "a stand-in, as "
+             : found->terminfo.is_fallback ? "a stand-in, as "
                                            : "",
-             probe->surroundings.term);
+             probe->environment.term);
     print_finding("terminfo", *found->terminfo.name ? found->terminfo.name : "not read", reason, "set TERM");
 }
 
-static void print_link(const Examination *found, const Findings *findings) {
+static void print_link(const Examination *found, const Capabilities *capabilities) {
     const bool answers = isfinite(found->round_trip_s);
-    const bool remote = found->probe.surroundings.remote;
+    const bool remote = found->probe.environment.remote;
     char reason[200];
     snprintf(reason, sizeof reason, "%s; the login is %s",
-             !answers          ? "no acknowledgements"
-             : findings->relay ? "acknowledgements stop short of the terminal"
-                               : "the terminal acknowledges",
+             !answers              ? "no acknowledgements"
+             : capabilities->relay ? "acknowledgements stop short of the terminal"
+                                   : "the terminal acknowledges",
              remote ? "remote" : "local");
     char finding[64];
     if (probe_needs_fixed_rate(&found->probe, answers))
@@ -138,12 +139,12 @@ Status command_doctor(const Context *context, Error *error) {
     Examination found;
     if (!examine(&context->options, &found, error))
         return STATUS_FAILED;
-    const Findings findings = probe_findings(&found.probe);
-    print_identity(&found, &findings);
-    print_finding("colours", COLOR_NAMES[findings.style.color], findings.color_reason, "--color");
-    print_finding("glyphs", GLYPH_NAMES[findings.style.glyphs], findings.glyphs_reason, "--glyphs");
-    print_finding("sync", findings.synchronizes ? "on" : "off", findings.synchronizes_reason, "--sync");
-    print_link(&found, &findings);
+    const Capabilities capabilities = probe_capabilities(&found.probe);
+    print_identity(&found, &capabilities);
+    print_finding("colours", COLOR_NAMES[capabilities.style.color], capabilities.color_reason, "--color");
+    print_finding("glyphs", GLYPH_NAMES[capabilities.style.glyphs], capabilities.glyphs_reason, "--glyphs");
+    print_finding("sync", capabilities.synchronizes ? "on" : "off", capabilities.synchronizes_reason, "--sync");
+    print_link(&found, &capabilities);
     print_finding("cell shape", "1:2", "assumed, as terminals often report false sizes", "--cell-shape 1:2.2");
-    return status_from(print_card(style_chosen(context->options.style, findings.style), error));
+    return status_from(print_card(style_chosen(context->options.style, capabilities.style), error));
 }

@@ -6,31 +6,31 @@
 #include "app/commands.h"
 #include "app/report.h"
 
-typedef struct Names {
+typedef struct NameList {
     Lookup seen;
     ARRAY_OF(const char *) list;
-} Names;
+} NameList;
 
-typedef struct Census {
+typedef struct ModelCounts {
     size_t shapes[SHAPE_MESH + 1];
     size_t triangles, triangles_drawn, points, lights, material_count;
     size_t lines, solids; /* of a 2D scene */
     bool vertex_colors, animated;
-    Names parts, materials;
-    Survey survey;
-} Census;
+    NameList parts, materials;
+    SceneBounds survey;
+} ModelCounts;
 
-static bool add_name(Names *names, const char *name) {
+static bool add_name(NameList *names, const char *name) {
     return !name || lookup_find(&names->seen, span_of(name)) != LOOKUP_NONE ||
            (lookup_add(&names->seen, span_of(name), 0) && ARRAY_PUSH(names->list, name));
 }
 
-static void names_free(Names *names) {
+static void names_free(NameList *names) {
     lookup_free(&names->seen);
     free(names->list.items);
 }
 
-static bool count_objects(const Scene *scene, const Contents *contents, bool counts_meshes_once, Census *census) {
+static bool count_objects(const Scene *scene, const Contents *contents, bool counts_meshes_once, ModelCounts *census) {
     bool *seen = calloc(scene->meshes.count + 1, sizeof *seen);
     bool ok = seen;
     for (size_t i = 0; ok && i < contents->objects.count; i++) {
@@ -44,8 +44,8 @@ static bool count_objects(const Scene *scene, const Contents *contents, bool cou
         census->triangles_drawn += mesh->triangles.count;
         census->points += mesh_is_cloud(mesh) ? mesh->positions.count : 0;
         census->vertex_colors |= mesh->has_colors;
-        for (uint32_t k = 0; ok && !seen[object->mesh] && k < 2 * object->piece_count; k++)
-            ok = add_name(&census->parts, object->pieces[k / 2].names[k % 2]);
+        for (uint32_t k = 0; ok && !seen[object->mesh] && k < 2 * object->submesh_count; k++)
+            ok = add_name(&census->parts, object->submeshes[k / 2].names[k % 2]);
         seen[object->mesh] = true;
     }
     free(seen);
@@ -53,20 +53,20 @@ static bool count_objects(const Scene *scene, const Contents *contents, bool cou
 }
 
 /* A model is counted without the studio round it. */
-static bool take_census(const Subject *subject, Census *census) {
-    const Scene *scene = &subject->scene;
-    const Model *model = &subject->studio.model;
-    const Contents *contents = subject->kind == SUBJECT_MODEL ? &model->contents : &scene->contents;
+static bool take_census(const Document *document, ModelCounts *census) {
+    const Scene *scene = &document->scene;
+    const Model *model = &document->studio.model;
+    const Contents *contents = document->kind == DOCUMENT_MODEL ? &model->contents : &scene->contents;
     bool ok = count_objects(scene, contents, model->counts_meshes_once, census) &&
-              survey_take(scene, contents, &census->survey);
+              scene_bounds_measure(scene, contents, &census->survey);
     census->lights = contents->lights.count + model->area_lights;
-    for (size_t i = 0; subject->workbench && i < subject->workbench->setup.optics.count; i++) {
-        const Optic *optic = &subject->workbench->setup.optics.items[i];
+    for (size_t i = 0; document->workbench && i < document->workbench->setup.optics.count; i++) {
+        const Optic *optic = &document->workbench->setup.optics.items[i];
         census->lights += optic_is_emitter(optic);
         census->solids += optic_is_solid(optic);
         census->lines += optic->kind == OPTIC_LINE || optic->kind == OPTIC_ARC;
     }
-    if (subject->kind == SUBJECT_MODEL) /* whose only quads are its area lights */
+    if (document->kind == DOCUMENT_MODEL) /* whose only quads are its area lights */
         census->shapes[SHAPE_QUAD] = 0;
     for (size_t i = 0; i < contents->lights.count; i++)
         census->shapes[SHAPE_SPHERE] -= contents->lights.items[i].radius > 0; /* its bulb is part of the light */
@@ -79,20 +79,20 @@ static bool take_census(const Subject *subject, Census *census) {
     return ok;
 }
 
-static void report_corner(Report *report, const char *key, const Survey *survey, Vec3 corner) {
+static void report_corner(Report *report, const char *key, const SceneBounds *survey, Vec3 corner) {
     const double *origin = survey->origin;
     report_point(report, key,
                  (double[]){origin[0] + (double)corner.x, origin[1] + (double)corner.y, origin[2] + (double)corner.z},
-                 (double)vec3_magnitude(bounds_size(survey->whole)));
+                 (double)vec3_max_abs(bounds_size(survey->whole)));
 }
 
-static void print_census(const Subject *subject, const Census *census, bool json) {
+static void print_census(const Document *document, const ModelCounts *census, bool json) {
     static const char *const SHAPE_KEYS[] = {"spheres", "planes", "quads", "boxes", "cylinders", "meshes"};
-    const Scene *scene = &subject->scene;
+    const Scene *scene = &document->scene;
     Report report = {.json = json};
-    report_text(&report, "scene", subject->name);
-    report_number(&report, "dimensions", subject->workbench ? 2 : 3, 0);
-    if (subject->workbench) {
+    report_text(&report, "scene", document->name);
+    report_number(&report, "dimensions", document->workbench ? 2 : 3, 0);
+    if (document->workbench) {
         report_number(&report, "lines", (double)census->lines, 0);
         report_number(&report, "solids", (double)census->solids, 0);
     }
@@ -108,8 +108,8 @@ static void print_census(const Subject *subject, const Census *census, bool json
     report_flag(&report, "vertex_colors", census->vertex_colors);
     report_flag(&report, "animated", census->animated);
     report_number(&report, "triangles_drawn", (double)census->triangles_drawn, 0);
-    report_number(&report, "tour_s", subject_tour_length_s(subject), 1);
-    report_text(&report, "up", UP_NAMES[subject->kind == SUBJECT_MODEL ? subject->studio.up : UP_Y]);
+    report_number(&report, "tour_s", document_tour_length_s(document), 1);
+    report_text(&report, "up", UP_NAMES[document->kind == DOCUMENT_MODEL ? document->studio.up : UP_Y]);
     report_corner(&report, "bounds_min", &census->survey, census->survey.whole.min);
     report_corner(&report, "bounds_max", &census->survey, census->survey.whole.max);
     report_list(&report, "material_names", census->materials.list.items, census->materials.list.count);
@@ -121,14 +121,14 @@ static void print_census(const Subject *subject, const Census *census, bool json
 Status command_info(const Context *context, Error *error) {
     Request request = request_for(context, context->options.scene);
     request.kernel = NULL;
-    Subject *subject = subject_load(request, error);
-    Census census = {0};
-    const bool ok = subject && (take_census(subject, &census) || FAIL_MEMORY(error));
+    Document *document = document_load(request, error);
+    ModelCounts census = {0};
+    const bool ok = document && (take_census(document, &census) || FAIL_MEMORY(error));
     if (ok)
-        print_census(subject, &census, context->options.json);
+        print_census(document, &census, context->options.json);
     names_free(&census.parts);
     names_free(&census.materials);
-    subject_free(subject);
+    document_free(document);
     return status_from(ok);
 }
 

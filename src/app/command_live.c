@@ -47,7 +47,7 @@ static bool work(Live *live, double *wake_s_out, Error *error) {
     if (live->needs_reset || (!live->is_prepared && !live_wants_frame(live, now_s)))
         return true;
     /* A frame that has waited long for the link is out of date. It is made anew, but only once it can go. */
-    if (live->is_prepared && now_s > live->next_frame_s + 2 * live->allowance.period_s && live_can_send(live, now_s))
+    if (live->is_prepared && now_s > live->next_frame_s + 2 * live->byte_budget.period_s && live_can_send(live, now_s))
         live->is_prepared = false;
     if (!live->is_prepared && now_s >= live->next_frame_s) {
         live_prepare_frame(live, now_s);
@@ -56,7 +56,7 @@ static bool work(Live *live, double *wake_s_out, Error *error) {
     }
     if (live->is_prepared && live_can_send(live, now_s))
         live_send_frame(live);
-    *wake_s_out = live->is_prepared ? now_s + live->allowance.period_s : live->next_frame_s;
+    *wake_s_out = live->is_prepared ? now_s + live->byte_budget.period_s : live->next_frame_s;
     return true;
 }
 
@@ -150,7 +150,7 @@ Status command_live(const Context *context, Error *error) {
     live_drop_light(live);
     stats_close(&live->stats);
     renderer_free(&live->renderer);
-    subject_free(live->subject);
+    document_free(live->document);
     free(live->lab.original.points);
     free(live);
     if (ending_signal && !context->options.kiosk) /* SIGQUIT would call the system's crash reporter */

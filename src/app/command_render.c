@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "app/allowance.h"
+#include "app/byte_budget.h"
 #include "app/commands.h"
 #include "app/output.h"
 #include "app/progress_bar.h"
@@ -30,7 +30,7 @@ typedef struct Render {
     Format format;
     bool file_a_frame;
     long frames;
-    Subject *subject;
+    Document *document;
     Renderer renderer;
     Recorder recorder;
     Stats stats;
@@ -106,10 +106,10 @@ static CellStyle choose_style(const Render *render) {
     if (render->format == FORMAT_TXT)
         chosen.color = COLOR_MONO;
     if (!options->output) {
-        const Probe probe = {.surroundings = surroundings_read()};
+        const Probe probe = {.environment = environment_read()};
         if (isatty(STDOUT_FILENO))
-            automatic = probe_findings(&probe).style;
-        if (probe.surroundings.no_color || (isatty(STDOUT_FILENO) && !terminal_is_present()))
+            automatic = probe_capabilities(&probe).style;
+        if (probe.environment.no_color || (isatty(STDOUT_FILENO) && !terminal_is_present()))
             automatic.color = COLOR_MONO;
     }
     return style_chosen(chosen, automatic);
@@ -124,9 +124,9 @@ static bool prepare_renderer(Render *render, Pool *pool, Error *error) {
     const Size points =
         is_image && options->pixels.columns ? options->pixels : points_of_cells(cells_chosen(options, cells));
     if (!renderer_init(&render->renderer, points.columns, points.rows, pool, error) ||
-        !renderer_suit(&render->renderer, render->subject, true, error))
+        !renderer_suit(&render->renderer, render->document, true, error))
         return false;
-    renderer_set_light(&render->renderer, options->light, render->subject->store, 0);
+    renderer_set_light(&render->renderer, options->light, render->document->store, 0);
     render->renderer.shot.tone_mapped = render->format != FORMAT_PFM;
     return is_image || renderer_set_style(&render->renderer, choose_style(render), options->cell_shape, error);
 }
@@ -135,7 +135,7 @@ static bool prepare_renderer(Render *render, Pool *pool, Error *error) {
 static SampleReport settle(Render *render, long index, Viewpoint viewpoint) {
     Renderer *renderer = &render->renderer;
     const Sampling start = {.kind = SAMPLER_UNIFORM, .samples = render->options->sampling.samples};
-    renderer_sample(renderer, render->subject, viewpoint, start, (Budget){1, HUGE_VAL});
+    renderer_sample(renderer, render->document, viewpoint, start, (Budget){1, HUGE_VAL});
     SampleReport report = {0};
     while (!renderer_is_settled(renderer) && !ending_signal) {
         show_progress(render, index, renderer_share_settled(renderer));
@@ -147,7 +147,7 @@ static SampleReport settle(Render *render, long index, Viewpoint viewpoint) {
 static SampleReport make_picture(Render *render, long index, double time_s) {
     const Options *options = render->options;
     Renderer *renderer = &render->renderer;
-    const Camera *camera = &render->subject->scene.camera;
+    const Camera *camera = &render->document->scene.camera;
     const Viewpoint viewpoint = {options->tour ? camera_tour(camera, time_s, false) : camera->start, time_s,
                                  options->tour ? time_s : 0};
     const Sampling sampling = options->sampling;
@@ -159,7 +159,7 @@ static SampleReport make_picture(Render *render, long index, double time_s) {
     const Budget budget = renderer_fixed_budget(renderer, options->rays > 0 ? options->rays
                                                           : by_threshold    ? 2
                                                                             : SHOWING_SHARE);
-    return renderer_sample(renderer, render->subject, viewpoint, sampling, budget);
+    return renderer_sample(renderer, render->document, viewpoint, sampling, budget);
 }
 
 /* The first frame is whole, so that it can stand for the cast as a poster. */
@@ -172,7 +172,7 @@ static bool write_cast_frame(Render *render, long index, size_t *bytes_out, Erro
         return false;
     const double cap = options->bandwidth > 0 ? options->bandwidth : recorder_default_rate(&render->recorder);
     const size_t allowed = bytes_under_cap(cap, 1 / options->fps);
-    const bool is_still = index == 0 || !(options->tour || render->subject->stage.moves);
+    const bool is_still = index == 0 || !(options->tour || render->document->world.moves);
     encoder_begin(&renderer->encoder, &renderer->fitter);
     const size_t budget = index == 0 ? SIZE_MAX : allowed - min_size(allowed, CAST_FRAME_OVERHEAD);
     const Span changes =
@@ -219,11 +219,11 @@ Status command_render(const Context *context, Error *error) {
     Render render = {.options = options, .frames = options->frames ? options->frames : 1};
     if (!choose_format(&render, error))
         return STATUS_USAGE;
-    render.subject = load_aloud(context, error);
-    bool ok = render.subject && light_aloud(context, render.subject, error) &&
+    render.document = load_aloud(context, error);
+    bool ok = render.document && light_aloud(context, render.document, error) &&
               prepare_renderer(&render, context->pool, error) && stats_open(&render.stats, options->stats, error);
     if (ok && render.format == FORMAT_CAST && !options->frames && options->tour)
-        render.frames = lrint(fmax(1, subject_tour_length_s(render.subject) * options->fps));
+        render.frames = lrint(fmax(1, document_tour_length_s(render.document) * options->fps));
     if (options->output)
         catch_signals();
     render.bar = progress_bar_start();
@@ -233,7 +233,7 @@ Status command_render(const Context *context, Error *error) {
     recorder_finish(&render.recorder, 0, NULL);
     stats_close(&render.stats);
     renderer_free(&render.renderer);
-    subject_free(render.subject);
+    document_free(render.document);
     if (ending_signal)
         signals_die(ending_signal);
     return status_from(ok);

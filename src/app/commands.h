@@ -1,9 +1,9 @@
 /* The commands. Each leaves the printing of its error to app_main. */
 #pragma once
 
+#include "app/document.h"
 #include "app/note.h"
 #include "app/options.h"
-#include "app/subject.h"
 
 /* What every command may use. */
 typedef struct Context {
@@ -30,15 +30,15 @@ static inline Request request_for(const Context *context, const char *name) {
 }
 
 /* For a command that has no screen. It prints any warnings. */
-static inline Subject *load_aloud(const Context *context, Error *error) {
-    Subject *subject = subject_load(request_for(context, context->options.scene), error);
-    if (subject)
-        subject_print_warnings(subject);
-    return subject;
+static inline Document *load_aloud(const Context *context, Error *error) {
+    Document *document = document_load(request_for(context, context->options.scene), error);
+    if (document)
+        document_print_warnings(document);
+    return document;
 }
 
 /* Likewise. It gives the subject its baked light, if that is the kind to use. */
-bool light_aloud(const Context *context, Subject *subject, Error *error);
+bool light_aloud(const Context *context, Document *document, Error *error);
 
 static inline Status status_from(bool ok) {
     return ok ? STATUS_DONE : STATUS_FAILED;

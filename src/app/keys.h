@@ -1,7 +1,7 @@
 /* The live view's keys. One table drives both what they do and the help panel. */
 #pragma once
 
-#include "app/pilot.h"
+#include "app/camera_controller.h"
 #include "term/input.h"
 
 typedef enum Action {

@@ -12,8 +12,8 @@ enum { MOST_NUMBERS = 10000 };
 
 /* A kiosk keeps none, and so has none to ask about or to rescue. */
 bool lab_has_edits(const Live *live) {
-    return !live->context->options.kiosk && live->subject && live->subject->workbench &&
-           !editor_is_saved(&live->subject->workbench->editor);
+    return !live->context->options.kiosk && live->document && live->document->workbench &&
+           !editor_is_saved(&live->document->workbench->editor);
 }
 
 /* It is synced before it takes the old file's place, so that a power cut leaves one or the other. */
@@ -54,13 +54,13 @@ static bool write_new_scene(const Setup *setup, const char *stem, const char *la
 
 /* Where the scene's own folder cannot be written. */
 static bool write_anywhere(const Live *live, const char *label, char *path_out, Error *error) {
-    const Setup *setup = &live->subject->workbench->setup;
+    const Setup *setup = &live->document->workbench->setup;
     const char *const folders[] = {".", getenv("HOME"), "/tmp"};
-    bool ok = write_new_scene(setup, live->subject->name, label, path_out, error);
+    bool ok = write_new_scene(setup, live->document->name, label, path_out, error);
     for (size_t i = 0; !ok && i < COUNT_OF(folders); i++) {
         char stem[PATH_MAX];
         Error ignored;
-        snprintf(stem, sizeof stem, "%s/%s", folders[i] ? folders[i] : ".", path_name(live->subject->name));
+        snprintf(stem, sizeof stem, "%s/%s", folders[i] ? folders[i] : ".", path_name(live->document->name));
         ok = write_new_scene(setup, stem, label, path_out, &ignored);
     }
     return ok;
@@ -71,16 +71,16 @@ static bool write_anywhere(const Live *live, const char *label, char *path_out, 
 bool lab_save(Live *live) {
     if (!live_may_write(live))
         return false;
-    Subject *subject = live->subject;
+    Document *document = live->document;
     LabState *lab = &live->lab;
-    const bool is_own_file = !*lab->path && subject->kind == SUBJECT_SCENE_FILE;
-    const bool was_changed = is_own_file && (lab->file_has_changed || watch_differs(&lab->watch, subject->name));
+    const bool is_own_file = !*lab->path && document->kind == DOCUMENT_SCENE_FILE;
+    const bool was_changed = is_own_file && (lab->file_has_changed || watch_differs(&lab->watch, document->name));
     const bool is_new = lab->save_has_failed || was_changed || (!is_own_file && !*lab->path);
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s", *lab->path ? lab->path : subject->name);
+    snprintf(path, sizeof path, "%s", *lab->path ? lab->path : document->name);
     Error error;
     const bool ok =
-        is_new ? write_anywhere(live, "edited", path, &error) : write_scene(&subject->workbench->setup, path, &error);
+        is_new ? write_anywhere(live, "edited", path, &error) : write_scene(&document->workbench->setup, path, &error);
     lab->save_has_failed = !ok;
     if (!ok) {
         live_say(live, true, "not saved: %s; s again saves a copy", error.message);
@@ -90,7 +90,7 @@ bool lab_save(Live *live) {
         memcpy(lab->path, path, sizeof path);
     else if (is_own_file)
         live->watch = lab->watch = watch_start(path);
-    editor_mark_saved(&subject->workbench->editor);
+    editor_mark_saved(&document->workbench->editor);
     live->scene_error = (Error){""};
     live_say(live, false, "saved %s%s", path, was_changed ? ", as another program has changed the scene's file" : "");
     if (is_new)
@@ -113,11 +113,11 @@ void lab_begin(Live *live) {
     free(live->lab.original.points);
     live->lab = (LabState){.watch = live->watch};
     live->discards_edits = false;
-    const char *name = live->subject->name;
+    const char *name = live->document->name;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%.*s-recovered-1.scene",
              (int)(strlen(name) - (path_has_extension(name, ".scene") ? strlen(".scene") : 0)), name);
-    if (live->subject->workbench && !live->loading.is_reload && !live->context->options.kiosk &&
+    if (live->document->workbench && !live->loading.is_reload && !live->context->options.kiosk &&
         access(path, F_OK) == 0)
         live_say(live, true, "edits that were never saved are in %s", path);
 }

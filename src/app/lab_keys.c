@@ -8,7 +8,7 @@
 static const double SAME_GESTURE_S = 0.7; /* presses of one key that are nearer than this are undone together */
 
 static void reshape(Live *live, Action action, int direction) {
-    const Workbench *workbench = live->subject->workbench;
+    const Workbench *workbench = live->document->workbench;
     const Selection selection = workbench->editor.selection;
     const double notches = direction * (live->lab.steps_finely ? 0.1 : 1);
     const Xy step =
@@ -31,15 +31,15 @@ static void reshape(Live *live, Action action, int direction) {
 }
 
 static void select_next_point(Live *live) {
-    Editor *editor = &live->subject->workbench->editor;
-    const size_t count = editor->setup->optics.items[editor_subject(editor)].point_count;
+    Editor *editor = &live->document->workbench->editor;
+    const size_t count = editor->setup->optics.items[editor_target(editor)].point_count;
     editor->selection.point = (editor->selection.point + 1) % (count + 1);
     if (count == 0)
         live_say(live, false, "that key is for a line or a polygon");
 }
 
 static void step_history(Live *live, int direction) {
-    Editor *editor = &live->subject->workbench->editor;
+    Editor *editor = &live->document->workbench->editor;
     Error error;
     lab_finish_edit(live,
                     (direction > 0 ? editor_undo(editor) : editor_redo(editor)) ||
@@ -53,7 +53,7 @@ static void use_panel(Live *live, Action action, int direction) {
     const Field field = lab_field_in_focus(live);
     if (!lab_shows_fields(live)) {
         lab->hides_panel = false;
-        lab->shows_settings = live->subject->workbench->editor.selection.optic == NO_OPTIC;
+        lab->shows_settings = live->document->workbench->editor.selection.optic == NO_OPTIC;
     } else if (action == ACTION_LAB_PANEL) {
         lab->hides_panel = !lab->shows_settings;
         lab->shows_settings = false;
@@ -68,7 +68,7 @@ static void use_panel(Live *live, Action action, int direction) {
 }
 
 bool lab_act(Live *live, Action action, int direction) {
-    Workbench *workbench = live->subject->workbench;
+    Workbench *workbench = live->document->workbench;
     Error error;
     switch (action) {
     case ACTION_LAB_ACROSS:
@@ -117,7 +117,7 @@ static bool is_enter(KeyCode key) {
 static void key_while_adding(Live *live, KeyCode key) {
     LabState *lab = &live->lab;
     if (is_enter(key))
-        lab_add_ware(live);
+        lab_add_item(live);
     else if (key == PRESS_ESCAPE || key == 'q')
         lab->mode = LAB_EDITING;
     else if (key == PRESS_UP || key == PRESS_DOWN || key == '\t')

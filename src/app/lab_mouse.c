@@ -12,12 +12,12 @@ static Xy place_of(const Live *live, Mouse mouse) {
 /* The other buttons keep a selection, so that it can be turned from afar, where the angle is finer. */
 static void take_hold(Live *live, Mouse mouse) {
     LabState *lab = &live->lab;
-    Workbench *workbench = live->subject->workbench;
+    Workbench *workbench = live->document->workbench;
     Selection *selection = &workbench->editor.selection;
     const Mapping mapping = lab_mapping(live);
     lab->gripped = place_of(live, mouse);
     const Selection picked =
-        sketch_pick(&workbench->setup, &workbench->apparatus, *selection, lab->gripped, mapping_marker(&mapping));
+        sketch_pick(&workbench->setup, &workbench->optics, *selection, lab->gripped, mapping_marker(&mapping));
     if (mouse.button == 0 || selection->optic == NO_OPTIC)
         *selection = picked;
     free(lab->original.points);
@@ -39,9 +39,9 @@ static void drag(Live *live, Xy place) {
         return;
     const Xy before = xy_sub(lab->gripped, optic_center(&optic));
     const Xy now = xy_sub(place, optic_center(&optic));
-    const double slack = live->subject->workbench->viewport.width / 50; /* or a grip on the middle would be wild */
+    const double slack = live->document->workbench->viewport.width / 50; /* or a grip on the middle would be wild */
     if (lab->grip == GRIP_MOVE)
-        optic_move(&optic, live->subject->workbench->editor.selection.point,
+        optic_move(&optic, live->document->workbench->editor.selection.point,
                    xy_scale(xy_sub(now, before), lab->steps_finely ? 0.1 : 1), lab_grain(live));
     else if (lab->grip == GRIP_TURN)
         optic_turn(&optic, xy_degrees((Xy){xy_dot(before, now), xy_cross(before, now)}), lab_grain(live));

@@ -17,15 +17,15 @@ static const Button BUTTONS[] = {{"add", ACTION_LAB_ADD, 1},           {"duplica
                                  {"redo", ACTION_LAB_UNDO, -1},        {"panel", ACTION_LAB_PANEL, 1},
                                  {"outlines", ACTION_LAB_OUTLINES, 1}, {"save", ACTION_LAB_SAVE, 1}};
 
-typedef struct Fields {
+typedef struct FieldList {
     const Optic *optic;
     int count, focus;
     Field items[COUNT_OF(OPTIC_KINDS[0].fields)];
-} Fields;
+} FieldList;
 
-static Fields fields_shown(const Live *live) {
-    const Workbench *workbench = live->subject->workbench;
-    Fields fields = {.optic = &workbench->setup.optics.items[editor_subject(&workbench->editor)]};
+static FieldList fields_shown(const Live *live) {
+    const Workbench *workbench = live->document->workbench;
+    FieldList fields = {.optic = &workbench->setup.optics.items[editor_target(&workbench->editor)]};
     for (const Field *field = OPTIC_KINDS[fields.optic->kind].fields; *field; field++)
         if (optic_uses(fields.optic, *field))
             fields.items[fields.count++] = *field;
@@ -34,18 +34,18 @@ static Fields fields_shown(const Live *live) {
 }
 
 Field lab_field_in_focus(const Live *live) {
-    const Fields fields = fields_shown(live);
+    const FieldList fields = fields_shown(live);
     return fields.items[fields.focus];
 }
 
 void lab_step_focus(Live *live, int direction) {
-    const Fields fields = fields_shown(live);
+    const FieldList fields = fields_shown(live);
     live->lab.field = (fields.focus + fields.count + direction) % max_i(fields.count, 1);
 }
 
 bool lab_shows_fields(const Live *live) {
     return live->lab.shows_settings ||
-           (!live->lab.hides_panel && live->subject->workbench->editor.selection.optic != NO_OPTIC);
+           (!live->lab.hides_panel && live->document->workbench->editor.selection.optic != NO_OPTIC);
 }
 
 static void describe_field(const Optic *optic, Field field, const char *typed, char *row_out) {
@@ -77,7 +77,7 @@ void lab_compose_panel(const Live *live, Panel *panel) {
         length += (size_t)snprintf(panel->buttons + length, sizeof panel->buttons - length, " %s ", BUTTONS[i].label);
     if (!is_adding && !lab_shows_fields(live))
         return;
-    const Fields fields = fields_shown(live);
+    const FieldList fields = fields_shown(live);
     const CellGrid *grid = &live->renderer.encoder.shown;
     const int total = is_adding ? CATALOGUE_SIZE : fields.count;
     const int focus = is_adding ? lab->ware : fields.focus;
@@ -122,7 +122,7 @@ bool lab_panel_takes(Live *live, Mouse mouse) {
     if (lab->mode == LAB_ADDING) {
         lab->ware = wheel ? clamp_i(lab->ware - wheel, 0, CATALOGUE_SIZE - 1) : panel.first + row;
         if (!wheel)
-            lab_add_ware(live);
+            lab_add_item(live);
         return true;
     }
     lab->mode = LAB_EDITING;

@@ -1,7 +1,7 @@
 /* The three kinds of light, and the choice among them. */
 #pragma once
 
-#include "app/subject.h"
+#include "app/document.h"
 
 typedef enum LightMode { LIGHTING_AUTO, LIGHTING_DIRECT, LIGHTING_BAKED, LIGHTING_PATH } LightMode;
 
@@ -9,4 +9,4 @@ typedef enum LightMode { LIGHTING_AUTO, LIGHTING_DIRECT, LIGHTING_BAKED, LIGHTIN
 extern const char *const LIGHT_MODE_NAMES[];
 
 /* Never LIGHTING_AUTO. */
-LightMode light_mode_for(const Subject *subject, LightMode chosen);
+LightMode light_mode_for(const Document *document, LightMode chosen);

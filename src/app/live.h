@@ -3,15 +3,15 @@
  * and lab.h has the rest. All of it belongs to the frame thread. */
 #pragma once
 
-#include "app/allowance.h"
+#include "app/bake_job.h"
+#include "app/byte_budget.h"
+#include "app/camera_controller.h"
 #include "app/commands.h"
 #include "app/governor.h"
 #include "app/hud.h"
 #include "app/lab.h"
 #include "app/loader.h"
 #include "app/output.h"
-#include "app/oven.h"
-#include "app/pilot.h"
 #include "app/recorder.h"
 #include "app/renderer.h"
 #include "app/stats.h"
@@ -36,7 +36,7 @@ typedef struct Loading {
 typedef struct Illumination {
     LightMode chosen, mode;
     float stops;
-    Oven *oven; /* NULL unless a bake is under way */
+    BakeJob *bake_job; /* NULL unless a bake is under way */
     double fade_ends_s;
     float unbaked_share; /* in the last picture */
 } Illumination;
@@ -50,8 +50,8 @@ typedef struct Live {
     const Context *context;
     Terminal terminal;
     Renderer renderer;
-    Subject *subject; /* an empty one, until the first has loaded */
-    size_t turn;      /* of the one last asked for, among the scenes or files */
+    Document *document; /* an empty one, until the first has loaded */
+    size_t turn;        /* of the one last asked for, among the scenes or files */
     Loading loading;
     Watch watch;
     Illumination light;
@@ -62,7 +62,7 @@ typedef struct Live {
     bool has_failed;     /* and cannot go on; `scene_error` says why */
 
     /* What the user has set. */
-    Pilot pilot;
+    CameraController controller;
     Sampling sampling;
     CellStyle chosen_style;
     HudMode hud_mode;
@@ -80,7 +80,7 @@ typedef struct Live {
     bool is_resting;  /* nothing was left to do after the last frame */
     bool uses_curses;
     double next_frame_s, frame_began_s, frame_began_cpu_s;
-    Allowance allowance;
+    ByteBudget byte_budget;
     Governor governor;
     FrameCost cost;
     FrameStats frame;
@@ -126,7 +126,7 @@ bool live_describe_loading(const Live *live, double now_s, Error *text_out);
 void live_rearrange(Live *live, bool turns); /* to the next up axis, or else the next look */
 
 static inline bool live_awaits_first(const Live *live) {
-    return live->subject->kind == SUBJECT_EMPTY;
+    return live->document->kind == DOCUMENT_EMPTY;
 }
 
 /* picker.c. While it is open, it takes all input but q. */
@@ -156,7 +156,7 @@ bool lab_copy_subject(Live *live, Optic *copy_out);
 void lab_replace_subject(Live *live, Optic optic);
 void lab_nudge_field(Live *live, int direction);
 void lab_set_typed(Live *live);
-void lab_add_ware(Live *live);
+void lab_add_item(Live *live);
 void lab_duplicate(Live *live);
 void lab_pan(Live *live, Xy step);
 void lab_zoom(Live *live, double factor, Xy pivot);

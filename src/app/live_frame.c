@@ -12,14 +12,14 @@ static const double CURSES_GROWTH = 1.35;
 /* The first frame may take this long on the wire: with less it could not even cover the screen. */
 static const double FIRST_FRAME_S = 0.25;
 
-/* A walker stops this long a walk short of a wall. */
+/* A path stops this long a walk short of a wall. */
 static const float ARMS_LENGTH_S = 0.25F;
 
 static const double METER_PERIOD_S = 0.5;
 static const double SHARE_WHILE_BAKING = 0.5;
 
 CellStyle live_style(const Live *live) {
-    const CellStyle style = style_chosen(live->chosen_style, probe_findings(&live->terminal.probe).style);
+    const CellStyle style = style_chosen(live->chosen_style, probe_capabilities(&live->terminal.probe).style);
     return terminal_nearest_style(&live->terminal, style);
 }
 
@@ -49,8 +49,8 @@ bool live_prepare_screen(Live *live, Error *error) {
     const bool restyled = style.color != old.color || style.glyphs != old.glyphs;
     live->needs_reset |= uses_curses != live->uses_curses;
     if ((!live->needs_reset && !restyled) || presenter_is_busy(&live->terminal.presenter))
-        return live->needs_reset || renderer_suit(renderer, live->subject, false, error);
-    if (!resize_renderer(live, error) || !renderer_suit(renderer, live->subject, false, error) ||
+        return live->needs_reset || renderer_suit(renderer, live->document, false, error);
+    if (!resize_renderer(live, error) || !renderer_suit(renderer, live->document, false, error) ||
         !renderer_set_style(renderer, style, live->context->options.cell_shape, error))
         return false;
     if (live->needs_reset)
@@ -65,11 +65,11 @@ bool live_prepare_screen(Live *live, Error *error) {
 }
 
 static bool is_moving(const Live *live) {
-    return pilot_is_moving(&live->pilot) || (!live->paused && (live->touring || live->subject->stage.moves));
+    return controller_is_moving(&live->controller) || (!live->paused && (live->touring || live->document->world.moves));
 }
 
 static bool settles(const Live *live) {
-    return live->subject->workbench || sampling_settles(live->sampling, live->overlay);
+    return live->document->workbench || sampling_settles(live->sampling, live->overlay);
 }
 
 static bool is_final(const Live *live) {
@@ -82,17 +82,17 @@ static void compose_hud(const Live *live, double now_s, HudText *text_out) {
     const bool is_loading = live_describe_loading(live, now_s, &loading);
     const bool is_asking = live->lab.mode == LAB_ASKING;
     const HudState state = {.mode = live->hud_mode,
-                            .scene = path_name(live->subject->name),
+                            .scene = path_name(live->document->name),
                             .activity = !is_final(live) ? NULL
                                         : live->paused  ? "paused"
                                                         : "still",
-                            .baked_percent = live->light.oven ? oven_percent(live->light.oven) : -1,
+                            .baked_percent = live->light.bake_job ? bake_job_percent(live->light.bake_job) : -1,
                             .paths = live->renderer.traces_paths ? film_samples(&live->renderer.film) : 0,
                             .readings = live->readings,
                             .sampling = live->sampling,
                             .recording = recorder_is_on(&live->recorder),
                             .shows_help = live->shows_help,
-                            .in_lab = live->subject->workbench,
+                            .in_lab = live->document->workbench,
                             .has_edits = lab_has_edits(live),
                             .message = is_asking     ? "Save the edits first?  s: save   d: discard them   Esc: go back"
                                        : is_loading  ? loading.message
@@ -128,15 +128,15 @@ static double output_cap(const Live *live, double now_s) {
 static double keep_time(Live *live, double now_s) {
     const Options *options = &live->context->options;
     Link *link = &live->terminal.link;
-    live->allowance = allowance_for(link_rate(link, now_s), output_cap(live, now_s), options->fps,
-                                    grid_area(&live->renderer.encoder.shown));
-    const double period_s = link->frame_period_s = live->allowance.period_s;
+    live->byte_budget = byte_budget_for(link_rate(link, now_s), output_cap(live, now_s), options->fps,
+                                        grid_area(&live->renderer.encoder.shown));
+    const double period_s = link->frame_period_s = live->byte_budget.period_s;
     /* Catching up would crowd frames into a second, and so break a cap. */
     const double lateness_allowed_s = options->bandwidth > 0 ? 0.004 : period_s;
     const double beat_s = now_s - live->next_frame_s > lateness_allowed_s ? now_s : live->next_frame_s;
     const double passed_s = live->is_resting ? 0 : fmin(beat_s - live->frame_began_s, 1);
     if (live->is_resting) {
-        live->pilot.time_s = beat_s - period_s;
+        live->controller.time_s = beat_s - period_s;
         live->meter = (Meter){.since_s = now_s};
     }
     live->is_resting = false;
@@ -155,19 +155,19 @@ static void advance_view(Live *live, double passed_s) {
         live->tour_time_s += live->touring ? passed_s : 0;
     }
     if (live->touring)
-        pilot_place(&live->pilot, camera_tour(&live->subject->scene.camera, live->tour_time_s, true));
-    Pilot *pilot = &live->pilot;
-    const Vec3 before = pilot->position;
-    pilot_advance(pilot, live->frame_began_s);
-    if (pilot_is_on_foot(pilot))
-        pilot_shift(pilot,
-                    step_past_obstacles(&live->subject->stage, before, pilot->position, pilot->speed * ARMS_LENGTH_S));
+        controller_place(&live->controller, camera_tour(&live->document->scene.camera, live->tour_time_s, true));
+    CameraController *controller = &live->controller;
+    const Vec3 before = controller->position;
+    controller_advance(controller, live->frame_began_s);
+    if (controller_is_on_foot(controller))
+        controller_shift(controller, step_past_obstacles(&live->document->world, before, controller->position,
+                                                         controller->speed * ARMS_LENGTH_S));
 }
 
 /* The time for a frame's work: all of its period, or less under --cpu or beside a bake. */
 static double time_allowed_s(const Live *live) {
     const double cpu = live->context->options.cpu;
-    return live->allowance.period_s * (live->light.oven ? SHARE_WHILE_BAKING : 1) *
+    return live->byte_budget.period_s * (live->light.bake_job ? SHARE_WHILE_BAKING : 1) *
            (cpu > 0 ? fmin(1, cpu / pool_threads(live->context->pool)) : 1);
 }
 
@@ -178,7 +178,7 @@ static Budget ray_budget(const Live *live, double now_s) {
     Budget budget = governor_budget(&live->governor, image_area(&renderer->picture), time_allowed_s(live), now_s);
     if (live->need == NEED_SAMPLING && settles(live))
         budget.rays =
-            min_size(budget.rays, rays_worth_showing(live->allowance.bytes, grid_area(&renderer->encoder.shown)));
+            min_size(budget.rays, rays_worth_showing(live->byte_budget.bytes, grid_area(&renderer->encoder.shown)));
     else if (live->need == NEED_SAMPLING && live->overlay &&
              live->sampling.threshold == 0) /* or samples would hide the regions */
         budget.rays = min_size(budget.rays, grid_area(&renderer->encoder.shown) * 2 / 3);
@@ -192,11 +192,11 @@ void live_prepare_frame(Live *live, double now_s) {
     live->frame.time_s = live->scene_time_s;
     live->frame.sampled = (SampleReport){0};
     if (live->need == NEED_SAMPLING) {
-        const Viewpoint viewpoint = {live->pilot.pose, live->scene_time_s, live->tour_time_s};
+        const Viewpoint viewpoint = {live->controller.pose, live->scene_time_s, live->tour_time_s};
         /* The lab has no samplers, and `full` would draw all of its rays in one frame. */
-        const Sampling sampling = live->subject->workbench ? (Sampling){0} : live->sampling;
+        const Sampling sampling = live->document->workbench ? (Sampling){0} : live->sampling;
         live_apply_light(live, now_s);
-        live->frame.sampled = renderer_sample(renderer, live->subject, viewpoint, sampling, ray_budget(live, now_s));
+        live->frame.sampled = renderer_sample(renderer, live->document, viewpoint, sampling, ray_budget(live, now_s));
         if (!is_moving(live) || live->readings.fps == 0 || live->meter.frames == 0)
             live->readings.sampled = live->frame.sampled;
     } else if (live->need == NEED_REFINING) {
@@ -213,13 +213,13 @@ void live_prepare_frame(Live *live, double now_s) {
 
 bool live_can_send(Live *live, double now_s) {
     return !presenter_is_busy(&live->terminal.presenter) &&
-           link_room(&live->terminal.link, now_s) >= live->allowance.bytes / 2;
+           link_room(&live->terminal.link, now_s) >= live->byte_budget.bytes / 2;
 }
 
 static size_t byte_budget(const Live *live, double now_s) {
-    double bytes = (double)live->allowance.bytes;
+    double bytes = (double)live->byte_budget.bytes;
     if (live->frame.frame == live->context->options.start)
-        bytes *= fmax(1, FIRST_FRAME_S / live->allowance.period_s);
+        bytes *= fmax(1, FIRST_FRAME_S / live->byte_budget.period_s);
     bytes = fmin(bytes, (double)link_room(&live->terminal.link, now_s)) - FRAME_OVERHEAD;
     return (size_t)fmax(0, live->uses_curses ? bytes / CURSES_GROWTH : bytes);
 }
@@ -233,7 +233,7 @@ static void take_readings(Live *live, double now_s) {
     if (span_s < METER_PERIOD_S && live->readings.fps > 0)
         return;
     const double frames = (double)meter->frames;
-    const double seconds = span_s < METER_PERIOD_S ? frames * live->allowance.period_s : span_s;
+    const double seconds = span_s < METER_PERIOD_S ? frames * live->byte_budget.period_s : span_s;
     live->readings = (Readings){frames / seconds, (double)meter->rays / frames, (double)meter->bytes / seconds,
                                 live->terminal.link.lag_s, live->readings.sampled};
     *meter = (Meter){.since_s = now_s};
@@ -269,8 +269,8 @@ void live_send_frame(Live *live) {
     if (encoding.changes.length > 0) {
         live->frame.bytes =
             (size_t)((double)encoding.changes.length * (live->uses_curses ? CURSES_GROWTH : 1)) + FRAME_OVERHEAD;
-        terminal_present(&live->terminal, (Frame){live->uses_curses ? &encoder->shown : NULL, encoding.changes,
-                                                  live->frame.bytes, encoding.filled_budget});
+        terminal_present(&live->terminal, (TerminalFrame){live->uses_curses ? &encoder->shown : NULL, encoding.changes,
+                                                          live->frame.bytes, encoding.filled_budget});
         live_record_frame(live, encoding.changes);
     }
     if (encoding.is_exact && live->need == NEED_SENDING)

@@ -78,16 +78,16 @@ static void act(Live *live, const Binding *binding, int direction, double now_s)
     switch (binding->action) {
     case ACTION_MOVE:
         live->touring = false;
-        pilot_press(&live->pilot, binding->axis, (float)direction, now_s);
+        controller_press(&live->controller, binding->axis, (float)direction, now_s);
         break;
     case ACTION_STEERING:
-        live->pilot.steering = live->pilot.steering == STEERING_WALK ? STEERING_ORBIT : STEERING_WALK;
-        live_say(live, false, "the arrows %s", live->pilot.steering == STEERING_WALK ? "walk" : "orbit");
+        live->controller.steering = live->controller.steering == STEERING_WALK ? STEERING_ORBIT : STEERING_WALK;
+        live_say(live, false, "the arrows %s", live->controller.steering == STEERING_WALK ? "walk" : "orbit");
         break;
     case ACTION_RESET:
         live->touring = false;
         live->tour_time_s = 0;
-        pilot_place(&live->pilot, live->subject->scene.camera.start);
+        controller_place(&live->controller, live->document->scene.camera.start);
         live_require(live, NEED_SAMPLING);
         break;
     case ACTION_TOUR:
@@ -120,15 +120,15 @@ static void act(Live *live, const Binding *binding, int direction, double now_s)
 
 static void pivot_on(Live *live, Mouse mouse) {
     const Renderer *renderer = &live->renderer;
-    const Stage *stage = &live->subject->stage;
-    const Lens lens =
-        lens_create(live->pilot.pose, renderer->picture.width, renderer->picture.height, renderer->point_aspect);
+    const TraceScene *world = &live->document->world;
+    const CameraRays camera = camera_rays_create(live->controller.pose, renderer->picture.width,
+                                                 renderer->picture.height, renderer->point_aspect);
     const Vec2 point = {((float)mouse.column + 0.5F) * CELL_WIDTH, ((float)mouse.row + 0.5F) * CELL_HEIGHT};
-    const Ray ray = {lens.position, lens_direction(&lens, point), RAY_ENDLESS};
-    const float distance = distance_to_visible(stage, ray);
-    if (distance < RAY_ENDLESS)
-        pilot_pivot(&live->pilot, vec3_along(ray.origin, ray.direction, distance));
-    live_say(live, false, distance < RAY_ENDLESS ? "pivot set" : "nothing there to pivot on");
+    const Ray ray = {camera.position, camera_ray_direction(&camera, point), RAY_T_MAX};
+    const float distance = distance_to_visible(world, ray);
+    if (distance < RAY_T_MAX)
+        controller_pivot(&live->controller, vec3_along(ray.origin, ray.direction, distance));
+    live_say(live, false, distance < RAY_T_MAX ? "pivot set" : "nothing there to pivot on");
 }
 
 static void handle_click(Live *live, Mouse mouse, double now_s) {
@@ -148,19 +148,19 @@ static void handle_mouse(Live *live, Mouse mouse, double now_s) {
         return;
     live->last_mouse = mouse;
     if (mouse.action == MOUSE_WHEEL_UP || mouse.action == MOUSE_WHEEL_DOWN)
-        pilot_scroll(&live->pilot, mouse.action == MOUSE_WHEEL_UP ? 1 : -1);
+        controller_scroll(&live->controller, mouse.action == MOUSE_WHEEL_UP ? 1 : -1);
     else if (mouse.action == MOUSE_PRESS && mouse.button == 0)
         handle_click(live, mouse, now_s);
     else if (mouse.action == MOUSE_DRAG)
-        pilot_drag(&live->pilot,
-                   (Vec2){(float)(mouse.column - last.column) / (rows * live->context->options.cell_shape),
-                          (float)(mouse.row - last.row) / rows},
-                   mouse.button != 0);
-    live->touring &= !pilot_is_moving(&live->pilot);
+        controller_drag(&live->controller,
+                        (Vec2){(float)(mouse.column - last.column) / (rows * live->context->options.cell_shape),
+                               (float)(mouse.row - last.row) / rows},
+                        mouse.button != 0);
+    live->touring &= !controller_is_moving(&live->controller);
 }
 
 void live_handle(Live *live, const Event *event, double now_s) {
-    const Workbench *workbench = live->subject->workbench;
+    const Workbench *workbench = live->document->workbench;
     if (picker_takes(live, event))
         return;
     if (event->kind == EVENT_MOUSE && workbench)

@@ -14,7 +14,7 @@ static bool start_loading(Live *live, bool is_reload, Error *error) {
     Loading *loading = &live->loading;
     Request request = request_for(live->context, playlist_name(&live->context->options, live->turn));
     request.look = live->look;
-    if (is_reload && live->subject->kind == SUBJECT_MODEL && live->subject->name == request.name)
+    if (is_reload && live->document->kind == DOCUMENT_MODEL && live->document->name == request.name)
         request.up = live->up;
     else
         live->up = request.up;
@@ -31,40 +31,40 @@ static bool poses_equal(Pose a, Pose b) {
 }
 
 static void announce(Live *live) {
-    const Scene *scene = &live->subject->scene;
+    const Scene *scene = &live->document->scene;
     const size_t files = live->context->options.scenes.count;
     if (scene->warning_count > 1)
         live_say(live, false, "%s (and %zu more: see raytty info)", scene->warnings[0], scene->warning_count - 1);
     else if (scene->warning_count == 1)
         live_say(live, false, "%s", scene->warnings[0]);
     else if (live->loading.is_reload)
-        live_say(live, false, "reloaded %s", path_name(live->subject->name));
+        live_say(live, false, "reloaded %s", path_name(live->document->name));
     else if (files > 1)
-        live_say(live, false, "%zu of %zu: %s", live->turn + 1, files, path_name(live->subject->name));
+        live_say(live, false, "%zu of %zu: %s", live->turn + 1, files, path_name(live->document->name));
     live->message_until_s += scene->warning_count ? 3 : 0;
 }
 
 /* A reload leaves the viewer in place, unless it is the camera that was edited. */
-static void show(Live *live, Subject *subject) {
-    const Camera *camera = &subject->scene.camera;
-    const Camera *old = &live->subject->scene.camera;
-    const bool is_same = live->loading.is_reload && live->subject->name == subject->name;
-    const bool was_edited = subject->kind != SUBJECT_MODEL && !poses_equal(camera->start, old->start);
+static void show(Live *live, Document *document) {
+    const Camera *camera = &document->scene.camera;
+    const Camera *old = &live->document->scene.camera;
+    const bool is_same = live->loading.is_reload && live->document->name == document->name;
+    const bool was_edited = document->kind != DOCUMENT_MODEL && !poses_equal(camera->start, old->start);
     if (!is_same || was_edited || camera->steering != old->steering)
-        live->pilot = pilot_start(camera, clock_now_s());
-    live->pilot.speed = camera->speed;
+        live->controller = controller_start(camera, clock_now_s());
+    live->controller.speed = camera->speed;
     if (!is_same)
         live->scene_time_s = live->tour_time_s =
             live_awaits_first(live) ? (double)live->context->options.start / live->context->options.fps : 0;
     live_drop_light(live);
     lab_rescue(live); /* of any edits that were made while this was loading */
-    if (is_same && subject->workbench && live->subject->workbench)
-        workbench_keep_view(subject->workbench, live->subject->workbench);
+    if (is_same && document->workbench && live->document->workbench)
+        workbench_keep_view(document->workbench, live->document->workbench);
     if (!is_same)
-        live->light = (Illumination){.chosen = live->context->options.light, .stops = subject->stops};
-    subject_free(live->subject);
-    live->subject = subject;
-    subject_expose(subject, live->light.stops);
+        live->light = (Illumination){.chosen = live->context->options.light, .stops = document->stops};
+    document_free(live->document);
+    live->document = document;
+    document_expose(document, live->light.stops);
     live->scene_error = (Error){""};
     announce(live);
     lab_begin(live);
@@ -75,10 +75,10 @@ static bool await_loader(Live *live, double longest_s, Error *error) {
     Loading *loading = &live->loading;
     if (!loading->loader || !loader_wait(loading->loader, longest_s))
         return true;
-    Subject *subject = loader_finish(loading->loader, error);
+    Document *document = loader_finish(loading->loader, error);
     loading->loader = NULL;
-    if (subject) {
-        show(live, subject);
+    if (document) {
+        show(live, document);
         return true;
     }
     /* The folder would crowd the place and the cause off a narrow screen. */
@@ -94,10 +94,10 @@ bool live_load_first(Live *live, Error *error) {
     const Options *options = &live->context->options;
     live->look = options->look;
     live->turn = playlist_first(options);
-    live->subject = subject_load(request_for(live->context, NULL), error);
-    if (!live->subject)
+    live->document = document_load(request_for(live->context, NULL), error);
+    if (!live->document)
         return false;
-    live->pilot = pilot_start(&live->subject->scene.camera, clock_now_s());
+    live->controller = controller_start(&live->document->scene.camera, clock_now_s());
     return start_loading(live, false, error) && await_loader(live, FIRST_WAIT_S, error);
 }
 
@@ -113,7 +113,7 @@ static void load_later(Live *live, bool is_reload) {
 
 void live_check_file(Live *live) {
     const char *name = playlist_name(&live->context->options, live->turn);
-    if (live->loading.loader || subject_kind_of(name) == SUBJECT_BUILTIN || !watch_has_changed(&live->watch, name))
+    if (live->loading.loader || document_kind_of(name) == DOCUMENT_BUILTIN || !watch_has_changed(&live->watch, name))
         return;
     live->lab.file_has_changed = true;
     if (lab_has_edits(live))
@@ -154,19 +154,19 @@ bool live_describe_loading(const Live *live, double now_s, Error *text_out) {
 }
 
 void live_rearrange(Live *live, bool turns) {
-    Subject *subject = live->subject;
-    if (subject->kind != SUBJECT_MODEL) {
+    Document *document = live->document;
+    if (document->kind != DOCUMENT_MODEL) {
         live_say(live, false, "that key is for a model file");
         return;
     }
     if (turns)
-        live->up = subject->studio.up % (UP_AXIS_COUNT - 1) + 1;
+        live->up = document->studio.up % (UP_AXIS_COUNT - 1) + 1;
     else
-        live->look = (subject->studio.look + 1) % LOOK_COUNT;
+        live->look = (document->studio.look + 1) % LOOK_COUNT;
     live_drop_light(live);
-    live->has_failed = !subject_rearrange(subject, live->up, live->look, live->context->pool, &live->scene_error);
+    live->has_failed = !document_rearrange(document, live->up, live->look, live->context->pool, &live->scene_error);
     if (turns)
-        live->pilot = pilot_start(&subject->scene.camera, clock_now_s());
+        live->controller = controller_start(&document->scene.camera, clock_now_s());
     live_say(live, false, turns ? "up: %s" : "look: %s", turns ? UP_NAMES[live->up] : LOOK_NAMES[live->look]);
     if (!live->has_failed)
         live_choose_light(live);

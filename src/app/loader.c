@@ -17,7 +17,7 @@ struct Loader {
     unsigned threads;
     Progress progress;
     _Atomic(LoaderState) state;
-    Subject *subject;
+    Document *document;
     Error error;
 };
 
@@ -26,10 +26,10 @@ static void *run(void *argument) {
     loader->request.import.progress = &loader->progress;
     loader->request.import.pool = pool_create(loader->threads, &loader->error);
     if (loader->request.import.pool)
-        loader->subject = subject_load(loader->request, &loader->error);
+        loader->document = document_load(loader->request, &loader->error);
     pool_destroy(loader->request.import.pool);
     if (atomic_exchange(&loader->state, LOADER_ENDED) == LOADER_ABANDONED) {
-        subject_free(loader->subject);
+        document_free(loader->document);
         free(loader);
     }
     return NULL;
@@ -58,13 +58,13 @@ const Progress *loader_progress(const Loader *loader) {
     return &loader->progress;
 }
 
-Subject *loader_finish(Loader *loader, Error *error) {
+Document *loader_finish(Loader *loader, Error *error) {
     pthread_join(loader->thread, NULL);
-    Subject *subject = loader->subject;
-    if (!subject)
+    Document *document = loader->document;
+    if (!document)
         *error = loader->error;
     free(loader);
-    return subject;
+    return document;
 }
 
 void loader_cancel(Loader *loader) {
@@ -75,7 +75,7 @@ void loader_cancel(Loader *loader) {
     const pthread_t thread = loader->thread;
     Error ignored;
     if (atomic_exchange(&loader->state, LOADER_ABANDONED) == LOADER_ENDED)
-        subject_free(loader_finish(loader, &ignored));
+        document_free(loader_finish(loader, &ignored));
     else
         pthread_detach(thread);
 }

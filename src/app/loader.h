@@ -1,7 +1,7 @@
 /* Loads a subject on a thread and a pool of its own, so that the picture and the keys stay alive meanwhile. */
 #pragma once
 
-#include "app/subject.h"
+#include "app/document.h"
 
 typedef struct Loader Loader;
 
@@ -14,7 +14,7 @@ bool loader_wait(Loader *loader, double longest_s);
 const Progress *loader_progress(const Loader *loader);
 
 /* Releases a loader that has ended. NULL if the load failed. */
-Subject *loader_finish(Loader *loader, Error *error);
+Document *loader_finish(Loader *loader, Error *error);
 
 /* Releases it at any time. A step that cannot be stopped runs on, and clears up after itself. Takes NULL. */
 void loader_cancel(Loader *loader);

@@ -32,8 +32,8 @@ void picker_compose(const Live *live, Menu *menu) {
 static void choose(Live *live) {
     const int offset = live->picker.focus - (int)live->turn;
     live->picker.is_open = false;
-    const bool is_shown = offset == 0 && live->subject->name == playlist_name(&live->context->options, live->turn);
-    if (!is_shown && !(live->subject->workbench && lab_act(live, ACTION_SCENE, offset)))
+    const bool is_shown = offset == 0 && live->document->name == playlist_name(&live->context->options, live->turn);
+    if (!is_shown && !(live->document->workbench && lab_act(live, ACTION_SCENE, offset)))
         live_step_scene(live, offset);
 }
 

@@ -13,7 +13,7 @@ static bool make_room(Recorder *recorder, int columns, int rows, Error *error) {
 }
 
 bool recorder_start(Recorder *recorder, int fd, int columns, int rows, const char *title, Error *error) {
-    *recorder = (Recorder){.cast.fd = fd, .growth = 1.5};
+    *recorder = (Recorder){.cast.fd = fd, .builder = 1.5};
     if (make_room(recorder, columns, rows, error) && cast_write_header(&recorder->cast, columns, rows, title, error))
         return true;
     recorder_finish(recorder, 0, NULL);
@@ -32,15 +32,15 @@ bool recorder_add(Recorder *recorder, double time_s, const CellGrid *screen, Spa
         return false;
 
     if (changes.length > 1000)
-        recorder->growth +=
+        recorder->builder +=
             ((double)(recorder->cast.size - size_before) / (double)(changes.length + CAST_FRAME_OVERHEAD) -
-             recorder->growth) /
+             recorder->builder) /
             4;
     return true;
 }
 
 double recorder_default_rate(const Recorder *recorder) {
-    return FILE_BYTES_A_SECOND * fmax(1, (double)grid_area(&recorder->blank) / CELLS_AT_THAT_RATE) / recorder->growth;
+    return FILE_BYTES_A_SECOND * fmax(1, (double)grid_area(&recorder->blank) / CELLS_AT_THAT_RATE) / recorder->builder;
 }
 
 bool recorder_finish(Recorder *recorder, double time_s, Error *error) {

@@ -11,7 +11,7 @@ typedef struct Recorder {
     CellGrid blank; /* of the screen's size; with `whole`, for drawing all of it in the first frame */
     char *whole;
 
-    double growth; /* bytes in the file for each byte of terminal output */
+    double builder; /* bytes in the file for each byte of terminal output */
 } Recorder;
 
 /* `fd` stays the caller's. Errors here and below give the reason without the file's name. */

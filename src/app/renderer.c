@@ -31,30 +31,30 @@ bool renderer_set_style(Renderer *renderer, CellStyle style, float cell_shape, E
     return (!renderer->arena.failed && !renderer->fitter_arena.failed) || FAIL_MEMORY(error);
 }
 
-bool renderer_suit(Renderer *renderer, const Subject *subject, bool is_repeatable, Error *error) {
-    if (!subject->workbench || renderer->plate.sum.pixels)
+bool renderer_suit(Renderer *renderer, const Document *document, bool is_repeatable, Error *error) {
+    if (!document->workbench || renderer->fluence.sum.pixels)
         return true;
     const Image picture = renderer->picture;
-    plate_init(&renderer->plate, picture.width, picture.height, is_repeatable ? 0 : pool_threads(renderer->pool),
-               &renderer->arena);
+    fluence_map_init(&renderer->fluence, picture.width, picture.height,
+                     is_repeatable ? 0 : pool_threads(renderer->pool), &renderer->arena);
     renderer->picture = canvas_create(&renderer->arena, picture.width, picture.height);
     return !renderer->arena.failed || FAIL_MEMORY(error);
 }
 
 static size_t refine_plate(Renderer *renderer, Budget budget) {
-    const size_t rays = min_size(budget.rays, renderer->plate_rays - renderer->plate.rays);
-    return rays ? plate_expose(&renderer->plate, &renderer->workbench->apparatus, rays, budget.deadline_s,
-                               renderer->pool)
+    const size_t rays = min_size(budget.rays, renderer->fluence_map_rays - renderer->fluence.rays);
+    return rays ? plate_accumulate(&renderer->fluence, &renderer->workbench->optics, rays, budget.deadline_s,
+                                   renderer->pool)
                 : 0;
 }
 
 static SampleReport sample_plate(Renderer *renderer, Sampling sampling, Budget budget) {
     const Workbench *workbench = renderer->workbench;
     const Image *picture = &renderer->picture;
-    plate_restart(&renderer->plate,
-                  mapping_of(workbench->viewport, picture->width, picture->height, renderer->point_aspect));
-    renderer->plate_rays = sampling.samples ? (size_t)sampling.samples * image_area(picture)
-                                            : (size_t)setup_settings(&workbench->setup)[FIELD_RAYS];
+    fluence_map_restart(&renderer->fluence,
+                        mapping_of(workbench->viewport, picture->width, picture->height, renderer->point_aspect));
+    renderer->fluence_map_rays = sampling.samples ? (size_t)sampling.samples * image_area(picture)
+                                                  : (size_t)setup_settings(&workbench->setup)[FIELD_RAYS];
     budget.rays = max_size(budget.rays, 1);
     return (SampleReport){
         .rays = refine_plate(renderer, sampling.kind == SAMPLER_FULL ? (Budget){SIZE_MAX, HUGE_VAL} : budget)};
@@ -62,12 +62,12 @@ static SampleReport sample_plate(Renderer *renderer, Sampling sampling, Budget b
 
 static void develop_plate(Renderer *renderer) {
     const Workbench *workbench = renderer->workbench;
-    const float gain = exp2f(setup_settings(&workbench->setup)[FIELD_EXPOSURE]) * renderer->shot.stage->exposure;
-    plate_develop(&renderer->plate, &workbench->apparatus, gain, renderer->shot.tone_mapped, &renderer->picture,
+    const float gain = exp2f(setup_settings(&workbench->setup)[FIELD_EXPOSURE]) * renderer->shot.world->exposure;
+    plate_resolve(&renderer->fluence, &workbench->optics, gain, renderer->shot.tone_mapped, &renderer->picture,
                   renderer->pool);
     if (renderer->shot.tone_mapped)
-        sketch_draw(&workbench->setup, &workbench->apparatus, workbench->editor.selection, workbench->hides_outlines,
-                    &renderer->plate.mapping, &renderer->picture);
+        sketch_draw(&workbench->setup, &workbench->optics, workbench->editor.selection, workbench->hides_outlines,
+                    &renderer->fluence.mapping, &renderer->picture);
 }
 
 static void trace_shot(const void *shot, const Vec2 *points, size_t count, float footprint, Rgb *colors_out) {
@@ -88,7 +88,8 @@ void renderer_set_light(Renderer *renderer, LightMode mode, const LightStore *st
 static SampleReport sample_paths(Renderer *renderer, Sampling sampling, Budget budget) {
     renderer->film_samples = sampling.samples ? sampling.samples : SETTLED_PATHS;
     if (sampling.kind == SAMPLER_FULL)
-        return (SampleReport){.rays = film_expose(&renderer->film, &renderer->shot,
+        return (SampleReport){.rays =
+                                  film_accumulate(&renderer->film, &renderer->shot,
                                                   sampling.samples ? sampling.samples : 4, SIZE_MAX, renderer->pool)};
     return sampler_sample(&renderer->sampler, (Source){trace_paths, &renderer->shot, false},
                           (Sampling){.kind = SAMPLER_UNIFORM}, budget);
@@ -99,46 +100,46 @@ static size_t refine_paths(Renderer *renderer, Budget budget) {
         budget.rays == SIZE_MAX ? SIZE_MAX : (size_t)PATHS_BETWEEN_DEADLINES * pool_threads(renderer->pool);
     size_t paths = 0;
     do
-        paths += film_expose(&renderer->film, &renderer->shot, renderer->film_samples, turn, renderer->pool);
+        paths += film_accumulate(&renderer->film, &renderer->shot, renderer->film_samples, turn, renderer->pool);
     while (!renderer_is_settled(renderer) && paths / 4 < budget.rays && clock_now_s() < budget.deadline_s);
     return paths;
 }
 
 bool renderer_is_settled(const Renderer *renderer) {
     if (renderer->workbench)
-        return renderer->plate.rays >= renderer->plate_rays;
+        return renderer->fluence.rays >= renderer->fluence_map_rays;
     return renderer->traces_paths ? film_samples(&renderer->film) >= renderer->film_samples
                                   : sampler_is_settled(&renderer->sampler);
 }
 
 double renderer_share_settled(const Renderer *renderer) {
     if (renderer->workbench)
-        return (double)renderer->plate.rays / (double)renderer->plate_rays;
+        return (double)renderer->fluence.rays / (double)renderer->fluence_map_rays;
     return renderer->traces_paths ? (double)film_samples(&renderer->film) / renderer->film_samples
                                   : settling_share_done(&renderer->sampler.settling, &renderer->sampler.lattice);
 }
 
-SampleReport renderer_sample(Renderer *renderer, Subject *subject, Viewpoint viewpoint, Sampling sampling,
+SampleReport renderer_sample(Renderer *renderer, Document *document, Viewpoint viewpoint, Sampling sampling,
                              Budget budget) {
-    stage_pose(&subject->stage, viewpoint.time_s, renderer->pool);
-    renderer->shot.stage = &subject->stage;
-    renderer->workbench = subject->workbench;
-    if (subject->workbench) {
-        workbench_pose(subject->workbench, viewpoint.tour_time_s);
+    trace_scene_pose(&document->world, viewpoint.time_s, renderer->pool);
+    renderer->shot.world = &document->world;
+    renderer->workbench = document->workbench;
+    if (document->workbench) {
+        workbench_pose(document->workbench, viewpoint.tour_time_s);
         return sample_plate(renderer, sampling, budget);
     }
-    renderer->shot.lens =
-        lens_create(viewpoint.pose, renderer->picture.width, renderer->picture.height, renderer->point_aspect);
+    renderer->shot.camera =
+        camera_rays_create(viewpoint.pose, renderer->picture.width, renderer->picture.height, renderer->point_aspect);
     coronas_find(&renderer->shot, &renderer->coronas);
     film_restart(&renderer->film);
     if (renderer->traces_paths)
         return sample_paths(renderer, sampling, budget);
-    Shot *shot = &renderer->shot;
-    shot->is_hasty =
+    TraceContext *shot = &renderer->shot;
+    shot->is_preview =
         sampling.kind != SAMPLER_FULL && shot->tone_mapped && budget.rays < image_area(&renderer->picture) / 2;
     const SampleReport report =
-        sampler_sample(&renderer->sampler, (Source){trace_shot, shot, shot->is_hasty}, sampling, budget);
-    shot->is_hasty = false;
+        sampler_sample(&renderer->sampler, (Source){trace_shot, shot, shot->is_preview}, sampling, budget);
+    shot->is_preview = false;
     return report;
 }
 
@@ -157,8 +158,8 @@ static void draw_coronas_task(void *context, size_t row) {
 
 static void develop_shot(Renderer *renderer, bool overlay) {
     if (film_samples(&renderer->film) == 0)
-        sampler_develop(&renderer->sampler, overlay, &renderer->picture);
-    film_develop(&renderer->film, &renderer->shot, &renderer->picture, renderer->pool);
+        sampler_resolve(&renderer->sampler, overlay, &renderer->picture);
+    film_resolve(&renderer->film, &renderer->shot, &renderer->picture, renderer->pool);
     if (renderer->coronas.count > 0)
         pool_run(renderer->pool, (size_t)renderer->picture.height, draw_coronas_task, renderer);
 }

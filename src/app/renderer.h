@@ -1,10 +1,10 @@
-/* From a stage and a pose to a picture, and from there to cells: the one pipeline of the live view, `render` and
+/* From a scene and a pose to a picture, and from there to cells: the one pipeline of the live view, `render` and
  * `bench`. For the frame thread. Nothing allocates after the _init, _set_ and _suit calls. */
 #pragma once
 
 #include "app/light_mode.h"
 #include "cell/encoder.h"
-#include "optics/plate.h"
+#include "optics/fluence_map.h"
 #include "sample/sampler.h"
 #include "trace/corona.h"
 #include "trace/film.h"
@@ -13,15 +13,15 @@ typedef struct Renderer {
     Arena arena;
     Pool *pool;
     float point_aspect; /* width over height */
-    Shot shot;
+    TraceContext shot;
     Coronas coronas;
     Sampler sampler;
     bool traces_paths;
     Film film;                  /* on which those settle */
     int film_samples;           /* that it is to have */
     const Workbench *workbench; /* if the picture in hand is of a 2D scene */
-    Plate plate;
-    size_t plate_rays; /* that it is to have */
+    FluenceMap fluence;
+    size_t fluence_map_rays; /* that it is to have */
     Image picture;
     Arena fitter_arena;
     Fitter fitter; /* these two are only for a picture of whole cells, after renderer_set_style */
@@ -42,13 +42,13 @@ void renderer_free(Renderer *renderer);
 bool renderer_set_style(Renderer *renderer, CellStyle style, float cell_shape, Error *error);
 
 /* Takes any further memory that the subject needs. With `is_repeatable`, no picture depends on the threads. */
-bool renderer_suit(Renderer *renderer, const Subject *subject, bool is_repeatable, Error *error);
+bool renderer_suit(Renderer *renderer, const Document *document, bool is_repeatable, Error *error);
 
 /* For the next picture. The store must last until the one after it is started. */
 void renderer_set_light(Renderer *renderer, LightMode mode, const LightStore *store, float unbaked_share);
 
-/* Poses the stage and starts a new picture. */
-SampleReport renderer_sample(Renderer *renderer, Subject *subject, Viewpoint viewpoint, Sampling sampling,
+/* Poses the scene and starts a new picture. */
+SampleReport renderer_sample(Renderer *renderer, Document *document, Viewpoint viewpoint, Sampling sampling,
                              Budget budget);
 
 /* Goes on with the last picture, toward its settled state. Returns the rays that it used. */

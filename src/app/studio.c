@@ -1,7 +1,7 @@
 #include "app/studio.h"
 
 #include "base/file.h"
-#include "scene/placing.h"
+#include "scene/world_transform.h"
 
 const char *const UP_NAMES[] = {"auto", "y", "z", "x", "-y", "-z", "-x", NULL};
 
@@ -9,20 +9,20 @@ static const float WALL_SHARE = 0.5F;
 static const float VIEW_YAW = 0.379F; /* a little from the right */
 
 /* The survey, seen from the studio. */
-typedef struct Layout {
+typedef struct StudioLayout {
     Affine turn;
     Vec3 half;        /* of the bulk's size */
     bool is_room;     /* with walls on most sides */
     bool has_opening; /* at the front */
     bool lights_itself;
-} Layout;
+} StudioLayout;
 
 bool studio_load(Studio *studio, const char *path, ImportSettings settings, Scene *scene, Error *error) {
     scene->path = path;
     Model *model = &studio->model;
     if (!import_model(path, scene, settings, model, error))
         return false;
-    if (!survey_take(scene, &model->contents, &studio->survey) || !wardrobe_init(&studio->wardrobe, scene))
+    if (!scene_bounds_measure(scene, &model->contents, &studio->survey) || !wardrobe_init(&studio->wardrobe, scene))
         return FAIL_MEMORY(error);
     const float radius = studio->survey.radius;
     if (!(radius >= 1e-11F && radius <= 1e11F))
@@ -61,18 +61,19 @@ static bool has_lamp(const Studio *studio) {
     return glowing > 0 && glowing < studio->wardrobe.count;
 }
 
-static bool has_light_inside(const Studio *studio, const Placing *groups) {
+static bool has_light_inside(const Studio *studio, const WorldTransform *groups) {
     const Contents *own = &studio->model.contents;
     for (const Light *light = own->lights.items; light < own->lights.items + own->lights.count; light++)
         if (light->kind != LIGHT_SUN &&
-            bounds_hold(studio->survey.bulk, placing_from(&groups[light->group], studio->survey.origin).origin))
+            bounds_contain(studio->survey.bulk,
+                           world_transform_from(&groups[light->group], studio->survey.origin).origin))
             return true;
     return false;
 }
 
-static Layout lay_out(const Studio *studio, const Placing *groups) {
+static StudioLayout lay_out(const Studio *studio, const WorldTransform *groups) {
     const Model *model = &studio->model;
-    Layout layout = {.turn = upright(studio->up)};
+    StudioLayout layout = {.turn = upright(studio->up)};
     Vec3 front = model->camera_group ? affine_vector(&layout.turn, groups[model->camera_group].map.z) : vec3_splat(0);
     Vec3 opening = vec3_splat(0);
     int walls = 0;
@@ -81,25 +82,25 @@ static Layout lay_out(const Studio *studio, const Placing *groups) {
         const Vec3 outward = vec3_scale(axis, side % 2 ? 1 : -1);
         if (studio->survey.walled[side / 2][side % 2] > WALL_SHARE)
             walls++;
-        else if (outward.y == 0 && (vec3_magnitude(opening) == 0 ||
+        else if (outward.y == 0 && (vec3_max_abs(opening) == 0 ||
                                     vec3_dot(vec3_sub(outward, opening), vec3_along(front, vec3(0, 0, 1), 1e-6F)) > 0))
             opening = outward;
     }
     layout.lights_itself =
         model->area_lights > 0 || (walls >= 4 && (has_lamp(studio) || has_light_inside(studio, groups)));
     layout.is_room = layout.lights_itself && walls >= 4;
-    layout.has_opening = vec3_magnitude(opening) > 0;
+    layout.has_opening = vec3_max_abs(opening) > 0;
     front = layout.is_room && layout.has_opening ? opening : front;
     if (hypotf(front.x, front.z) > 0.1F * vec3_length(front))
         layout.turn = affine_compose(
             affine_rotation(vec3(0, (layout.is_room ? 0 : VIEW_YAW) - atan2f(front.x, front.z), 0)), layout.turn);
     layout.half =
-        vec3_scale(bounds_size(bounds_mapped(studio->survey.bulk, &layout.turn)), 0.5F / studio->survey.radius);
+        vec3_scale(bounds_size(bounds_transformed(studio->survey.bulk, &layout.turn)), 0.5F / studio->survey.radius);
     return layout;
 }
 
 /* A flat model is seen more from above, and a wide one from nearer, as the picture is wide too. */
-static Camera camera_for_object(const Layout *layout) {
+static Camera camera_for_object(const StudioLayout *layout) {
     const Vec3 half = layout->half;
     const float pitch = radians(lerp(42, 17, saturate(half.y / 0.5F)));
     const float tallness = min_f(1, 1.15F * (half.y * cosf(pitch) + hypotf(half.x, half.z) * sinf(pitch)));
@@ -110,7 +111,7 @@ static Camera camera_for_object(const Layout *layout) {
 }
 
 /* From the open side, or from just inside a wall. The tour goes in and looks about. */
-static Camera camera_for_room(Studio *studio, const Layout *layout) {
+static Camera camera_for_room(Studio *studio, const StudioLayout *layout) {
     const Vec3 half = layout->half;
     const float fov = layout->has_opening ? 40 : 65;
     const Vec3 start = {0, 0, layout->has_opening ? half.z + half.y / tanf(radians(fov / 2)) : 0.85F * half.z};
@@ -120,13 +121,13 @@ static Camera camera_for_room(Studio *studio, const Layout *layout) {
                           {0.5F * half.x, -0.1F * half.y, lerp(half.z, start.z, 0.45F)},
                           start};
     for (size_t i = 0; i < COUNT_OF(stops); i++)
-        studio->tour[i] = (Key){5 * (float)i, {stops[i], {0, i % 4 ? -0.35F * half.y : 0, 0}, {fov, 0, 0}}};
+        studio->tour[i] = (Keyframe){5 * (float)i, {stops[i], {0, i % 4 ? -0.35F * half.y : 0, 0}, {fov, 0, 0}}};
     return (Camera){
         {start, vec3_splat(0), fov}, {studio->tour, COUNT_OF(stops), .loops = true, false}, STEERING_WALK, 0.6F};
 }
 
 /* Two groups carry the move to the origin, since one float would lose a survey's detail. */
-static bool place_model(Studio *studio, const Layout *layout, Error *error) {
+static bool place_model(Studio *studio, const StudioLayout *layout, Error *error) {
     Contents *contents = &studio->model.scene->contents;
     const double *origin = studio->survey.origin;
     const Vec3 coarse = {(float)-origin[0], (float)-origin[1], (float)-origin[2]};
@@ -142,14 +143,14 @@ static bool place_model(Studio *studio, const Layout *layout, Error *error) {
 }
 
 /* Files give brightness in any unit, so together they are made as bright at the middle as the key light is. */
-static bool add_own_lights(Studio *studio, const Placing *groups, float *brightness_out) {
+static bool add_own_lights(Studio *studio, const WorldTransform *groups, float *brightness_out) {
     const Contents *own = &studio->model.contents;
     Contents *contents = &studio->model.scene->contents;
     *brightness_out = 0;
     for (size_t i = 0; i < own->lights.count; i++) {
         Light light = own->lights.items[i];
-        const float distance =
-            vec3_length(placing_from(&groups[light.group], studio->survey.origin).origin) / studio->survey.radius;
+        const float distance = vec3_length(world_transform_from(&groups[light.group], studio->survey.origin).origin) /
+                               studio->survey.radius;
         light.color /= light.kind == LIGHT_SUN ? 1 : square(studio->survey.radius);
         light.spread = light.kind == LIGHT_SUN ? 0 : 0.01F;
         light.group += (uint32_t)(contents->groups.count - own->groups.count);
@@ -162,14 +163,14 @@ static bool add_own_lights(Studio *studio, const Placing *groups, float *brightn
     return true;
 }
 
-static bool light_object(Studio *studio, const Layout *layout, const Placing *groups, Error *error) {
+static bool light_object(Studio *studio, const StudioLayout *layout, const WorldTransform *groups, Error *error) {
     Scene *scene = studio->model.scene;
     scene->sky = (Sky){.zenith = rgb(0.13F, 0.155F, 0.21F),
                        .horizon = rgb(0.03F, 0.04F, 0.065F),
                        .ground = rgb(0.11F, 0.095F, 0.08F),
                        .softboxes = rgb(1.5F, 1.42F, 1.3F)};
     scene->fog.density = 1.0F / 22;
-    scene->lantern = (Lantern){rgb(0.75F, 0.7F, 0.62F), {vec3_scale(layout->half, -1), layout->half}};
+    scene->headlight = (Headlight){rgb(0.75F, 0.7F, 0.62F), {vec3_scale(layout->half, -1), layout->half}};
     const Light key = {LIGHT_POINT, .position = {-3.1F, 4.6F, 3.3F}, .color = rgb(38, 34.5F, 29)};
     const Light fill = {LIGHT_SUN, .direction = vec3_normalize(vec3(-0.75F, -0.3F, 0.45F)),
                         .color = rgb(0.24F, 0.31F, 0.43F)};
@@ -184,15 +185,15 @@ static bool light_object(Studio *studio, const Layout *layout, const Placing *gr
 
 /* Modellers hang a lamp just under the ceiling, and mean it to shine downward alone. Winding is believed only where all
  * of a lamp faces into the room. */
-static void turn_lamps_inward(const Studio *studio, const Placing *groups) {
+static void turn_lamps_inward(const Studio *studio, const WorldTransform *groups) {
     const Scene *scene = studio->model.scene;
     const Contents *own = &studio->model.contents;
     for (size_t i = 0; i < studio->wardrobe.count; i++)
         scene->materials.items[i].glows_forward = material_is_lamp(&scene->materials.items[i]);
     for (const Object *object = own->objects.items; object < own->objects.items + own->objects.count; object++) {
         const Mesh *mesh = object->shape == SHAPE_MESH ? &scene->meshes.items[object->mesh] : NULL;
-        const Placing placing = place_object(scene, object, groups);
-        const Affine map = placing_from(&placing, studio->survey.origin);
+        const WorldTransform placing = object_transform(scene, object, groups);
+        const Affine map = world_transform_from(&placing, studio->survey.origin);
         Affine to_local;
         const bool has_faces = mesh && !mesh_is_cloud(mesh) && affine_invert(&map, &to_local);
         scene->materials.items[object->material].glows_forward &= has_faces;
@@ -205,8 +206,8 @@ static void turn_lamps_inward(const Studio *studio, const Placing *groups) {
     }
 }
 
-/* Surfaces that glow are all the light that it needs, and a point light beside them is an exporter's stand-in. */
-static bool light_room(Studio *studio, const Placing *groups, Error *error) {
+/* Surfaces that glow are all the light that it needs, and a point light beside them is an exporter's proxy light. */
+static bool light_room(Studio *studio, const WorldTransform *groups, Error *error) {
     float brightness = 0;
     turn_lamps_inward(studio, groups);
     return studio->model.area_lights > 0 || has_lamp(studio) || add_own_lights(studio, groups, &brightness) ||
@@ -216,13 +217,13 @@ static bool light_room(Studio *studio, const Placing *groups, Error *error) {
 bool studio_arrange(Studio *studio, UpAxis up, Look look, Error *error) {
     Scene *scene = studio->model.scene;
     Arena scratch = {0};
-    Placing *groups = ARENA_ARRAY(&scratch, Placing, studio->model.contents.groups.count);
+    WorldTransform *groups = ARENA_ARRAY(&scratch, WorldTransform, studio->model.contents.groups.count);
     if (!groups)
         return FAIL_MEMORY(error);
-    place_groups(&studio->model.contents, 0, false, groups);
+    group_transforms(&studio->model.contents, 0, false, groups);
     studio->up = up ? up : guess_up(studio);
     studio->look = look;
-    const Layout layout = lay_out(studio, groups);
+    const StudioLayout layout = lay_out(studio, groups);
     wardrobe_dress(&studio->wardrobe, look, layout.lights_itself, scene);
     scene->contents.groups.count = scene->contents.objects.count = scene->contents.lights.count = 0;
     scene->camera = layout.is_room ? camera_for_room(studio, &layout) : camera_for_object(&layout);

@@ -4,16 +4,16 @@
 
 #include "app/look.h"
 #include "import/import.h"
-#include "scene/survey.h"
+#include "scene/scene_bounds.h"
 
 typedef struct Studio {
     Model model;
-    Survey survey;
+    SceneBounds survey;
     Wardrobe wardrobe;
     uint32_t floor_material;
     UpAxis up;
     Look look;
-    Key tour[5];
+    Keyframe tour[5];
 } Studio;
 
 /* By UpAxis, up to NULL. */

@@ -19,10 +19,11 @@ typedef struct Header {
     float ambient[4];
 } Header;
 
-_Static_assert(sizeof(Header) == 80 && sizeof(StoreCell) == 20 && sizeof(Divide) == 64, "these are the file's layout");
+_Static_assert(sizeof(Header) == 80 && sizeof(StoreCell) == 20 && sizeof(OccludedCell) == 64,
+               "these are the file's layout");
 
 static const char MAGIC[12] = "raytty bake\n";
-static const size_t ITEM_BYTES[PARTS] = {sizeof(uint32_t), sizeof(StoreCell), sizeof(Divide), sizeof(Rgb)};
+static const size_t ITEM_BYTES[PARTS] = {sizeof(uint32_t), sizeof(StoreCell), sizeof(OccludedCell), sizeof(Rgb)};
 
 static char *part_of(const LightStore *store, size_t part) {
     char *const parts[PARTS] = {(char *)store->first_cell.items, (char *)store->cells.items,
@@ -64,7 +65,7 @@ static bool is_sound(const LightStore *store, size_t index) {
     switch (cell->kind) {
     case STORE_EMPTY: return true;
     case STORE_SMOOTH: return are_sites(store, cell->at);
-    case STORE_DIVIDED:
+    case STORE_OCCLUDED:
         return cell->at[0] < store->divides.count && are_sites(store, store->divides.items[cell->at[0]].sites);
     case STORE_GRID:
         return cell->at[0] > index && cell->at[1] <= cell->bits[0] && cell->at[2] <= cell->bits[1] &&
@@ -73,11 +74,11 @@ static bool is_sound(const LightStore *store, size_t index) {
     }
 }
 
-static bool fits(const LightStore *store, const Stage *stage) {
-    bool ok = store->first_cell.count == stage->world.instance_count;
+static bool fits(const LightStore *store, const TraceScene *world) {
+    bool ok = store->first_cell.count == world->tlas.instance_count;
     for (size_t i = 0; ok && i < store->first_cell.count; i++)
         ok = store->first_cell.items[i] == NO_PATCHES ||
-             store->first_cell.items[i] + patch_count(&stage->actors[i]) <= store->cells.count;
+             store->first_cell.items[i] + patch_count(&world->instances[i]) <= store->cells.count;
     for (size_t i = 0; ok && i < store->cells.count; i++)
         ok = is_sound(store, i);
     return ok;
@@ -102,13 +103,13 @@ static bool read_store(FILE *file, size_t size, uint64_t key, LightStore *store)
     return ok && checksum_of(&header, store) == header.checksum;
 }
 
-LightStore *bake_file_read(const char *path, const Stage *stage, uint64_t key) {
+LightStore *bake_file_read(const char *path, const TraceScene *world, uint64_t key) {
     Error ignored;
     size_t size = 0;
     const int fd = file_open(path, SIZE_MAX, &size, &ignored);
     FILE *file = fd >= 0 ? fdopen(fd, "rb") : NULL;
     LightStore *store = calloc(1, sizeof *store);
-    const bool ok = file && store && read_store(file, size, key, store) && fits(store, stage);
+    const bool ok = file && store && read_store(file, size, key, store) && fits(store, world);
     if (file)
         fclose(file);
     else if (fd >= 0)

@@ -16,11 +16,11 @@
 
 enum { KEY_DIGITS = 16, LONGEST_NAME = 32, ABANDONED_AFTER_S = 600 };
 
-typedef struct Kept {
+typedef struct CacheFile {
     char name[LONGEST_NAME];
     size_t bytes;
     double used_s;
-} Kept;
+} CacheFile;
 
 /* The XDG Base Directory Specification ignores a path that is not absolute. */
 CacheEntry cache_entry(uint64_t key) {
@@ -33,8 +33,8 @@ CacheEntry cache_entry(uint64_t key) {
     return entry;
 }
 
-LightStore *cache_load(const CacheEntry *entry, const Stage *stage) {
-    return bake_file_read(entry->path, stage, entry->key);
+LightStore *cache_load(const CacheEntry *entry, const TraceScene *world) {
+    return bake_file_read(entry->path, world, entry->key);
 }
 
 /* By the time of change, as times of access are often not kept. */
@@ -50,8 +50,8 @@ static bool is_ours(const char *name) {
 }
 
 static int newest_first(const void *a, const void *b) {
-    const double first = ((const Kept *)a)->used_s;
-    const double second = ((const Kept *)b)->used_s;
+    const double first = ((const CacheFile *)a)->used_s;
+    const double second = ((const CacheFile *)b)->used_s;
     return (first < second) - (first > second);
 }
 
@@ -59,12 +59,12 @@ static void trim(const char *path, size_t most_bytes) {
     DIR *folder = opendir(path);
     if (!folder)
         return;
-    ARRAY_OF(Kept) bakes = {0};
+    ARRAY_OF(CacheFile) bakes = {0};
     for (const struct dirent *file; (file = readdir(folder));) {
         struct stat status;
         if (!is_ours(file->d_name) || fstatat(dirfd(folder), file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
-        Kept kept = {"", (size_t)status.st_size, (double)system_file_times(&status).modified_ns * 1e-9};
+        CacheFile kept = {"", (size_t)status.st_size, (double)system_file_times(&status).modified_ns * 1e-9};
         memcpy(kept.name, file->d_name, strlen(file->d_name) + 1);
         const bool is_temporary = strchr(kept.name, '-');
         if (is_temporary && difftime(time(NULL), status.st_mtime) > ABANDONED_AFTER_S)
@@ -73,7 +73,7 @@ static void trim(const char *path, size_t most_bytes) {
             break;
     }
     if (bakes.count > 0)
-        qsort(bakes.items, bakes.count, sizeof(Kept), newest_first);
+        qsort(bakes.items, bakes.count, sizeof(CacheFile), newest_first);
     for (size_t i = 0, total = 0; i < bakes.count; i++)
         if ((total += bakes.items[i].bytes) > most_bytes)
             unlinkat(dirfd(folder), bakes.items[i].name, 0);

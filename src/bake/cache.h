@@ -16,7 +16,7 @@ typedef struct CacheEntry {
 CacheEntry cache_entry(uint64_t key);
 
 /* NULL if it is missing, damaged or stale. */
-LightStore *cache_load(const CacheEntry *entry, const Stage *stage);
+LightStore *cache_load(const CacheEntry *entry, const TraceScene *world);
 
 /* Puts it last in line for removal. */
 void cache_note_use(const CacheEntry *entry);

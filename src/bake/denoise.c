@@ -2,9 +2,9 @@
 
 enum { SWEEPS = 8, NODES_A_TASK = 4096 }; /* an even number, so that the result ends where it began */
 
-static const float PRIOR_SAMPLES = 8; /* that the clump's level and noise count for, beside a node's own samples */
+static const float PRIOR_SAMPLES = 8; /* that the cluster's level and noise count for, beside a node's own samples */
 static const float STEP_SIGMAS = 3;
-static const float CHANCE_SPREAD = 3; /* Fisher's F, up to which a clump's nodes may differ by noise alone */
+static const float CHANCE_SPREAD = 3; /* Fisher's F, up to which a cluster's nodes may differ by noise alone */
 static const float DAMPING = 0.8F;    /* or a chequerboard would only change places */
 
 typedef struct Noisiness {
@@ -14,49 +14,50 @@ typedef struct Noisiness {
     float variance; /* of that mean */
 } Noisiness;
 
-typedef struct Spread {
-    float squares; /* of how far its nodes are from a clump's mean, in standard errors */
+typedef struct Deviation {
+    float squares; /* of how far its nodes are from a cluster's mean, in standard errors */
     float nodes;
-} Spread;
+} Deviation;
 
 typedef struct Layer {
     const GraphLevel *level;
     const struct Layer *above;
     float tolerance;
-    const Tally *tallies;
-    Spread *spreads;
+    const Estimate *estimates;
+    Deviation *spreads;
     Noisiness *noise;
     float *conductances; /* for each link */
     Rgb *lights, *next;
 } Layer;
 
-static Rgb mean_of(const Tally *tally) {
-    return tally->sum / max_f(tally->weight, 1e-12F);
+static Rgb mean_of(const Estimate *estimate) {
+    return estimate->sum / max_f(estimate->weight, 1e-12F);
 }
 
-/* A node starts as its clump, unless the clump's nodes differ by more than their noise (James and Stein, 1961). */
+/* A node starts as its cluster, unless the cluster's nodes differ by more than their noise (James and Stein, 1961). */
 static void start_nodes(void *context, size_t first, size_t end) {
     const Layer *layer = context;
     const Layer *above = layer->above;
     for (size_t node = first; node < end; node++) {
-        const Tally *tally = &layer->tallies[node];
-        const float weight = max_f(tally->weight, 1e-12F);
-        const float sum = rgb_luminance(tally->sum);
-        const uint32_t clump = above ? layer->level->clumps[node] : NO_SITE;
+        const Estimate *estimate = &layer->estimates[node];
+        const float weight = max_f(estimate->weight, 1e-12F);
+        const float sum = rgb_luminance(estimate->sum);
+        const uint32_t cluster = above ? layer->level->clusters[node] : NO_SITE;
         float alike = 0;
         float prior_grain = 0;
-        layer->lights[node] = mean_of(tally);
-        if (clump != NO_SITE) {
-            const Spread *spread = &above->spreads[clump];
-            alike =
-                tally->weight > 0 ? square(square(min_f(CHANCE_SPREAD * (spread->nodes - 1) / spread->squares, 1))) : 1;
-            prior_grain = above->noise[clump].grain;
-            layer->lights[node] = float4_lerp(layer->lights[node], above->lights[clump], alike);
+        layer->lights[node] = mean_of(estimate);
+        if (cluster != NO_SITE) {
+            const Deviation *spread = &above->spreads[cluster];
+            alike = estimate->weight > 0
+                        ? square(square(min_f(CHANCE_SPREAD * (spread->nodes - 1) / spread->squares, 1)))
+                        : 1;
+            prior_grain = above->noise[cluster].grain;
+            layer->lights[node] = float4_lerp(layer->lights[node], above->lights[cluster], alike);
         }
         const float prior = PRIOR_SAMPLES * alike * prior_grain;
-        const float grain = (tally->squares + prior * prior_grain) / (sum + prior + 1e-30F);
+        const float grain = (estimate->squares + prior * prior_grain) / (sum + prior + 1e-30F);
         const float expected = (sum + prior) / (weight + prior / (rgb_luminance(layer->lights[node]) + 1e-30F));
-        const float tolerated = layer->tolerance * (expected + tally->backdrop / weight) + 1e-30F;
+        const float tolerated = layer->tolerance * (expected + estimate->backdrop / weight) + 1e-30F;
         layer->noise[node] = (Noisiness){grain, min_f(grain / tolerated * (expected / tolerated), 1e12F), sum / weight,
                                          grain * expected / weight};
     }
@@ -78,7 +79,7 @@ static void sweep(void *context, size_t first, size_t end) {
     const Layer *layer = context;
     const GraphLevel *level = layer->level;
     for (size_t node = first; node < end; node++) {
-        Rgb sum = layer->tallies[node].sum;
+        Rgb sum = layer->estimates[node].sum;
         float conductance = 0;
         for (uint32_t link = level->starts[node]; link < level->starts[node + 1]; link++) {
             sum += layer->lights[level->links[link]] * layer->conductances[link];
@@ -86,16 +87,16 @@ static void sweep(void *context, size_t first, size_t end) {
         }
         const float inertia = conductance * (1 / DAMPING - 1) + 1e-12F;
         layer->next[node] =
-            (sum + layer->lights[node] * inertia) / (layer->tallies[node].weight + conductance + inertia);
+            (sum + layer->lights[node] * inertia) / (layer->estimates[node].weight + conductance + inertia);
     }
 }
 
-static bool solve(Layer *layer, Effort *effort) {
+static bool solve(Layer *layer, BakeLoop *loop) {
     const size_t count = layer->level->count;
-    bool ok = effort_run(effort, count, NODES_A_TASK, start_nodes, layer) &&
-              effort_run(effort, count, NODES_A_TASK, open_links, layer);
+    bool ok = bake_loop_run(loop, count, NODES_A_TASK, start_nodes, layer) &&
+              bake_loop_run(loop, count, NODES_A_TASK, open_links, layer);
     for (int i = 0; ok && i < SWEEPS; i++) {
-        ok = effort_run(effort, count, NODES_A_TASK, sweep, layer);
+        ok = bake_loop_run(loop, count, NODES_A_TASK, sweep, layer);
         Rgb *swept = layer->next;
         layer->next = layer->lights;
         layer->lights = swept;
@@ -103,35 +104,35 @@ static bool solve(Layer *layer, Effort *effort) {
     return ok;
 }
 
-static const Tally *pool_tallies(const Layer *below, size_t count, Arena *arena) {
-    Tally *pooled = ARENA_ARRAY(arena, Tally, count);
+static const Estimate *merge_estimates(const Layer *below, size_t count, Arena *arena) {
+    Estimate *pooled = ARENA_ARRAY(arena, Estimate, count);
     for (size_t node = 0; !arena->failed && node < below->level->count; node++) {
-        if (below->level->clumps[node] == NO_SITE)
+        if (below->level->clusters[node] == NO_SITE)
             continue;
-        const Tally *part = &below->tallies[node];
-        Tally *whole = &pooled[below->level->clumps[node]];
-        *whole = (Tally){whole->sum + part->sum, whole->weight + part->weight, whole->squares + part->squares,
-                         whole->backdrop + part->backdrop};
+        const Estimate *part = &below->estimates[node];
+        Estimate *whole = &pooled[below->level->clusters[node]];
+        *whole = (Estimate){whole->sum + part->sum, whole->weight + part->weight, whole->squares + part->squares,
+                            whole->backdrop + part->backdrop};
     }
     return pooled;
 }
 
-static Spread *measure_spreads(const Layer *below, const Layer *layer, Arena *arena) {
-    Spread *spreads = ARENA_ARRAY(arena, Spread, layer->level->count);
+static Deviation *measure_spreads(const Layer *below, const Layer *layer, Arena *arena) {
+    Deviation *spreads = ARENA_ARRAY(arena, Deviation, layer->level->count);
     for (size_t node = 0; !arena->failed && node < below->level->count; node++) {
-        const uint32_t clump = below->level->clumps[node];
-        const Tally *part = &below->tallies[node];
-        if (clump == NO_SITE || part->weight == 0)
+        const uint32_t cluster = below->level->clusters[node];
+        const Estimate *part = &below->estimates[node];
+        if (cluster == NO_SITE || part->weight == 0)
             continue;
-        const Tally *whole = &layer->tallies[clump];
+        const Estimate *whole = &layer->estimates[cluster];
         const float variance = max_f(part->squares / part->weight, whole->squares / whole->weight) / part->weight;
-        spreads[clump].squares += square(rgb_luminance(mean_of(part) - mean_of(whole))) / (variance + 1e-30F);
-        spreads[clump].nodes++;
+        spreads[cluster].squares += square(rgb_luminance(mean_of(part) - mean_of(whole))) / (variance + 1e-30F);
+        spreads[cluster].nodes++;
     }
     return spreads;
 }
 
-bool denoise(const Graph *graph, const Tally *tallies, float tolerance, Effort *effort, Rgb *lights_out) {
+bool denoise(const Graph *graph, const Estimate *estimates, float tolerance, BakeLoop *loop, Rgb *lights_out) {
     Arena scratch = {0};
     Layer layers[GRAPH_MAX_LEVELS];
     for (size_t i = 0; i < graph->level_count; i++) {
@@ -139,7 +140,7 @@ bool denoise(const Graph *graph, const Tally *tallies, float tolerance, Effort *
         layers[i] = (Layer){level,
                             i + 1 < graph->level_count ? &layers[i + 1] : NULL,
                             tolerance,
-                            i == 0 ? tallies : pool_tallies(&layers[i - 1], level->count, &scratch),
+                            i == 0 ? estimates : merge_estimates(&layers[i - 1], level->count, &scratch),
                             NULL,
                             ARENA_ARRAY(&scratch, Noisiness, level->count),
                             ARENA_ARRAY(&scratch, float, level->starts[level->count]),
@@ -150,7 +151,7 @@ bool denoise(const Graph *graph, const Tally *tallies, float tolerance, Effort *
     }
     bool ok = !scratch.failed;
     for (size_t i = graph->level_count; ok && i-- > 0;)
-        ok = solve(&layers[i], effort);
+        ok = solve(&layers[i], loop);
     arena_free(&scratch);
     return ok;
 }

@@ -18,21 +18,21 @@ static int by_diameter(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static bool focus_among(const Stage *stage, bool with_lamps, Focus *focus_out) {
+static bool focus_among(const TraceScene *world, bool with_lamps, Focus *focus_out) {
     ARRAY_OF(Bounds) probes = {0};
-    const size_t each = MOST_PROBES / (stage->world.instance_count + 1) + 1;
+    const size_t each = MOST_PROBES / (world->tlas.instance_count + 1) + 1;
     bool ok = true;
-    for (size_t i = 0; ok && i < stage->world.instance_count; i++) {
-        const Instance *instance = &stage->world.instances[i];
-        const Mesh *mesh = stage->actors[i].mesh;
-        const bool is_lamp = stage->actors[i].is_emitter && !stage->actors[i].object->piece_of &&
-                             float4_max3(stage_material_at(stage, (uint32_t)i, 0)->color) == 0;
-        if (!instance_stands(instance) || instance->shape == SHAPE_PLANE || (is_lamp && !with_lamps))
+    for (size_t i = 0; ok && i < world->tlas.instance_count; i++) {
+        const BvhInstance *placed = &world->tlas.instances[i];
+        const Mesh *mesh = world->instances[i].mesh;
+        const bool is_lamp = world->instances[i].is_emitter && !world->instances[i].object->submesh_of &&
+                             float4_max3(trace_scene_material_at(world, (uint32_t)i, 0)->color) == 0;
+        if (!instance_is_static(placed) || placed->shape == SHAPE_PLANE || (is_lamp && !with_lamps))
             continue;
         const size_t elements = mesh && each > 16 ? mesh_element_count(mesh) : 0;
         for (size_t element = 0; ok && element < elements; element += groups_of(elements, each))
-            ok = ARRAY_PUSH(probes, element_bounds(instance, mesh, element));
-        ok = ok && (elements > 0 || ARRAY_PUSH(probes, instance_bounds(instance)));
+            ok = ARRAY_PUSH(probes, element_bounds(placed, mesh, element));
+        ok = ok && (elements > 0 || ARRAY_PUSH(probes, instance_bounds(placed)));
     }
     if (probes.count > 0)
         qsort(probes.items, probes.count, sizeof(Bounds), by_diameter);
@@ -40,7 +40,7 @@ static bool focus_among(const Stage *stage, bool with_lamps, Focus *focus_out) {
     for (size_t i = 0; i < probes.count; i++) {
         if (2 * i >= probes.count && diameter_of(probes.items[i]) > BACKDROP * diameter_of(all))
             break;
-        all = bounds_joined(all, probes.items[i]);
+        all = bounds_union(all, probes.items[i]);
     }
     const float radius = diameter_of(all) / 2;
     *focus_out =
@@ -50,9 +50,9 @@ static bool focus_among(const Stage *stage, bool with_lamps, Focus *focus_out) {
 }
 
 /* A lamp may be far from all that it lights, or be the only small thing there is. */
-bool focus_find(const Stage *stage, Focus *focus_out) {
+bool focus_find(const TraceScene *world, Focus *focus_out) {
     Focus with_lamps;
-    if (!focus_among(stage, false, focus_out) || !focus_among(stage, true, &with_lamps))
+    if (!focus_among(world, false, focus_out) || !focus_among(world, true, &with_lamps))
         return false;
     if (with_lamps.radius < focus_out->radius)
         *focus_out = with_lamps;

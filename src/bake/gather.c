@@ -7,57 +7,57 @@ static const float MEMORY = 0.5F;
 static const float LEAST_CLAIM = 0.02F;
 static const float DARK_CLAIM = 1.0F / 16;
 
-typedef struct Job {
+typedef struct GatherJob {
     const Tiling *tiling;
     Transport transport;
 
     float paths_a_claim;
-} Job;
+} GatherJob;
 
 static float claim_of(const Site *site) {
     const float claim = min_f(site->area / square(site->spacing), 1) + LEAST_CLAIM;
     return site->is_dark ? claim * DARK_CLAIM : claim;
 }
 
-static void follow(const Job *job, Walker *walkers, Site *const *owners, size_t count) {
-    paths_follow(&job->transport, walkers, count);
+static void follow(const GatherJob *job, PathState *paths, Site *const *owners, size_t count) {
+    paths_follow(&job->transport, paths, count);
     for (size_t i = 0; i < count; i++) {
-        Tally *tally = &owners[i]->gathered;
-        tally->sum += walkers[i].radiance;
-        tally->weight++;
-        tally->squares += square(rgb_luminance(walkers[i].radiance));
+        Estimate *estimate = &owners[i]->gathered;
+        estimate->sum += paths[i].radiance;
+        estimate->weight++;
+        estimate->squares += square(rgb_luminance(paths[i].radiance));
     }
 }
 
 static void gather(void *context, size_t first, size_t end) {
-    const Job *job = context;
-    Walker walkers[RAY_BATCH_SIZE];
+    const GatherJob *job = context;
+    PathState paths[RAY_BATCH_SIZE];
     Site *owners[RAY_BATCH_SIZE];
     size_t count = 0;
     for (size_t index = first; index < end; index++) {
         Site *site = &job->tiling->sites.items[index];
         site->gathered =
-            (Tally){site->gathered.sum * MEMORY, site->gathered.weight * MEMORY, site->gathered.squares * MEMORY, 0};
+            (Estimate){site->gathered.sum * MEMORY, site->gathered.weight * MEMORY, site->gathered.squares * MEMORY, 0};
         const Vec3 normal = vec3_normalize(normal_unpack(site->normal));
         const float rounding = job->transport.store ? 1 : unit_from_bits(hash_mix((uint32_t)index));
-        const uint32_t paths = (uint32_t)clamp_f(claim_of(site) * job->paths_a_claim + rounding, 0, 1 << 14);
-        for (uint32_t i = 0; i < paths; i++) {
+        const uint32_t wanted = (uint32_t)clamp_f(claim_of(site) * job->paths_a_claim + rounding, 0, 1 << 14);
+        for (uint32_t i = 0; i < wanted; i++) {
             owners[count] = site;
-            walkers[count++] =
-                walker_from_surface(site->origin, normal, (Dice){hash_mix((uint32_t)index), site->paths++, 0});
+            paths[count++] =
+                path_from_surface(site->origin, normal, (SobolSequence){hash_mix((uint32_t)index), site->paths++, 0});
             if (count == RAY_BATCH_SIZE) {
-                follow(job, walkers, owners, count);
+                follow(job, paths, owners, count);
                 count = 0;
             }
         }
     }
-    follow(job, walkers, owners, count);
+    follow(job, paths, owners, count);
 }
 
-bool gather_light(Tiling *tiling, Transport transport, size_t paths, Effort *effort) {
+bool gather_light(Tiling *tiling, Transport transport, size_t paths, BakeLoop *loop) {
     double claims = 1e-9;
     for (size_t i = 0; i < tiling->sites.count; i++)
         claims += (double)claim_of(&tiling->sites.items[i]);
-    return effort_run(effort, tiling->sites.count, 16, gather,
-                      &(Job){tiling, transport, (float)((double)paths / claims)});
+    return bake_loop_run(loop, tiling->sites.count, 16, gather,
+                         &(GatherJob){tiling, transport, (float)((double)paths / claims)});
 }

@@ -4,5 +4,5 @@
 #include "bake/tiling.h"
 #include "trace/path.h"
 
-/* Adds about `paths` to the sites' tallies, and with a store at least one to each. False if it was cancelled. */
-bool gather_light(Tiling *tiling, Transport transport, size_t paths, Effort *effort);
+/* Adds about `paths` to the sites' estimates, and with a store at least one to each. False if it was cancelled. */
+bool gather_light(Tiling *tiling, Transport transport, size_t paths, BakeLoop *loop);

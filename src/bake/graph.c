@@ -19,41 +19,41 @@ static void list_edges(const Tiling *tiling, const GraphLevel *level) {
         }
 }
 
-static void list_between_clumps(const GraphLevel *fine, const GraphLevel *level) {
+static void list_between_clusters(const GraphLevel *fine, const GraphLevel *level) {
     for (size_t node = 0; node < fine->count; node++)
         for (uint32_t link = fine->starts[node]; link < fine->starts[node + 1]; link++)
-            add_link(level, fine->clumps[node], fine->clumps[fine->links[link]]);
+            add_link(level, fine->clusters[node], fine->clusters[fine->links[link]]);
 }
 
-/* `clumps` is free as yet, and keeps the last node that linked to each. */
+/* `clusters` is free as yet, and keeps the last node that linked to each. */
 static void drop_repeats(const GraphLevel *level) {
     uint32_t kept = 0;
     for (uint32_t node = 0; node < level->count; node++) {
         const uint32_t start = level->starts[node];
         level->starts[node] = kept;
         for (uint32_t link = start; link < level->starts[node + 1]; link++)
-            if (level->clumps[level->links[link]] != node + 1) {
-                level->clumps[level->links[link]] = node + 1;
+            if (level->clusters[level->links[link]] != node + 1) {
+                level->clusters[level->links[link]] = node + 1;
                 level->links[kept++] = level->links[link];
             }
     }
     level->starts[level->count] = kept;
 }
 
-/* A node takes those of its neighbours that are free or, if none is, joins one. Returns the number of clumps. */
-static size_t form_clumps(const GraphLevel *level) {
+/* A node takes those of its neighbours that are free or, if none is, joins one. Returns the number of clusters. */
+static size_t form_clusters(const GraphLevel *level) {
     uint32_t count = 0;
-    memset(level->clumps, 0xFF, level->count * sizeof *level->clumps);
+    memset(level->clusters, 0xFF, level->count * sizeof *level->clusters);
     for (size_t node = 0; node < level->count; node++) {
-        if (level->clumps[node] != NO_SITE || level->starts[node] == level->starts[node + 1])
+        if (level->clusters[node] != NO_SITE || level->starts[node] == level->starts[node + 1])
             continue;
         bool founds = false;
         for (uint32_t link = level->starts[node]; link < level->starts[node + 1]; link++)
-            if (level->clumps[level->links[link]] == NO_SITE) {
-                level->clumps[level->links[link]] = count;
+            if (level->clusters[level->links[link]] == NO_SITE) {
+                level->clusters[level->links[link]] = count;
                 founds = true;
             }
-        level->clumps[node] = founds ? count++ : level->clumps[level->links[level->starts[node]]];
+        level->clusters[node] = founds ? count++ : level->clusters[level->links[level->starts[node]]];
     }
     return count;
 }
@@ -66,7 +66,7 @@ static bool build_level(Graph *graph, const Tiling *tiling, size_t count) {
         if (level == graph->levels)
             list_edges(tiling, level);
         else
-            list_between_clumps(level - 1, level);
+            list_between_clusters(level - 1, level);
         for (size_t node = 0; turn == 0 && node < count; node++)
             level->starts[node + 1] += level->starts[node];
         if (turn == 0)
@@ -77,12 +77,12 @@ static bool build_level(Graph *graph, const Tiling *tiling, size_t count) {
     return !graph->arena.failed;
 }
 
-bool graph_build(Graph *graph, const Tiling *tiling, const Effort *effort) {
+bool graph_build(Graph *graph, const Tiling *tiling, const BakeLoop *loop) {
     *graph = (Graph){0};
     for (size_t count = tiling->sites.count; count > 0 && graph->level_count < GRAPH_MAX_LEVELS;) {
-        if (!build_level(graph, tiling, count) || !effort_continues(effort))
+        if (!build_level(graph, tiling, count) || !bake_loop_continues(loop))
             return false;
-        count = form_clumps(&graph->levels[graph->level_count - 1]);
+        count = form_clusters(&graph->levels[graph->level_count - 1]);
     }
     return true;
 }

@@ -21,8 +21,8 @@ static uint64_t add_texture(uint64_t key, const Texture *texture) {
 static uint64_t add_material(uint64_t key, const Material *material) {
     key = ADD_NUMBERS(key, THREE(material->color), THREE(material->specular), THREE(material->reflect),
                       THREE(material->emit), material->shininess, material->coat, material->glass, material->opacity,
-                      material->clarity, material->metal, material->roughness);
-    key = ADD_WHOLES(key, material->painting, material->unlit, material->is_bulb,
+                      material->transmission, material->metal, material->roughness);
+    key = ADD_WHOLES(key, material->vertex_colors, material->unlit, material->is_bulb,
                      material->one_sided + 2U * material->glows_forward);
     for (size_t i = 0; i < material->texture_count; i++)
         key = add_texture(key, &material->textures[i]);
@@ -33,30 +33,31 @@ static uint64_t add_material(uint64_t key, const Material *material) {
 
 static uint64_t add_mesh(uint64_t key, const Mesh *mesh) {
     key = ADD_ARRAY(ADD_ARRAY(key, mesh->positions), mesh->triangles);
-    key = ADD_ARRAY(ADD_ARRAY(key, mesh->paints), mesh->corner_paints);
+    key = ADD_ARRAY(ADD_ARRAY(key, mesh->colors), mesh->corner_colors);
     key = ADD_ARRAY(ADD_ARRAY(key, mesh->point_normals), mesh->normals);
     return ADD_ARRAY(ADD_ARRAY(key, mesh->radii), mesh->uvs);
 }
 
 /* Instances in a row that share their pieces are not gone through again. */
-static uint64_t add_objects(uint64_t key, const Stage *stage) {
+static uint64_t add_objects(uint64_t key, const TraceScene *world) {
     const Object *last = NULL;
     uint64_t pieces_key = 0;
-    for (size_t i = 0; i < stage->world.instance_count; i++) {
-        const Actor *actor = &stage->actors[i];
-        const Object *object = actor->object;
-        key = ADD_WHOLES(key, stage->world.instances[i].moves);
-        if (stage->world.instances[i].moves)
+    for (size_t i = 0; i < world->tlas.instance_count; i++) {
+        const Instance *instance = &world->instances[i];
+        const Object *object = instance->object;
+        key = ADD_WHOLES(key, world->tlas.instances[i].moves);
+        if (world->tlas.instances[i].moves)
             continue;
-        if (object->piece_of && !(last && last->piece_of == object->piece_of && last->pieces == object->pieces)) {
-            pieces_key = digest_add(0, object->piece_of, mesh_element_count(actor->mesh) * sizeof(uint32_t));
-            for (uint32_t piece = 0; piece < object->piece_count; piece++)
-                pieces_key = ADD_WHOLES(pieces_key, object->pieces[piece].material);
+        if (object->submesh_of &&
+            !(last && last->submesh_of == object->submesh_of && last->submeshes == object->submeshes)) {
+            pieces_key = digest_add(0, object->submesh_of, mesh_element_count(instance->mesh) * sizeof(uint32_t));
+            for (uint32_t submesh = 0; submesh < object->submesh_count; submesh++)
+                pieces_key = ADD_WHOLES(pieces_key, object->submeshes[submesh].material);
             last = object;
         }
-        key = ADD_WHOLES(key, object->shape, actor->mesh ? object->mesh : 0,
-                         object->piece_of ? pieces_key : object->material);
-        key = digest_add(key, &actor->at_rest, sizeof actor->at_rest);
+        key = ADD_WHOLES(key, object->shape, instance->mesh ? object->mesh : 0,
+                         object->submesh_of ? pieces_key : object->material);
+        key = digest_add(key, &instance->at_rest, sizeof instance->at_rest);
     }
     return key;
 }
@@ -69,12 +70,12 @@ static uint64_t add_sky(uint64_t key, const Sky *sky) {
     return key;
 }
 
-uint64_t bake_key(const StillLife *still, BakeQuality quality) {
-    const Stage *stage = &still->stage;
-    const Scene *scene = stage->scene;
-    uint64_t key = ADD_WHOLES(0, quality, stage->kernel->kind); /* kernels round differently */
-    key = add_sky(add_objects(ADD_NUMBERS(key, stage->emitters.power), stage), &scene->sky);
-    for (const Light *light = stage->lights; light < stage->lights + stage->own_light_count; light++)
+uint64_t bake_key(const StaticScene *fixed, BakeQuality quality) {
+    const TraceScene *world = &fixed->world;
+    const Scene *scene = world->scene;
+    uint64_t key = ADD_WHOLES(0, quality, world->kernel->kind); /* kernels round differently */
+    key = add_sky(add_objects(ADD_NUMBERS(key, world->emitters.power), world), &scene->sky);
+    for (const Light *light = world->lights; light < world->lights + world->own_light_count; light++)
         key = ADD_NUMBERS(key, (float)light->kind, XYZ(light->position), XYZ(light->direction), THREE(light->color),
                           light->radius, light->spread);
     for (size_t i = 0; i < scene->materials.count; i++)

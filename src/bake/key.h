@@ -3,4 +3,4 @@
 
 #include "bake/bake.h"
 
-uint64_t bake_key(const StillLife *still, BakeQuality quality);
+uint64_t bake_key(const StaticScene *fixed, BakeQuality quality);

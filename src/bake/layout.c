@@ -8,16 +8,16 @@ typedef struct Window {
     uint8_t bits[2];
 } Window;
 
-typedef struct Census {
+typedef struct LeafCount {
     size_t leaves;
     int most_bits[2];
-} Census;
+} LeafCount;
 
-typedef struct Layout {
+typedef struct StoreBuilder {
     const Tiling *tiling;
     LightStore *store;
     uint32_t *divides; /* for each walled tile */
-} Layout;
+} StoreBuilder;
 
 /* Goes down for as long as the window lies within one half. */
 static const Tile *narrow(const Tiling *tiling, const Tile *tile, Window window) {
@@ -28,21 +28,21 @@ static const Tile *narrow(const Tiling *tiling, const Tile *tile, Window window)
     return tile;
 }
 
-static void take_census(const Tiling *tiling, const Tile *tile, Window window, Census *census) {
+static void count_leaves(const Tiling *tiling, const Tile *tile, Window window, LeafCount *counts) {
     tile = narrow(tiling, tile, window);
     for (uint32_t half = 0; half < 2 && tile->kind == TILE_SPLIT; half++)
-        take_census(tiling, &tiling->tiles.items[tile->children + half], window, census);
-    census->leaves += tile->kind != TILE_SPLIT;
+        count_leaves(tiling, &tiling->tiles.items[tile->children + half], window, counts);
+    counts->leaves += tile->kind != TILE_SPLIT;
     for (int axis = 0; axis < 2; axis++)
-        census->most_bits[axis] = max_i(census->most_bits[axis], tile->bits[axis]);
+        counts->most_bits[axis] = max_i(counts->most_bits[axis], tile->bits[axis]);
 }
 
-static StoreCell cell_of_leaf(const Layout *layout, const Tile *tile) {
+static StoreCell cell_of_leaf(const StoreBuilder *layout, const Tile *tile) {
     StoreCell cell = {.kind = tile->kind == TILE_EMPTY ? STORE_EMPTY : STORE_SMOOTH,
                       .bits = {tile->bits[0], tile->bits[1]},
                       .apex = tile->patch.apex};
     if (tile->kind == TILE_WALLED) {
-        cell.kind = STORE_DIVIDED;
+        cell.kind = STORE_OCCLUDED;
         cell.at[0] = layout->divides[tile - layout->tiling->tiles.items];
     } else {
         memcpy(cell.at, tile->sites, sizeof cell.at);
@@ -51,19 +51,19 @@ static StoreCell cell_of_leaf(const Layout *layout, const Tile *tile) {
 }
 
 /* A grid has about as many cells as there are leaves under it, so that a few of them reach any leaf. */
-static bool fill_cell(const Layout *layout, size_t index, const Tile *tile, Window window) {
+static bool fill_cell(const StoreBuilder *layout, size_t index, const Tile *tile, Window window) {
     LightStore *store = layout->store;
     tile = narrow(layout->tiling, tile, window);
     if (tile->kind != TILE_SPLIT) {
         store->cells.items[index] = cell_of_leaf(layout, tile);
         return true;
     }
-    Census census = {0};
-    take_census(layout->tiling, tile, window, &census);
+    LeafCount counts = {0};
+    count_leaves(layout->tiling, tile, window, &counts);
     uint32_t more[2] = {tile->axis == 0, tile->axis == 1};
-    while ((size_t)2 << (more[0] + more[1]) <= census.leaves) {
-        const int left[2] = {census.most_bits[0] - window.bits[0] - (int)more[0],
-                             census.most_bits[1] - window.bits[1] - (int)more[1]};
+    while ((size_t)2 << (more[0] + more[1]) <= counts.leaves) {
+        const int left[2] = {counts.most_bits[0] - window.bits[0] - (int)more[0],
+                             counts.most_bits[1] - window.bits[1] - (int)more[1]};
         if (max_i(left[0], left[1]) <= 0)
             break;
         more[left[1] > left[0]]++;
@@ -82,13 +82,13 @@ static bool fill_cell(const Layout *layout, size_t index, const Tile *tile, Wind
     return ok;
 }
 
-static bool add_divides(const Layout *layout) {
+static bool add_divides(const StoreBuilder *layout) {
     const Tiling *tiling = layout->tiling;
     for (size_t index = 0; index < tiling->tiles.count; index++) {
         const Tile *tile = &tiling->tiles.items[index];
         if (tile->kind != TILE_WALLED)
             continue;
-        Divide divide;
+        OccludedCell divide;
         for (int i = 0; i < 4; i++) {
             divide.sites[i] = tile->sites[i];
             divide.origins[i] = tiling->sites.items[tile->sites[i]].origin;
@@ -102,7 +102,7 @@ static bool add_divides(const Layout *layout) {
 
 LightStore *layout_store(const Tiling *tiling) {
     LightStore *store = calloc(1, sizeof *store);
-    const Layout layout = {tiling, store, calloc(tiling->tiles.count + 1, sizeof(uint32_t))};
+    const StoreBuilder layout = {tiling, store, calloc(tiling->tiles.count + 1, sizeof(uint32_t))};
     bool ok = store && layout.divides && ARRAY_RESIZE(store->first_cell, tiling->first_root.count) &&
               ARRAY_RESIZE(store->cells, tiling->root_count) && ARRAY_RESIZE(store->lights, tiling->sites.count) &&
               add_divides(&layout) && layout_light(tiling, store);

@@ -55,9 +55,9 @@ static float spacing_for(const Tiling *tiling, const Tile *tile) {
     Bounds box = bounds_empty();
     for (int i = 0; i < 4; i++)
         box = bounds_with_point(box, tiling->sites.items[tile->sites[i]].position);
-    if (!tiling->stage->actors[tile->patch.instance].mesh)
+    if (!tiling->world->instances[tile->patch.instance].mesh)
         box = bounds_with_point(
-            box, patch_position(tiling->stage, tile->patch, tile_place(tile, (Vec2){0.5F, 0.5F}), tiling->focus));
+            box, patch_position(tiling->world, tile->patch, tile_place(tile, (Vec2){0.5F, 0.5F}), tiling->focus));
     return tiling_spacing_in(tiling, tile->patch.instance, box);
 }
 
@@ -84,7 +84,8 @@ static bool is_outdone(const Tiling *tiling, Edge edge) {
                                  tiling_midpoint(tiling, middle, edge.to) != NO_SITE);
 }
 
-static float urge_along(const Tiling *tiling, const Tile *tile, int axis, float spacing, bool is_dark, float contrast) {
+static float split_priority(const Tiling *tiling, const Tile *tile, int axis, float spacing, bool is_dark,
+                            float contrast) {
     const float size = tiling_length(tiling, tile, axis) / spacing;
     if (tile->bits[axis] == TILE_MAX_BITS || !(size * FINEST_DIVISION > 1.4F))
         return 0;
@@ -114,20 +115,20 @@ static void judge(void *context, size_t first, size_t end) {
         const float spacing = spacing_for(tiling, tile);
         const Vec2 contrast =
             pass->by_light && !is_dark && tile->kind != TILE_WALLED ? contrast_across(pass, tile) : (Vec2){0, 0};
-        const float along = urge_along(tiling, tile, 0, spacing, is_dark, contrast.x);
-        const float across = urge_along(tiling, tile, 1, spacing, is_dark, contrast.y);
+        const float along = split_priority(tiling, tile, 0, spacing, is_dark, contrast.x);
+        const float across = split_priority(tiling, tile, 1, spacing, is_dark, contrast.y);
         pass->urges[index] = along >= across ? along : -across;
     }
 }
 
-static bool run_pass(Tiling *tiling, Pass pass, size_t most_sites, Effort *effort) {
+static bool run_pass(Tiling *tiling, Pass pass, size_t most_sites, BakeLoop *loop) {
     const size_t count = tiling->tiles.count - pass.first;
     if (tiling->sites.count >= most_sites)
         return true;
     Arena scratch = {0};
     pass.urges = ARENA_ARRAY(&scratch, float, count);
     float *ranked = ARENA_ARRAY(&scratch, float, count);
-    bool ok = !scratch.failed && effort_run(effort, count, 4096, judge, &pass);
+    bool ok = !scratch.failed && bake_loop_run(loop, count, 4096, judge, &pass);
     size_t wishes = 0;
     for (size_t i = 0; ok && i < count; i++)
         if (fabsf(pass.urges[i]) > 1)
@@ -142,16 +143,16 @@ static bool run_pass(Tiling *tiling, Pass pass, size_t most_sites, Effort *effor
     return ok;
 }
 
-bool refine_by_shape(Tiling *tiling, float level, size_t most_sites, Effort *effort) {
+bool refine_by_shape(Tiling *tiling, float level, size_t most_sites, BakeLoop *loop) {
     for (size_t first = 0; first < tiling->tiles.count;) {
         const Pass pass = {tiling, level, false, first, NULL};
         first = tiling->tiles.count;
-        if (!run_pass(tiling, pass, most_sites, effort))
+        if (!run_pass(tiling, pass, most_sites, loop))
             return false;
     }
     return true;
 }
 
-bool refine_by_light(Tiling *tiling, float level, size_t most_sites, Effort *effort) {
-    return run_pass(tiling, (Pass){tiling, level, true, 0, NULL}, most_sites, effort);
+bool refine_by_light(Tiling *tiling, float level, size_t most_sites, BakeLoop *loop) {
+    return run_pass(tiling, (Pass){tiling, level, true, 0, NULL}, most_sites, loop);
 }

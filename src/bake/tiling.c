@@ -22,7 +22,7 @@ float tiling_spacing_in(const Tiling *tiling, uint32_t instance, Bounds box) {
     if (distance <= tiling->focus.radius)
         return tiling->spacing;
     const float grown = tiling->spacing * powf(distance / tiling->focus.radius, 1.5F);
-    const Instance *object = &tiling->stage->world.instances[instance];
+    const BvhInstance *object = &tiling->world->tlas.instances[instance];
     if (object->shape == SHAPE_PLANE)
         return grown;
     return clamp_f(vec3_length(bounds_size(instance_bounds(object))) / LEAST_DIVISIONS, tiling->spacing, grown);
@@ -39,26 +39,26 @@ float tiling_length(const Tiling *tiling, const Tile *tile, int axis) {
 }
 
 /* Where surfaces nearly touch, it stays between them. */
-static Vec3 origin_over(const Stage *stage, const Surface *surface, float lift) {
+static Vec3 origin_over(const TraceScene *world, const Surface *surface, float lift) {
     const Vec3 start = surface_exit(surface, 1);
     const Vec3 rise = vec3_sub(vec3_along(surface->shadow_origin, surface->normal, lift), start);
-    const Hit hit = kernel_nearest_one(stage->kernel, &stage->world, (Ray){start, rise, 1});
+    const Hit hit = kernel_nearest_one(world->kernel, &world->tlas, (Ray){start, rise, 1});
     return vec3_along(start, rise, hit.instance == NO_INSTANCE ? 1 : hit.distance / 2);
 }
 
 Site tiling_site_on(const Tiling *tiling, const Tile *tile, Vec2 within, Vec2 lengths) {
-    const Surface exact = patch_surface(tiling->stage, tile->patch, tile_place(tile, within), tiling->focus);
+    const Surface exact = patch_surface(tiling->world, tile->patch, tile_place(tile, within), tiling->focus);
     const float spacing = tiling_spacing_in(tiling, tile->patch.instance, (Bounds){exact.position, exact.position});
-    const float inset = max_f(0.1F * spacing / FINEST_DIVISION, 8 * exact.clearance);
-    const bool at_apex = exact.actor->mesh && tile->at[0] == 0 && within.x == 0;
+    const float inset = max_f(0.1F * spacing / FINEST_DIVISION, 8 * exact.ray_epsilon);
+    const bool at_apex = exact.instance->mesh && tile->at[0] == 0 && within.x == 0;
     const Vec2 inside = {within.x + copysignf(min_f(inset / lengths.x, 0.1F), 0.75F - within.x),
                          at_apex ? 0.5F : within.y + copysignf(min_f(inset / lengths.y, 0.1F), 0.75F - within.y)};
-    const Surface surface = patch_surface(tiling->stage, tile->patch, tile_place(tile, inside), tiling->focus);
+    const Surface surface = patch_surface(tiling->world, tile->patch, tile_place(tile, inside), tiling->focus);
     const float lift = min_f(inset, 0.1F * max_f(lengths.x, lengths.y));
     /* On the very edge of a box, the normal may be the next face's. */
-    const bool is_on_edge = !exact.actor->mesh && vec3_dot(exact.normal, surface.normal) < 0.8F;
+    const bool is_on_edge = !exact.instance->mesh && vec3_dot(exact.normal, surface.normal) < 0.8F;
     return (Site){.position = exact.position,
-                  .origin = origin_over(tiling->stage, &surface, lift),
+                  .origin = origin_over(tiling->world, &surface, lift),
                   .normal = normal_pack(is_on_edge ? surface.normal : exact.shading_normal),
                   .parents = {NO_SITE, NO_SITE},
                   .spacing = spacing};
@@ -95,13 +95,13 @@ static bool make_room(Tiling *tiling) {
 
 /* Until it has its own, a site takes the light of its parents, but not of one behind a wall. */
 static void inherit(const Tiling *tiling, const Tile *tile, Vec2 within, Site *site) {
-    const Stage *stage = tiling->stage;
-    Surface surface = patch_surface(stage, tile->patch, tile_place(tile, within), tiling->focus);
+    const TraceScene *world = tiling->world;
+    Surface surface = patch_surface(world, tile->patch, tile_place(tile, within), tiling->focus);
     surface.position = site->origin;
     float count = 0;
     for (int i = 0; i < 2; i++) {
         const Site *parent = &tiling->sites.items[site->parents[i]];
-        if (kernel_nearest_one(stage->kernel, &stage->world, ray_to_site(&surface, parent->origin)).instance !=
+        if (kernel_nearest_one(world->kernel, &world->tlas, ray_to_site(&surface, parent->origin)).instance !=
             NO_INSTANCE)
             continue;
         count++;

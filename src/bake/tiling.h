@@ -2,7 +2,7 @@
  * sites in their corners. Tiles that meet share their sites, since a site between two others is made only once. */
 #pragma once
 
-#include "bake/effort.h"
+#include "bake/loop.h"
 #include "trace/light_store.h"
 
 enum {
@@ -14,16 +14,16 @@ enum {
 #define NO_SITE UINT32_MAX
 
 /* Random samples of some light. Their mean is `sum` over `weight`. */
-typedef struct Tally {
+typedef struct Estimate {
     Rgb sum;
     float weight;
     float squares;  /* of each one's luminance */
     float backdrop; /* the luminance of the other light there, which masks their noise, times `weight` */
-} Tally;
+} Estimate;
 
 typedef struct Site {
     Rgb direct, bounced, caustic; /* the best estimates so far */
-    Tally gathered;
+    Estimate gathered;
     Vec3 position;
     Vec3 origin; /* of its rays: off the surface, and off any wall that the surface ends at */
     PackedNormal normal;
@@ -50,7 +50,7 @@ typedef struct Tile {
 } Tile;
 
 typedef struct Tiling {
-    const Stage *stage;
+    const TraceScene *world;
     Focus focus;
     float spacing;                 /* within the focus */
     ARRAY_OF(uint32_t) first_root; /* as a store's `first_cell` */
@@ -62,12 +62,12 @@ typedef struct Tiling {
 } Tiling;
 
 /* tiling_roots.c. `divisions` is the number of spacings in the focus's radius. Free it even if this fails. */
-bool tiling_init(Tiling *tiling, const Stage *stage, float divisions, const Effort *effort);
+bool tiling_init(Tiling *tiling, const TraceScene *world, float divisions, const BakeLoop *loop);
 
 void tiling_free(Tiling *tiling);
 
 /* 0 if the instance moves, or has nothing diffuse. */
-size_t tiling_patches_for(const Stage *stage, uint32_t instance);
+size_t tiling_patches_for(const TraceScene *world, uint32_t instance);
 
 /* A site with no light yet, at a place on a tile, where (1, 1) is the tile's far corner. */
 Site tiling_site_on(const Tiling *tiling, const Tile *tile, Vec2 within, Vec2 lengths);
@@ -79,7 +79,7 @@ uint32_t tiling_midpoint(const Tiling *tiling, uint32_t a, uint32_t b);
 bool tiling_split(Tiling *tiling, size_t index, int axis);
 
 /* Finds which new tiles have a wall between their sites, and every site's area. False if it was cancelled. */
-bool tiling_survey(Tiling *tiling, Effort *effort);
+bool tiling_survey(Tiling *tiling, BakeLoop *loop);
 
 float tiling_spacing_in(const Tiling *tiling, uint32_t instance, Bounds box);
 

@@ -11,25 +11,25 @@ enum { MOST_SITES_COMPARED = 16 }; /* the tip of a cone may have thousands */
 
 /* For each vertex of a mesh, a list of the sites that stand on it. */
 typedef struct Welds {
-    const uint32_t *twins;
+    const uint32_t *welded;
     uint32_t *first;         /* each is one more than a site, and 0 ends a list */
     ARRAY_OF(uint32_t) next; /* by site */
 } Welds;
 
 static bool may_diffuse(const Material *material) {
-    const bool has_color = float4_max3(material->color) > 0 || material->texture_count > 0 || material->painting;
-    const bool is_clear = material->glass > 0 && material->clarity >= 1 && !material->maps[MAP_CLARITY];
+    const bool has_color = float4_max3(material->color) > 0 || material->texture_count > 0 || material->vertex_colors;
+    const bool is_clear = material->glass > 0 && material->transmission >= 1 && !material->maps[MAP_TRANSMISSION];
     const bool is_metal = material->metal >= 1 && !material->maps[MAP_METAL];
     return has_color && !is_clear && !is_metal && !material->unlit;
 }
 
-size_t tiling_patches_for(const Stage *stage, uint32_t instance) {
-    const Object *object = stage->actors[instance].object;
-    const Material *materials = stage->scene->materials.items;
-    bool found = !object->piece_of && may_diffuse(&materials[object->material]);
-    for (uint32_t i = 0; object->piece_of && i < object->piece_count; i++)
-        found |= may_diffuse(&materials[object->pieces[i].material]);
-    return found && instance_stands(&stage->world.instances[instance]) ? patch_count(&stage->actors[instance]) : 0;
+size_t tiling_patches_for(const TraceScene *world, uint32_t instance) {
+    const Object *object = world->instances[instance].object;
+    const Material *materials = world->scene->materials.items;
+    bool found = !object->submesh_of && may_diffuse(&materials[object->material]);
+    for (uint32_t i = 0; object->submesh_of && i < object->submesh_count; i++)
+        found |= may_diffuse(&materials[object->submeshes[i].material]);
+    return found && instance_is_static(&world->tlas.instances[instance]) ? patch_count(&world->instances[instance]) : 0;
 }
 
 static bool are_smooth(PackedNormal a, PackedNormal b) {
@@ -43,7 +43,7 @@ static Vec2 corner_place(int corner) {
 static bool root_on_shape(Tiling *tiling, Tile *tile, size_t first_site) {
     Vec3 corners[3];
     for (int i = 0; i < 3; i++)
-        corners[i] = patch_position(tiling->stage, tile->patch, corner_place(i), tiling->focus);
+        corners[i] = patch_position(tiling->world, tile->patch, corner_place(i), tiling->focus);
     const Vec2 lengths = {vec3_length(vec3_sub(corners[1], corners[0])), vec3_length(vec3_sub(corners[2], corners[0]))};
     if (!ARRAY_RESERVE(tiling->sites, tiling->sites.count + 4) || !tiling->sites.items)
         return false;
@@ -76,15 +76,14 @@ static uint32_t welded_site(const Tiling *tiling, const Welds *welds, uint32_t v
 
 /* The apex faces the shortest edge, so that a sliver is cut across and not along. */
 static bool root_on_triangle(Tiling *tiling, Tile *tile, Welds *welds) {
-    const Instance *instance = &tiling->stage->world.instances[tile->patch.instance];
-    const Mesh *mesh = tiling->stage->actors[tile->patch.instance].mesh;
+    const BvhInstance *placed = &tiling->world->tlas.instances[tile->patch.instance];
+    const Mesh *mesh = tiling->world->instances[tile->patch.instance].mesh;
     const uint32_t triangle = tile->patch.index / 2;
     Vec3 corners[3];
     mesh_corners(mesh, triangle, corners);
     float facing[3];
     for (uint8_t i = 0; i < 3; i++) {
-        facing[i] =
-            vec3_length(affine_vector(&instance->to_world, vec3_sub(corners[(i + 1) % 3], corners[(i + 2) % 3])));
+        facing[i] = vec3_length(affine_vector(&placed->to_world, vec3_sub(corners[(i + 1) % 3], corners[(i + 2) % 3])));
         tile->patch.apex = facing[i] < facing[tile->patch.apex] ? i : tile->patch.apex;
     }
     const Vec2 lengths = {max_f(facing[0], max_f(facing[1], facing[2])), facing[tile->patch.apex]};
@@ -92,10 +91,10 @@ static bool root_on_triangle(Tiling *tiling, Tile *tile, Welds *welds) {
     for (int i = 0; i < 3; i++) {
         const int corner = (tile->patch.apex + i) % 3;
         const int slot = i == 2 ? 3 : i;
-        const uint32_t vertex = welds->twins[mesh->triangles.items[triangle].vertex[corner]];
+        const uint32_t vertex = welds->welded[mesh->triangles.items[triangle].vertex[corner]];
         const Vec3 stored = normal_unpack(mesh->normals.items[triangle].corner[corner]);
         const Vec3 normal =
-            affine_covector(&instance->to_local, vec3_scale(stored, copysignf(1, vec3_dot(stored, side))));
+            affine_covector(&placed->to_local, vec3_scale(stored, copysignf(1, vec3_dot(stored, side))));
         tile->sites[slot] = welded_site(tiling, welds, vertex, normal_pack(normal));
         if (tile->sites[slot] != NO_SITE)
             continue;
@@ -110,47 +109,47 @@ static bool root_on_triangle(Tiling *tiling, Tile *tile, Welds *welds) {
 }
 
 /* One side is done before the other, so that sites which are near in memory are near in space and in their light. */
-static bool add_roots(Tiling *tiling, uint32_t instance, Welds *welds, const Effort *effort) {
-    const Actor *actor = &tiling->stage->actors[instance];
-    const size_t count = patch_count(actor);
+static bool add_roots(Tiling *tiling, uint32_t instance_id, Welds *welds, const BakeLoop *loop) {
+    const Instance *instance = &tiling->world->instances[instance_id];
+    const size_t count = patch_count(instance);
     const size_t first_site = tiling->sites.count;
     Arena scratch = {0};
-    if (actor->mesh && !mesh_is_cloud(actor->mesh)) {
-        welds->twins = topology_twins(actor->mesh, &scratch);
-        welds->first = ARENA_ARRAY(&scratch, uint32_t, actor->mesh->positions.count);
+    if (instance->mesh && !mesh_is_cloud(instance->mesh)) {
+        welds->welded = topology_weld(instance->mesh, &scratch);
+        welds->first = ARENA_ARRAY(&scratch, uint32_t, instance->mesh->positions.count);
     }
-    bool ok = !actor->mesh || mesh_is_cloud(actor->mesh) || (welds->twins && welds->first);
+    bool ok = !instance->mesh || mesh_is_cloud(instance->mesh) || (welds->welded && welds->first);
     for (size_t turn = 0; ok && turn < count; turn++) {
         const uint32_t index = (uint32_t)(2 * turn < count ? 2 * turn : 2 * turn - count + 1);
-        const Material *material = stage_material_at(tiling->stage, instance, actor->mesh ? index / 2 : 0);
+        const Material *material = trace_scene_material_at(tiling->world, instance_id, instance->mesh ? index / 2 : 0);
         if (!may_diffuse(material))
             continue;
-        Tile *tile = &tiling->tiles.items[tiling->first_root.items[instance] + index];
-        *tile = (Tile){.patch = {instance, index, 0}, .kind = TILE_UNTESTED};
-        ok = !actor->mesh                 ? root_on_shape(tiling, tile, first_site)
-             : mesh_is_cloud(actor->mesh) ? root_on_point(tiling, tile)
-                                          : root_on_triangle(tiling, tile, welds);
-        ok = ok && (turn % 4096 > 0 || effort_continues(effort));
+        Tile *tile = &tiling->tiles.items[tiling->first_root.items[instance_id] + index];
+        *tile = (Tile){.patch = {instance_id, index, 0}, .kind = TILE_UNTESTED};
+        ok = !instance->mesh                 ? root_on_shape(tiling, tile, first_site)
+             : mesh_is_cloud(instance->mesh) ? root_on_point(tiling, tile)
+                                             : root_on_triangle(tiling, tile, welds);
+        ok = ok && (turn % 4096 > 0 || bake_loop_continues(loop));
     }
     arena_free(&scratch);
     return ok;
 }
 
-bool tiling_init(Tiling *tiling, const Stage *stage, float divisions, const Effort *effort) {
-    *tiling = (Tiling){.stage = stage};
-    if (!focus_find(stage, &tiling->focus) || !ARRAY_RESIZE(tiling->first_root, stage->world.instance_count))
+bool tiling_init(Tiling *tiling, const TraceScene *world, float divisions, const BakeLoop *loop) {
+    *tiling = (Tiling){.world = world};
+    if (!focus_find(world, &tiling->focus) || !ARRAY_RESIZE(tiling->first_root, world->tlas.instance_count))
         return false;
     tiling->spacing = tiling->focus.radius / divisions;
-    for (uint32_t i = 0; i < stage->world.instance_count; i++) {
-        const size_t count = tiling_patches_for(stage, i);
+    for (uint32_t i = 0; i < world->tlas.instance_count; i++) {
+        const size_t count = tiling_patches_for(world, i);
         const bool is_stored = count > 0 && tiling->root_count + count <= TILING_MAX_PATCHES;
         tiling->first_root.items[i] = is_stored ? (uint32_t)tiling->root_count : NO_PATCHES;
         tiling->root_count += is_stored ? count : 0;
     }
     Welds welds = {0};
     bool ok = ARRAY_RESIZE(tiling->tiles, tiling->root_count);
-    for (uint32_t i = 0; ok && i < stage->world.instance_count; i++)
-        ok = tiling->first_root.items[i] == NO_PATCHES || add_roots(tiling, i, &welds, effort);
+    for (uint32_t i = 0; ok && i < world->tlas.instance_count; i++)
+        ok = tiling->first_root.items[i] == NO_PATCHES || add_roots(tiling, i, &welds, loop);
     free(welds.next.items);
     tiling->corner_count = tiling->sites.count;
     return ok;

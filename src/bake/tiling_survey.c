@@ -15,7 +15,7 @@ static bool is_too_small(const Tiling *tiling, const Tile *tile) {
 static void add_sight_lines(const Tiling *tiling, const Tile *tile, RayBatch *batch) {
     const Site *sites = tiling->sites.items;
     const Surface middle =
-        patch_surface(tiling->stage, tile->patch, tile_place(tile, (Vec2){0.5F, 0.5F}), tiling->focus);
+        patch_surface(tiling->world, tile->patch, tile_place(tile, (Vec2){0.5F, 0.5F}), tiling->focus);
     for (int i = 0; i < 4; i++) {
         ray_batch_add(batch, ray_to_site(&middle, sites[tile->sites[i]].origin));
         const Edge edge = tile_edge(tile, i / 2, i % 2);
@@ -42,7 +42,7 @@ static void find_walls(void *context, size_t first, size_t end) {
             while (ray < batch.count)
                 tested[ray++] = first;
         }
-        tiling->stage->kernel->any(&tiling->stage->world, &batch);
+        tiling->world->kernel->any(&tiling->world->tlas, &batch);
         for (size_t i = 0; i < batch.count; i++)
             if (batch.instance[i] != NO_INSTANCE)
                 tiling->tiles.items[tested[i]].kind = TILE_WALLED;
@@ -52,24 +52,25 @@ static void find_walls(void *context, size_t first, size_t end) {
 /* The integral of each corner's bilinear weight, where the density of area is itself bilinear. */
 static void share_area(const Tiling *tiling, const Tile *tile) {
     Site *sites = tiling->sites.items;
-    const Actor *actor = &tiling->stage->actors[tile->patch.instance];
-    if (actor->mesh && mesh_is_cloud(actor->mesh)) { /* the balls overlap, and each shows about a third of its disc */
-        sites[tile->sites[0]].area = square(actor->mesh->radii.items[tile->patch.index / 2] * actor->scale.x);
+    const Instance *instance = &tiling->world->instances[tile->patch.instance];
+    if (instance->mesh &&
+        mesh_is_cloud(instance->mesh)) { /* the balls overlap, and each shows about a third of its disc */
+        sites[tile->sites[0]].area = square(instance->mesh->radii.items[tile->patch.index / 2] * instance->scale.x);
         return;
     }
-    float density[4];
+    float pdf[4];
     for (int i = 0; i < 4; i++) {
         const Vec3 corner = sites[tile->sites[i]].position;
         const int across = tile->sites[i] == tile->sites[i ^ 2] ? i : i ^ 2;
-        density[i] = vec3_length(vec3_cross(vec3_sub(sites[tile->sites[i ^ 1]].position, corner),
-                                            vec3_sub(sites[tile->sites[across]].position, corner)));
+        pdf[i] = vec3_length(vec3_cross(vec3_sub(sites[tile->sites[i ^ 1]].position, corner),
+                                        vec3_sub(sites[tile->sites[across]].position, corner)));
     }
     for (int i = 0; i < 4; i++)
-        sites[tile->sites[i]].area += (4 * density[i] + 2 * (density[i ^ 1] + density[i ^ 2]) + density[i ^ 3]) / 36;
+        sites[tile->sites[i]].area += (4 * pdf[i] + 2 * (pdf[i ^ 1] + pdf[i ^ 2]) + pdf[i ^ 3]) / 36;
 }
 
-bool tiling_survey(Tiling *tiling, Effort *effort) {
-    if (!effort_run(effort, tiling->tiles.count, 4096, find_walls, tiling))
+bool tiling_survey(Tiling *tiling, BakeLoop *loop) {
+    if (!bake_loop_run(loop, tiling->tiles.count, 4096, find_walls, tiling))
         return false;
     for (size_t i = 0; i < tiling->sites.count; i++)
         tiling->sites.items[i].area = 0;

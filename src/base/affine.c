@@ -29,7 +29,7 @@ Affine affine_compose(Affine outer, Affine inner) {
 
 bool affine_invert(const Affine *map, Affine *inverse_out) {
     /* Columns are brought near length 1 first, or the determinant of a tiny or huge map would leave float range. */
-    const Vec3 shrink = {1 / vec3_magnitude(map->x), 1 / vec3_magnitude(map->y), 1 / vec3_magnitude(map->z)};
+    const Vec3 shrink = {1 / vec3_max_abs(map->x), 1 / vec3_max_abs(map->y), 1 / vec3_max_abs(map->z)};
     const Vec3 x = vec3_scale(map->x, shrink.x);
     const Vec3 y = vec3_scale(map->y, shrink.y);
     const Vec3 z = vec3_scale(map->z, shrink.z);

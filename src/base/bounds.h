@@ -16,7 +16,7 @@ static inline Bounds bounds_with_point(Bounds box, Vec3 point) {
     return (Bounds){vec3_min(box.min, point), vec3_max(box.max, point)};
 }
 
-static inline Bounds bounds_joined(Bounds a, Bounds b) {
+static inline Bounds bounds_union(Bounds a, Bounds b) {
     return (Bounds){vec3_min(a.min, b.min), vec3_max(a.max, b.max)};
 }
 
@@ -28,11 +28,11 @@ static inline Vec3 bounds_center(Bounds box) {
     return vec3_lerp(box.min, box.max, 0.5F);
 }
 
-static inline Bounds bounds_grown(Bounds box, float margin) {
+static inline Bounds bounds_expanded(Bounds box, float margin) {
     return (Bounds){vec3_sub(box.min, vec3_splat(margin)), vec3_add(box.max, vec3_splat(margin))};
 }
 
-static inline bool bounds_hold(Bounds box, Vec3 p) {
+static inline bool bounds_contain(Bounds box, Vec3 p) {
     return p.x >= box.min.x && p.y >= box.min.y && p.z >= box.min.z && p.x <= box.max.x && p.y <= box.max.y &&
            p.z <= box.max.z;
 }
@@ -43,7 +43,7 @@ static inline Bounds bounds_of_shape(Shape shape) {
 }
 
 /* The box round a mapped box (Arvo, Graphics Gems, 1990). */
-static inline Bounds bounds_mapped(Bounds box, const Affine *map) {
+static inline Bounds bounds_transformed(Bounds box, const Affine *map) {
     const Affine spread = {.x = vec3_abs(map->x), .y = vec3_abs(map->y), .z = vec3_abs(map->z)};
     const Vec3 reach = affine_vector(&spread, vec3_scale(bounds_size(box), 0.5F));
     const Vec3 center = affine_point(map, bounds_center(box));

@@ -64,8 +64,8 @@ static inline Float4 float4_pow(Float4 base, Float4 exponent) {
     const Float4 power = float4_max(logarithm * exponent, float4_splat(-40));
     const Int4 whole = __builtin_convertvector(power - 0.5F, Int4);
     const Float4 rest = power - __builtin_convertvector(whole, Float4);
-    const Float4 growth = 1 + rest * (0.6931210F + rest * (0.2402235F + rest * (0.0559220F + rest * 0.0096664F)));
-    return float4_select((power > -40) & (base > 0), growth * (Float4)((whole + 127) << 23), float4_splat(0));
+    const Float4 builder = 1 + rest * (0.6931210F + rest * (0.2402235F + rest * (0.0559220F + rest * 0.0096664F)));
+    return float4_select((power > -40) & (base > 0), builder * (Float4)((whole + 127) << 23), float4_splat(0));
 }
 
 /* Names ending in 3 leave the fourth lane out. */

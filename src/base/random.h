@@ -34,12 +34,12 @@ static inline float random_between(Random *random, float low, float high) {
 }
 
 /* Point `index` of a sequence of which any run lies evenly in the unit square: Roberts's R2, shifted by the seed. */
-static inline Vec2 even_in_square(uint32_t index, uint32_t seed) {
+static inline Vec2 r2_sequence(uint32_t index, uint32_t seed) {
     return (Vec2){unit_from_bits(index * 0xC13FA9A9U + seed), unit_from_bits(index * 0x91E10DA5U + hash_mix(seed))};
 }
 
 /* Maps the unit square to the unit sphere, keeping areas in proportion. */
-static inline Vec3 even_on_sphere(Vec2 at) {
+static inline Vec3 sample_uniform_sphere(Vec2 at) {
     const float y = 1 - 2 * at.x;
     const float radius = sqrtf(max_f(0, 1 - y * y));
     return vec3(radius * cosf(2 * PI * at.y), y, radius * sinf(2 * PI * at.y));

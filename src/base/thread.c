@@ -23,7 +23,7 @@ unsigned thread_cpu_count(void) {
     return (unsigned)fmin(usable_cpus(), ceil(quota_cpus("")));
 }
 
-void thread_stand_back(void) {
+void thread_lower_priority(void) {
 #ifdef __linux__ /* elsewhere it would be the whole process */
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
 #endif

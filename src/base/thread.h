@@ -11,7 +11,7 @@ unsigned thread_cpu_count(void);
 bool thread_start(pthread_t *thread_out, void *(*run)(void *), void *argument);
 
 /* Lowers the priority of the calling thread, and of those that it starts, where threads can have their own. */
-void thread_stand_back(void);
+void thread_lower_priority(void);
 
 /* Goes in the body of a spin loop. */
 static inline void thread_relax(void) {

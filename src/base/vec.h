@@ -73,7 +73,7 @@ static inline Vec3 vec3_abs(Vec3 v) {
 }
 
 /* The largest absolute coordinate, which sets the size of rounding errors. */
-static inline float vec3_magnitude(Vec3 v) {
+static inline float vec3_max_abs(Vec3 v) {
     return max_f(fabsf(v.x), max_f(fabsf(v.y), fabsf(v.z)));
 }
 

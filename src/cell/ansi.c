@@ -8,13 +8,13 @@ typedef struct Cursor {
 } Cursor;
 
 /* The pen as it looks, and whether reverse video is what makes it look so. */
-typedef struct Nib {
+typedef struct SgrState {
     Pen pen;
     bool reversed;
-} Nib;
+} SgrState;
 
 size_t ansi_capacity(const CellGrid *grid) {
-    return (grid_area(grid) + (size_t)grid->rows * MAX_ROW_SLIDES / 2 + 1) * MOST_BYTES_A_CELL;
+    return (grid_area(grid) + (size_t)grid->rows * MAX_ROW_SHIFTS / 2 + 1) * MOST_BYTES_A_CELL;
 }
 
 static char *put_text(char *out, const char *text) {
@@ -49,19 +49,19 @@ static char *put_ink(char *out, Ink ink, unsigned base) {
 }
 
 /* Under reverse video the pen's foreground is set as the terminal's background, and the other way round. */
-static char *put_cell(char *out, Nib *nib, Cell cell, bool may_swap) {
-    Pen *pen = &nib->pen;
+static char *put_cell(char *out, SgrState *sgr, Cell cell, bool may_swap) {
+    Pen *pen = &sgr->pen;
     char *const start = out;
     out = put_text(out, "\033[");
     const bool swaps = may_swap && ansi_swaps_pen(*pen, cell);
-    if (swaps || (nib->reversed && cell.bg == INK_DEFAULT)) { /* the default colours are not each other's */
-        *nib = (Nib){{pen->bg, pen->fg}, !nib->reversed};
-        out = put_text(out, nib->reversed ? "7;" : "27;");
+    if (swaps || (sgr->reversed && cell.bg == INK_DEFAULT)) { /* the default colours are not each other's */
+        *sgr = (SgrState){{pen->bg, pen->fg}, !sgr->reversed};
+        out = put_text(out, sgr->reversed ? "7;" : "27;");
     }
     if (cell.fg != pen->fg && cell.code != ' ')
-        out = put_text(put_ink(out, pen->fg = cell.fg, nib->reversed ? 40 : 30), ";");
+        out = put_text(put_ink(out, pen->fg = cell.fg, sgr->reversed ? 40 : 30), ";");
     if (cell.bg != pen->bg)
-        out = put_text(put_ink(out, pen->bg = cell.bg, nib->reversed ? 30 : 40), ";");
+        out = put_text(put_ink(out, pen->bg = cell.bg, sgr->reversed ? 30 : 40), ";");
     if (out == start + 2)
         out = start;
     else
@@ -107,7 +107,7 @@ typedef struct Writer {
     char *start, *out;
     size_t limit;
     Cursor cursor;
-    Nib nib;
+    SgrState sgr;
 } Writer;
 
 /* Returns where the next thing is to be put. It counts only once `commit` has taken it. */
@@ -124,15 +124,15 @@ static bool commit(Writer *writer, char *end, Cursor after) {
     return true;
 }
 
-/* Delete Character and Insert Character. Each row is painted right after its slides, so that a terminal without
+/* Delete Character and Insert Character. Each row is painted right after its shifts, so that a terminal without
  * synchronized output has little time to show the blanks that they leave. */
-static bool write_slides(Writer *writer, const CellGrid *shown, int row, const RowSlides *slides) {
-    for (const Slide *slide = slides->items; slide < slides->items + slides->count; slide++) {
-        const Cursor place = {slide->column, row};
-        if (!commit(writer, put_counted(begin_at(writer, place), abs(slide->count), slide->count > 0 ? "P" : "@"),
+static bool write_shifts(Writer *writer, const CellGrid *shown, int row, const RowShifts *shifts) {
+    for (const RowShift *shift = shifts->items; shift < shifts->items + shifts->count; shift++) {
+        const Cursor place = {shift->column, row};
+        if (!commit(writer, put_counted(begin_at(writer, place), abs(shift->count), shift->count > 0 ? "P" : "@"),
                     place))
             return false;
-        grid_slide(shown, row, *slide);
+        grid_shift(shown, row, *shift);
     }
     return true;
 }
@@ -142,7 +142,7 @@ static bool write_cells(Writer *writer, const CellGrid *shown, int row, const Ce
     for (int column = 0; column < shown->columns; column++) {
         if (cell_looks_same(old[column], cells[column]))
             continue;
-        char *end = put_cell(begin_at(writer, (Cursor){column, row}), &writer->nib, cells[column], true);
+        char *end = put_cell(begin_at(writer, (Cursor){column, row}), &writer->sgr, cells[column], true);
         if (!commit(writer, end, (Cursor){column + 1 < shown->columns ? column + 1 : -1, row}))
             return false;
         old[column] = cells[column];
@@ -150,12 +150,12 @@ static bool write_cells(Writer *writer, const CellGrid *shown, int row, const Ce
     return true;
 }
 
-Span ansi_write_changes(const CellGrid *shown, const RowSlides *slides, const CellGrid *next, size_t limit,
+Span ansi_write_changes(const CellGrid *shown, const RowShifts *shifts, const CellGrid *next, size_t limit,
                         char *bytes_out) {
-    Writer writer = {.limit = limit, .cursor = {-1, -1}, .nib.pen = {INK_DEFAULT, INK_DEFAULT}};
+    Writer writer = {.limit = limit, .cursor = {-1, -1}, .sgr.pen = {INK_DEFAULT, INK_DEFAULT}};
     writer.start = writer.out = bytes_out;
     for (int row = 0; row < next->rows; row++)
-        if ((slides && !write_slides(&writer, shown, row, &slides[row])) ||
+        if ((shifts && !write_shifts(&writer, shown, row, &shifts[row])) ||
             !write_cells(&writer, shown, row, grid_row(next, row)))
             break;
     return (Span){bytes_out, (size_t)(writer.out - bytes_out)};
@@ -164,10 +164,10 @@ Span ansi_write_changes(const CellGrid *shown, const RowSlides *slides, const Ce
 Span ansi_write_lines(const CellGrid *grid, char *bytes_out) {
     char *out = bytes_out;
     for (int row = 0; row < grid->rows; row++) {
-        Nib nib = {{INK_DEFAULT, INK_DEFAULT}, false};
+        SgrState sgr = {{INK_DEFAULT, INK_DEFAULT}, false};
         for (int column = 0; column < grid->columns; column++)
-            out = put_cell(out, &nib, grid_row(grid, row)[column], false);
-        out = put_text(out, has_color(nib.pen) ? "\033[m\n" : "\n");
+            out = put_cell(out, &sgr, grid_row(grid, row)[column], false);
+        out = put_text(out, has_color(sgr.pen) ? "\033[m\n" : "\n");
     }
     return (Span){bytes_out, (size_t)(out - bytes_out)};
 }

@@ -15,12 +15,12 @@ typedef struct Pen {
     Ink fg, bg;
 } Pen;
 
-/* The most bytes that a frame of such a grid needs, slides included. */
+/* The most bytes that a frame of such a grid needs, shifts included. */
 size_t ansi_capacity(const CellGrid *grid);
 
-/* What turns a screen that shows `shown` into `next`, wherever its cursor and whatever its pen. `slides` has an entry
+/* What turns a screen that shows `shown` into `next`, wherever its cursor and whatever its pen. `shifts` has an entry
  * for each row, or is NULL. It stops short rather than pass `limit` bytes, and updates `shown` as far as it got. */
-Span ansi_write_changes(const CellGrid *shown, const RowSlides *slides, const CellGrid *next, size_t limit,
+Span ansi_write_changes(const CellGrid *shown, const RowShifts *shifts, const CellGrid *next, size_t limit,
                         char *bytes_out);
 
 /* The grid as lines, for a file or a pipe. Each ends with the colours reset, if it set any. */
@@ -37,10 +37,10 @@ static inline size_t ansi_forward_bytes(int columns) {
 }
 
 /* At most; with the way back to the row's start. */
-static inline size_t ansi_slides_bytes(const RowSlides *slides) {
-    size_t bytes = slides->count > 0;
-    for (int i = 0, column = 0; i < slides->count; column = slides->items[i++].column)
-        bytes += ansi_forward_bytes(slides->items[i].column - column) + ansi_forward_bytes(abs(slides->items[i].count));
+static inline size_t ansi_shifts_bytes(const RowShifts *shifts) {
+    size_t bytes = shifts->count > 0;
+    for (int i = 0, column = 0; i < shifts->count; column = shifts->items[i++].column)
+        bytes += ansi_forward_bytes(shifts->items[i].column - column) + ansi_forward_bytes(abs(shifts->items[i].count));
     return bytes;
 }
 

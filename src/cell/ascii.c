@@ -10,7 +10,7 @@ static const char EDGES[] = "_-=.,'`\"^/\\|()[]LJ7YPFbdpqjwgM";
 static const float EDGE_SPREAD = 0.09F;
 
 /* Blurring lets a line match a stroke that is a little to one side of it. Returns the spread before scaling. */
-static float outline_of(const Float4 rows[CELL_HEIGHT], Outline *outline_out) {
+static float shape_vector_of(const Float4 rows[CELL_HEIGHT], ShapeVector *outline_out) {
     Float4 sum = {0};
     for (int band = 0; band < ASCII_BANDS; band++) {
         const Float4 v = (rows[2 * band] + rows[2 * band + 1]) * 0.4F +
@@ -44,7 +44,7 @@ static AsciiGlyph measure(char character, float full_ink) {
         rows[point / CELL_WIDTH][point % CELL_WIDTH] =
             (float)strtol((const char[]){digits[0], digits[1], 0}, NULL, 16) / 255;
     AsciiGlyph glyph = {.character = character, .ink = mean_of(rows) / full_ink};
-    outline_of(rows, &glyph.outline);
+    shape_vector_of(rows, &glyph.shape);
     return glyph;
 }
 
@@ -73,8 +73,8 @@ static const AsciiGlyph *pick_by_ink(const AsciiFont *font, float level) {
 
 char ascii_pick(const AsciiFont *font, const Float4 levels[CELL_HEIGHT]) {
     const float level = mean_of(levels);
-    Outline outline;
-    const float spread = outline_of(levels, &outline);
+    ShapeVector shape;
+    const float spread = shape_vector_of(levels, &shape);
     const AsciiGlyph *best = pick_by_ink(font, level);
     if (spread < EDGE_SPREAD)
         return best->character;
@@ -84,7 +84,7 @@ char ascii_pick(const AsciiFont *font, const Float4 levels[CELL_HEIGHT]) {
     for (const AsciiGlyph *glyph = font->edges; glyph < font->edges + font->edge_count; glyph++) {
         Float4 products = {0};
         for (int band = 0; band < ASCII_BANDS; band++)
-            products += outline.bands[band] * glyph->outline.bands[band];
+            products += shape.bands[band] * glyph->shape.bands[band];
         const float score = float4_sum3(products) + products[3] - tone_weight * square(glyph->ink - level);
         if (score > best_score) {
             best_score = score;

@@ -6,14 +6,14 @@
 enum { ASCII_MAX_RAMP = 16, ASCII_BANDS = 4 };
 
 /* A cell blurred to 4x4, less its mean, and scaled to length 1. */
-typedef struct Outline {
+typedef struct ShapeVector {
     Float4 bands[ASCII_BANDS];
-} Outline;
+} ShapeVector;
 
 typedef struct AsciiGlyph {
     char character;
     float ink; /* as a share of the heaviest character's in the ramp */
-    Outline outline;
+    ShapeVector shape;
 } AsciiGlyph;
 
 typedef struct AsciiFont {

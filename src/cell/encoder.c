@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-#include "cell/polish.h"
-#include "cell/slide.h"
+#include "cell/motion_compensation.h"
+#include "cell/refine_colors.h"
 
 enum { MAX_DRAFTS = 7, FRAME_START_BYTES = sizeof "\033[m\033[999H" - 1 };
 
@@ -28,106 +28,106 @@ enum { MAX_AGE = 100 };
 static const float PLAIN_WEIGHT = 1.5F;
 
 /* Text comes before any picture. */
-static const float TEXT_ERROR = 20 * FOREIGN_ERROR;
+static const float TEXT_ERROR = 20 * UNRELATED_CELL_ERROR;
 
-typedef struct Job {
+typedef struct EncodeJob {
     Encoder *encoder;
     const Fitter *fitter;
-    Draft *draft;
-} Job;
+    FramePlan *draft;
+} EncodeJob;
 
 void encoder_init(Encoder *encoder, int columns, int rows, Arena *arena) {
     *encoder = (Encoder){
-        .shown = grid_create(arena, columns, rows), .wanted = grid_create(arena, columns, rows), .byte_price = 100};
-    encoder->cases = ARENA_ARRAY(arena, CellCase, grid_area(&encoder->shown));
+        .shown = grid_create(arena, columns, rows), .wanted = grid_create(arena, columns, rows), .lambda = 100};
+    encoder->states = ARENA_ARRAY(arena, CellState, grid_area(&encoder->shown));
     encoder->ages = ARENA_ARRAY(arena, uint8_t, grid_area(&encoder->shown));
-    encoder->slid = grid_create(arena, columns, rows);
-    encoder->slides = ARENA_ARRAY(arena, RowSlides, (size_t)rows);
+    encoder->predicted = grid_create(arena, columns, rows);
+    encoder->shifts = ARENA_ARRAY(arena, RowShifts, (size_t)rows);
     encoder->bytes = ARENA_ARRAY(arena, char, ansi_capacity(&encoder->shown));
     for (size_t i = 0; i < COUNT_OF(encoder->drafts); i++)
-        encoder->drafts[i] =
-            (Draft){.grid = grid_create(arena, columns, rows), .row_bytes = ARENA_ARRAY(arena, size_t, (size_t)rows)};
+        encoder->drafts[i] = (FramePlan){.grid = grid_create(arena, columns, rows),
+                                         .row_bytes = ARENA_ARRAY(arena, size_t, (size_t)rows)};
 }
 
 void encoder_begin(Encoder *encoder, const Fitter *fitter) {
     grid_copy(&fitter->best, &encoder->wanted);
 }
 
-static void find_slides_task(void *context, size_t row) {
-    const Job *job = context;
+static void motion_search_task(void *context, size_t row) {
+    const EncodeJob *job = context;
     const Encoder *encoder = job->encoder;
     const size_t row_size = (size_t)encoder->shown.columns * sizeof(Cell);
     const bool has_text =
         memcmp(grid_row(&encoder->wanted, (int)row), grid_row(&job->fitter->best, (int)row), row_size) != 0;
-    encoder->slides[row] =
-        has_text ? (RowSlides){0} : slides_for_row(job->fitter, &encoder->shown, (int)row, encoder->byte_price);
+    encoder->shifts[row] =
+        has_text ? (RowShifts){0} : motion_search_row(job->fitter, &encoder->shown, (int)row, encoder->lambda);
 }
 
 /* They get a third of the budget at most, so that there is enough left to paint what they uncover. Returns its size. */
-static size_t plan_slides(Job job, size_t budget, bool is_still, Pool *pool) {
+static size_t compensate_motion(EncodeJob job, size_t budget, bool is_still, Pool *pool) {
     const Encoder *encoder = job.encoder;
     const size_t rows = (size_t)encoder->shown.rows;
-    grid_copy(&encoder->shown, &encoder->slid);
+    grid_copy(&encoder->shown, &encoder->predicted);
     const bool may_slide = !is_still && is_priced_exactly(job.fitter) && budget >= 16 * rows &&
                            budget <= MOST_BYTES_TO_SLIDE * grid_area(&encoder->shown);
     if (may_slide)
-        pool_run(pool, rows, find_slides_task, &job);
+        pool_run(pool, rows, motion_search_task, &job);
     size_t bytes = 0;
     for (int row = 0; row < encoder->shown.rows; row++) {
-        RowSlides *slides = &encoder->slides[row];
-        if (!may_slide || bytes + ansi_slides_bytes(slides) > budget / 3)
-            slides->count = 0;
-        bytes += ansi_slides_bytes(slides);
-        for (int i = 0; i < slides->count; i++)
-            grid_slide(&encoder->slid, row, slides->items[i]);
+        RowShifts *shifts = &encoder->shifts[row];
+        if (!may_slide || bytes + ansi_shifts_bytes(shifts) > budget / 3)
+            shifts->count = 0;
+        bytes += ansi_shifts_bytes(shifts);
+        for (int i = 0; i < shifts->count; i++)
+            grid_shift(&encoder->predicted, row, shifts->items[i]);
     }
     return bytes;
 }
 
 static void study_row_task(void *context, size_t row) {
-    const Job *job = context;
+    const EncodeJob *job = context;
     const Encoder *encoder = job->encoder;
     const size_t columns = (size_t)encoder->shown.columns;
     for (size_t i = row * columns; i < (row + 1) * columns; i++) {
         const Cell wanted = encoder->wanted.cells[i];
-        const bool is_right = cell_looks_same(encoder->slid.cells[i], wanted);
-        CellCase *cell = &encoder->cases[i];
-        cell->offers[0] = offer_of_cell(job->fitter, i, wanted);
-        cell->offer_count = 0;
+        const bool is_right = cell_looks_same(encoder->predicted.cells[i], wanted);
+        CellState *cell = &encoder->states[i];
+        cell->candidates[0] = candidate_of_cell(job->fitter, i, wanted);
+        cell->candidate_count = 0;
         cell->is_text = !cell_looks_same(wanted, job->fitter->best.cells[i]);
         if (cell->is_text)
-            cell->offers[0].error = 0;
-        cell->shown_error = is_right        ? cell->offers[0].error
+            cell->candidates[0].error = 0;
+        cell->shown_error = is_right        ? cell->candidates[0].error
                             : cell->is_text ? TEXT_ERROR
-                                            : offer_of_cell(job->fitter, i, encoder->slid.cells[i]).error;
+                                            : candidate_of_cell(job->fitter, i, encoder->predicted.cells[i]).error;
         cell->weight = 1 + WEIGHT_A_FRAME * (float)encoder->ages[i];
         /* An error shows most where there is no detail to hide it. */
-        cell->weight *= 1 + PLAIN_WEIGHT / (1 + fabsf(cell->offers[0].error) / (CELL_POINTS * 4));
+        cell->weight *= 1 + PLAIN_WEIGHT / (1 + fabsf(cell->candidates[0].error) / (CELL_POINTS * 4));
     }
 }
 
-static RowTask row_task(const Job *job, size_t row) {
+static RowTask row_task(const EncodeJob *job, size_t row) {
     const Encoder *encoder = job->encoder;
     const size_t first = row * (size_t)encoder->shown.columns;
     return (RowTask){
-        job->fitter,           first, encoder->shown.columns, encoder->cases + first, encoder->slid.cells + first,
-        job->draft->byte_price};
+        job->fitter,       first, encoder->shown.columns, encoder->states + first, encoder->predicted.cells + first,
+        job->draft->lambda};
 }
 
 static void draft_row_task(void *context, size_t row) {
-    const Job *job = context;
+    const EncodeJob *job = context;
     const RowTask task = row_task(job, row);
     job->draft->row_bytes[row] = trellis_plan_row(&task, grid_row(&job->draft->grid, (int)row));
 }
 
-static void polish_row_task(void *context, size_t row) {
-    const Job *job = context;
+static void refine_row_task(void *context, size_t row) {
+    const EncodeJob *job = context;
     const RowTask task = row_task(job, row);
-    polish_row(&task, grid_row(&job->draft->grid, (int)row));
+    refine_row_colors(&task, grid_row(&job->draft->grid, (int)row));
 }
 
-static void make_draft(Job job, float byte_price, Pool *pool) {
-    job.draft->byte_price = byte_price;
+static void make_draft(EncodeJob job, float lambda, Pool *pool) {
+    job.draft->lambda = lambda;
     pool_run(pool, (size_t)job.draft->grid.rows, draft_row_task, &job);
     job.draft->bytes = 0;
     for (int row = 0; row < job.draft->grid.rows; row++)
@@ -135,30 +135,30 @@ static void make_draft(Job job, float byte_price, Pool *pool) {
 }
 
 typedef struct Bracket {
-    Draft *under, *over; /* the budget; either may be NULL */
+    FramePlan *under, *over; /* the budget; either may be NULL */
 } Bracket;
 
 static bool is_close_enough(Bracket bracket, float budget) {
     if (!bracket.under)
-        return bracket.over->byte_price >= MOST_PRICE;
-    if (bracket.under->byte_price <= LEAST_PRICE || (float)bracket.under->bytes > 0.985F * budget)
+        return bracket.over->lambda >= MOST_PRICE;
+    if (bracket.under->lambda <= LEAST_PRICE || (float)bracket.under->bytes > 0.985F * budget)
         return true;
-    return bracket.over && bracket.under->byte_price < 2.5F * bracket.over->byte_price;
+    return bracket.over && bracket.under->lambda < 2.5F * bracket.over->lambda;
 }
 
 /* Aims a little past the budget, so that the next draft lands on its other side. */
-static float next_price(Bracket bracket, float budget, int drafts_made) {
+static float next_lambda(Bracket bracket, float budget, int drafts_made) {
     if (bracket.under && bracket.over)
-        return sqrtf(bracket.under->byte_price * bracket.over->byte_price);
-    const Draft *draft = bracket.under ? bracket.under : bracket.over;
+        return sqrtf(bracket.under->lambda * bracket.over->lambda);
+    const FramePlan *draft = bracket.under ? bracket.under : bracket.over;
     const float excess = clamp_f((float)draft->bytes / budget, 0.1F, 10) *
                          powf(bracket.under ? 0.88F : 1.13F, (float)(drafts_made * drafts_made));
-    return clamp_f(draft->byte_price * powf(excess, 1 / ELASTICITY), LEAST_PRICE, MOST_PRICE);
+    return clamp_f(draft->lambda * powf(excess, 1 / ELASTICITY), LEAST_PRICE, MOST_PRICE);
 }
 
-static Bracket search_price(Job job, size_t budget, Pool *pool) {
+static Bracket search_lambda(EncodeJob job, size_t budget, Pool *pool) {
     Bracket bracket = {0};
-    float price = job.encoder->byte_price;
+    float price = job.encoder->lambda;
     for (int made = 1;; made++) {
         job.draft = job.encoder->drafts;
         while (job.draft == bracket.under || job.draft == bracket.over)
@@ -167,13 +167,13 @@ static Bracket search_price(Job job, size_t budget, Pool *pool) {
         *(job.draft->bytes <= budget ? &bracket.under : &bracket.over) = job.draft;
         if (made == MAX_DRAFTS || is_close_enough(bracket, (float)budget))
             return bracket;
-        price = next_price(bracket, (float)budget, made);
+        price = next_lambda(bracket, (float)budget, made);
     }
 }
 
 /* The rows that get the finer draft are spread over the screen, and differ from frame to frame. Returns the share of
  * the way from the one draft to the other that this came to. */
-static float take_finer_rows(const Encoder *encoder, Draft *base, const Draft *finer, size_t budget) {
+static float take_finer_rows(const Encoder *encoder, FramePlan *base, const FramePlan *finer, size_t budget) {
     const size_t coarse_bytes = base->bytes;
     for (unsigned turn = 0; turn < GRID_MAX_SIDE; turn++) {
         const int row =
@@ -186,28 +186,28 @@ static float take_finer_rows(const Encoder *encoder, Draft *base, const Draft *f
     return saturate(((float)base->bytes - (float)coarse_bytes) / (float)(finer->bytes - coarse_bytes));
 }
 
-static const Draft *plan_frame(Encoder *encoder, const Fitter *fitter, size_t budget, bool is_still, Pool *pool) {
-    Job job = {encoder, fitter, NULL};
-    budget -= plan_slides(job, budget, is_still, pool);
+static const FramePlan *plan_frame(Encoder *encoder, const Fitter *fitter, size_t budget, bool is_still, Pool *pool) {
+    EncodeJob job = {encoder, fitter, NULL};
+    budget -= compensate_motion(job, budget, is_still, pool);
     pool_run(pool, (size_t)encoder->shown.rows, study_row_task, &job);
-    const Bracket bracket = search_price(job, budget, pool);
+    const Bracket bracket = search_lambda(job, budget, pool);
     if (!bracket.under) {
-        encoder->byte_price = bracket.over->byte_price;
+        encoder->lambda = bracket.over->lambda;
         return bracket.over;
     }
-    encoder->byte_price = bracket.under->byte_price;
+    encoder->lambda = bracket.under->lambda;
     if (bracket.over)
-        encoder->byte_price *= powf(bracket.over->byte_price / encoder->byte_price,
-                                    take_finer_rows(encoder, bracket.under, bracket.over, budget));
+        encoder->lambda *=
+            powf(bracket.over->lambda / encoder->lambda, take_finer_rows(encoder, bracket.under, bracket.over, budget));
     job.draft = bracket.under;
-    if (encoder->byte_price > LEAST_PRICE) /* else colours are shared only by cells that agree on them */
-        pool_run(pool, (size_t)encoder->shown.rows, polish_row_task, &job);
+    if (encoder->lambda > LEAST_PRICE) /* else colours are shared only by cells that agree on them */
+        pool_run(pool, (size_t)encoder->shown.rows, refine_row_task, &job);
     return bracket.under;
 }
 
 static void age_cells(const Encoder *encoder, const CellGrid *next) {
     for (size_t i = 0; i < grid_area(next); i++) {
-        const bool is_fresh = !cell_looks_same(next->cells[i], encoder->slid.cells[i]);
+        const bool is_fresh = !cell_looks_same(next->cells[i], encoder->predicted.cells[i]);
         encoder->ages[i] = is_fresh ? 0 : (uint8_t)min_i(encoder->ages[i] + 1, MAX_AGE);
     }
 }
@@ -215,8 +215,8 @@ static void age_cells(const Encoder *encoder, const CellGrid *next) {
 Encoding encoder_encode(Encoder *encoder, const Fitter *fitter, size_t budget, bool is_still, Pool *pool) {
     encoder->frame++;
     /* Once what is left is too small to see, its order does not matter either. */
-    encoder->finishing = is_still && (encoder->finishing || encoder->byte_price <= LEAST_PRICE ||
-                                      budget >= ansi_capacity(&encoder->shown));
+    encoder->finishing =
+        is_still && (encoder->finishing || encoder->lambda <= LEAST_PRICE || budget >= ansi_capacity(&encoder->shown));
 
     const CellGrid *next = &encoder->wanted;
     if (!encoder->finishing) {
@@ -224,9 +224,9 @@ Encoding encoder_encode(Encoder *encoder, const Fitter *fitter, size_t budget, b
         age_cells(encoder, next);
     }
     const Span changes =
-        ansi_write_changes(&encoder->shown, encoder->finishing ? NULL : encoder->slides, next, budget, encoder->bytes);
+        ansi_write_changes(&encoder->shown, encoder->finishing ? NULL : encoder->shifts, next, budget, encoder->bytes);
     const bool is_exact = grid_looks_same(&encoder->shown, &encoder->wanted);
-    return (Encoding){
-        changes, !is_exact && changes.length > budget / 2 && (encoder->finishing || encoder->byte_price > LEAST_PRICE),
-        is_exact};
+    return (Encoding){changes,
+                      !is_exact && changes.length > budget / 2 && (encoder->finishing || encoder->lambda > LEAST_PRICE),
+                      is_exact};
 }

@@ -5,23 +5,23 @@
 #include "cell/trellis.h"
 
 /* The rows as they would be at one price. */
-typedef struct Draft {
+typedef struct FramePlan {
     CellGrid grid;
     size_t *row_bytes;
     size_t bytes;
-    float byte_price;
-} Draft;
+    float lambda;
+} FramePlan;
 
 typedef struct Encoder {
     CellGrid shown;  /* what the terminal shows, once it has all that was encoded */
     CellGrid wanted; /* the best fit; between encoder_begin and encoder_encode, write any text over it */
-    CellCase *cases;
+    CellState *states;
     uint8_t *ages; /* frames since each cell was last written */
-    RowSlides *slides;
-    CellGrid slid; /* `shown`, as it will be after this frame's slides */
-    Draft drafts[3];
+    RowShifts *shifts;
+    CellGrid predicted; /* `shown`, as it will be after this frame's shifts */
+    FramePlan drafts[3];
     char *bytes;
-    float byte_price; /* in squared ΔE; where the search starts */
+    float lambda; /* in squared ΔE; where the search starts */
     unsigned frame;
     bool finishing;
 } Encoder;

@@ -58,51 +58,52 @@ static Cell two_entries(const MosaicGlyph *glyph, uint8_t fg, uint8_t bg) {
                                           : (Cell){glyph->code, ink_indexed(fg), ink_indexed(bg)};
 }
 
-static Cell fit_palette(const Fitter *fitter, const Patch *patch, const Moments *moments, Cut cut) {
+static Cell fit_palette(const Fitter *fitter, const CellPixels *pixels, const Moments *moments, Cut cut) {
     const Palette *palette = &fitter->palette;
     const Mosaic *mosaic = &fitter->mosaic;
     if (!mosaic->has_shades)
-        return two_entries(&mosaic->glyphs[1], dithered_entry(palette, cut.fg, patch->column, 2 * patch->row + 1),
-                           dithered_entry(palette, cut.bg, patch->column, 2 * patch->row));
+        return two_entries(&mosaic->glyphs[1], dithered_entry(palette, cut.fg, pixels->column, 2 * pixels->row + 1),
+                           dithered_entry(palette, cut.bg, pixels->column, 2 * pixels->row));
     float shade_error = 0;
     const Lab boost = fitter->style.color == COLOR_256 ? (Lab){1, 1, 1, 0} : FEW_COLORS_BOOST;
-    const Cell shade = shaded(palette, patch->mean * boost, &shade_error);
+    const Cell shade = shaded(palette, pixels->mean * boost, &shade_error);
     if (cut.gain < LEAST_GAIN)
         return shade;
     const uint8_t fg = palette_nearest(palette, cut.fg * boost);
     const uint8_t bg = palette_nearest(palette, cut.bg * boost);
-    const float cut_error = mosaic_error(mosaic, moments, patch->mean, cut.glyph, palette->labs[fg], palette->labs[bg]);
+    const float cut_error =
+        mosaic_error(mosaic, moments, pixels->mean, cut.glyph, palette->labs[fg], palette->labs[bg]);
     return cut_error - EDGE_PREFERENCE * cut.gain < shade_error ? two_entries(&mosaic->glyphs[cut.glyph], fg, bg)
                                                                 : shade;
 }
 
 /* Mono has the terminal's own two colours and cannot swap them, so it takes the inverse glyph instead. */
-static Cell fit_mono(const Fitter *fitter, const Patch *patch, Cut cut) {
+static Cell fit_mono(const Fitter *fitter, const CellPixels *pixels, Cut cut) {
     const Mosaic *mosaic = &fitter->mosaic;
     const MosaicGlyph *glyph = &mosaic->glyphs[mosaic->has_shades ? cut.glyph : 1];
     const float fg = lit_share(cut.fg[0]);
     const float bg = lit_share(cut.bg[0]);
     uint32_t code = fg > bg ? glyph->code : glyph->inverse;
     if (!mosaic->has_shades) {
-        const bool lower = fg > dither_threshold(patch->column, 2 * patch->row + 1);
-        const bool upper = bg > dither_threshold(patch->column, 2 * patch->row);
+        const bool lower = fg > dither_threshold(pixels->column, 2 * pixels->row + 1);
+        const bool upper = bg > dither_threshold(pixels->column, 2 * pixels->row);
         code = lower == upper ? (lower ? FULL_BLOCK : ' ') : lower ? glyph->code : glyph->inverse;
     } else if (fabsf(fg - bg) < 0.4F) {
-        const int quarters = (int)(lit_share(patch->mean[0]) * 4 + 0.7F);
+        const int quarters = (int)(lit_share(pixels->mean[0]) * 4 + 0.7F);
         code = quarters == 0 ? ' ' : quarters >= 4 ? FULL_BLOCK : LIGHT_SHADE + (uint32_t)quarters - 1;
     }
     return (Cell){code, INK_DEFAULT, INK_DEFAULT};
 }
 
-static Cell fit_mosaic(const Fitter *fitter, const Patch *patch, Moments *moments) {
-    mosaic_moments(&fitter->mosaic, patch->points, moments);
-    const Cut cut = mosaic_best_cut(&fitter->mosaic, moments, patch->mean);
+static Cell fit_mosaic(const Fitter *fitter, const CellPixels *pixels, Moments *moments) {
+    mosaic_moments(&fitter->mosaic, pixels->points, moments);
+    const Cut cut = mosaic_best_cut(&fitter->mosaic, moments, pixels->mean);
     if (fitter->style.color == COLOR_MONO)
-        return fit_mono(fitter, patch, cut);
+        return fit_mono(fitter, pixels, cut);
     if (fitter->style.color != COLOR_TRUE)
-        return fit_palette(fitter, patch, moments, cut);
+        return fit_palette(fitter, pixels, moments, cut);
     if (cut.gain < LEAST_GAIN)
-        return blank(palette_ink(&fitter->palette, patch->mean));
+        return blank(palette_ink(&fitter->palette, pixels->mean));
     return (Cell){fitter->mosaic.glyphs[cut.glyph].code, palette_ink(&fitter->palette, cut.fg),
                   palette_ink(&fitter->palette, cut.bg)};
 }
@@ -111,9 +112,9 @@ static void find_means_task(void *context, size_t row) {
     const FitJob *job = context;
     Lab *means = job->fitter->means + row * (size_t)job->fitter->best.columns;
     for (int column = 0; column < job->fitter->best.columns; column++) {
-        Patch patch;
-        patch_read(job->picture, column, (int)row, &patch);
-        means[column] = patch.mean;
+        CellPixels pixels;
+        cell_pixels_read(job->picture, column, (int)row, &pixels);
+        means[column] = pixels.mean;
     }
 }
 
@@ -122,13 +123,13 @@ static void fit_row_task(void *context, size_t row) {
     const Fitter *fitter = job->fitter;
     for (int column = 0; column < fitter->best.columns; column++) {
         const size_t index = row * (size_t)fitter->best.columns + (size_t)column;
-        Patch patch;
-        patch_read(job->picture, column, (int)row, &patch);
+        CellPixels pixels;
+        cell_pixels_read(job->picture, column, (int)row, &pixels);
         if (glyphs_are_mosaic(fitter->style.glyphs)) {
-            fitter->means[index] = patch.mean;
-            fitter->best.cells[index] = fit_mosaic(fitter, &patch, fitter_moments(fitter, index));
+            fitter->means[index] = pixels.mean;
+            fitter->best.cells[index] = fit_mosaic(fitter, &pixels, fitter_moments(fitter, index));
         } else {
-            fitter->best.cells[index] = fit_ink(fitter, &patch);
+            fitter->best.cells[index] = fit_ink(fitter, &pixels);
         }
     }
 }

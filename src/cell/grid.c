@@ -24,11 +24,11 @@ bool grid_looks_same(const CellGrid *a, const CellGrid *b) {
     return true;
 }
 
-void grid_slide(const CellGrid *grid, int row, Slide slide) {
-    Cell *cells = grid_row(grid, row) + slide.column;
-    const bool leftward = slide.count > 0;
-    const size_t gap = (size_t)(leftward ? slide.count : -slide.count);
-    const size_t kept = (size_t)(grid->columns - slide.column) - gap;
+void grid_shift(const CellGrid *grid, int row, RowShift shift) {
+    Cell *cells = grid_row(grid, row) + shift.column;
+    const bool leftward = shift.count > 0;
+    const size_t gap = (size_t)(leftward ? shift.count : -shift.count);
+    const size_t kept = (size_t)(grid->columns - shift.column) - gap;
     memmove(leftward ? cells : cells + gap, leftward ? cells + gap : cells, kept * sizeof *cells);
     memset(leftward ? cells + kept : cells, 0, gap * sizeof *cells);
 }

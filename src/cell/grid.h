@@ -57,18 +57,18 @@ void grid_copy(const CellGrid *from, const CellGrid *to);
 bool grid_looks_same(const CellGrid *a, const CellGrid *b);
 
 /* From `column` on, a row moves left by `count` cells, or right if that is negative. What it uncovers is unknown. */
-typedef struct Slide {
+typedef struct RowShift {
     int column, count;
-} Slide;
+} RowShift;
 
-enum { MAX_ROW_SLIDES = 24 };
+enum { MAX_ROW_SHIFTS = 24 };
 
-typedef struct RowSlides {
+typedef struct RowShifts {
     int count;
-    Slide items[MAX_ROW_SLIDES]; /* from left to right */
-} RowSlides;
+    RowShift items[MAX_ROW_SHIFTS]; /* from left to right */
+} RowShifts;
 
-void grid_slide(const CellGrid *grid, int row, Slide slide);
+void grid_shift(const CellGrid *grid, int row, RowShift shift);
 
 /* Writes text in the style's colours, clipped to the grid, and returns the column after it. A character that is a
  * control, or that the locale does not give one column, becomes a question mark. */

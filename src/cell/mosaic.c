@@ -125,17 +125,17 @@ void mosaic_moments(const Mosaic *mosaic, const Lab points[CELL_POINTS], Moments
 }
 
 /* The least of many errors, lane by lane, and whose each is: twice its group, and 1 more for an inverse. */
-typedef struct Least {
+typedef struct ArgMin {
     Float4 errors;
     Int4 owners;
-} Least;
+} ArgMin;
 
-static Least least_of(Least least, Float4 errors, int group, bool inverted) {
+static ArgMin least_of(ArgMin least, Float4 errors, int group, bool inverted) {
     const Int4 better = errors < least.errors;
-    return (Least){float4_min(errors, least.errors), (better & (2 * group + inverted)) | (~better & least.owners)};
+    return (ArgMin){float4_min(errors, least.errors), (better & (2 * group + inverted)) | (~better & least.owners)};
 }
 
-static Choice least_choice(Least least) {
+static Choice least_choice(ArgMin least) {
     int lane = 0;
     for (int i = 1; i < 4; i++)
         lane = least.errors[i] < least.errors[lane] ? i : lane;
@@ -150,7 +150,7 @@ Choice mosaic_best_with_both(const Mosaic *mosaic, const Moments *moments, Lab m
     const float all_fg = CELL_POINTS * lab_distance2(fg, mean);
     const float bg_slope = 2 * float4_dot3(bg - mean, contrast);
     const float fg_slope = -2 * float4_dot3(fg - mean, contrast);
-    Least least = {float4_splat(INFINITY), {0}};
+    ArgMin least = {float4_splat(INFINITY), {0}};
     for (int group = 0; group < mosaic->group_count; group++) {
         const Moments *m = &moments[group];
         const Float4 agreement = 2 * (m->l * contrast[0] + m->a * contrast[1] + m->b * contrast[2]);
@@ -170,7 +170,7 @@ Choice mosaic_best_with_one(const Mosaic *mosaic, const Moments *moments, Lab me
                             float swap_cost, Lab *other_out) {
     const Lab k = kept - mean;
     const float all_kept = CELL_POINTS * float4_dot3(k, k);
-    Least least = {float4_splat(INFINITY), {0}};
+    ArgMin least = {float4_splat(INFINITY), {0}};
     for (int group = 0; group < mosaic->group_count; group++) {
         const Moments *m = &moments[group];
         const Float4 size2 = m->l * m->l + m->a * m->a + m->b * m->b;
@@ -197,7 +197,7 @@ Choice mosaic_best_with_one(const Mosaic *mosaic, const Moments *moments, Lab me
 }
 
 Cut mosaic_best_cut(const Mosaic *mosaic, const Moments *moments, Lab mean) {
-    Least least = {0};
+    ArgMin least = {0};
     for (int group = 0; group < mosaic->group_count; group++) {
         const Moments *m = &moments[group];
         least =

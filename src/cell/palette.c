@@ -123,7 +123,7 @@ Mix palette_mix(const Palette *palette, Lab color) {
     return (Mix){first, second, share_between(palette, first, second, rgb_from_lab(color))};
 }
 
-Lab palette_look(const Palette *palette, Ink ink) {
+Lab palette_lab(const Palette *palette, Ink ink) {
     if (ink >= INK_INDEXED)
         return palette->labs[ink & 0xFF];
     return lab_from_rgb(rgb_from_srgb8((Srgb8){(uint8_t)(ink >> 16), (uint8_t)(ink >> 8), (uint8_t)ink}));

@@ -35,7 +35,7 @@ Mix palette_mix(const Palette *palette, Lab color);
 Ink palette_ink(const Palette *palette, Lab color);
 
 /* How an ink other than INK_DEFAULT looks. */
-Lab palette_look(const Palette *palette, Ink ink);
+Lab palette_lab(const Palette *palette, Ink ink);
 
 /* A threshold from 0 to 1 for ordered dither. It is fixed to the screen, so nothing crawls as the picture changes. */
 static inline float dither_threshold(int x, int y) {

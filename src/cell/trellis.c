@@ -24,15 +24,15 @@ typedef struct Beam {
     Plan plans[MAX_PLANS]; /* cheapest first */
 } Beam;
 
-typedef struct Step {
+typedef struct TrellisStep {
     Cell cell;
     uint8_t from;
-} Step;
+} TrellisStep;
 
-static float cost_to_enter(const Beam *beam, float byte_price) {
+static float cost_to_enter(const Beam *beam, float lambda) {
     if (beam->count == 0)
         return INFINITY;
-    const float behind = beam->plans[0].cost + BEAM_WIDTH_BYTES * byte_price;
+    const float behind = beam->plans[0].cost + BEAM_WIDTH_BYTES * lambda;
     return beam->count == beam->room ? min_f(behind, beam->plans[beam->room - 1].cost) : behind;
 }
 
@@ -53,18 +53,21 @@ static void enter(Beam *beam, const Plan *plan) {
     beam->plans[place] = *plan;
 }
 
-static void try_offers(Beam *next, const Plan *plan, int from, const Offer *offers, size_t count, float weight,
-                       float byte_price) {
-    for (const Offer *offer = offers; offer < offers + count; offer++) {
-        const float error_cost = plan->cost + weight * offer->error;
-        const float limit = cost_to_enter(next, byte_price);
+static void try_candidates(Beam *next, const Plan *plan, int from, const Candidate *candidates, size_t count,
+                           float weight, float lambda) {
+    for (const Candidate *candidate = candidates; candidate < candidates + count; candidate++) {
+        const float error_cost = plan->cost + weight * candidate->error;
+        const float limit = cost_to_enter(next, lambda);
         if (error_cost >= limit)
             continue;
-        const Cell cell = {offer->code, offer->brush.pen.fg, offer->brush.pen.bg};
+        const Cell cell = {candidate->code, candidate->brush.pen.fg, candidate->brush.pen.bg};
         const size_t bytes = ansi_forward_bytes(plan->gap) + ansi_cell_bytes(plan->brush.pen, cell);
-        Plan after = {
-            offer->brush, error_cost + byte_price * (float)bytes, plan->bytes + (uint32_t)bytes, 0, (uint8_t)from,
-            cell};
+        Plan after = {candidate->brush,
+                      error_cost + lambda * (float)bytes,
+                      plan->bytes + (uint32_t)bytes,
+                      0,
+                      (uint8_t)from,
+                      cell};
         if (after.cost >= limit)
             continue;
         if (cell.code == ' ') {
@@ -76,36 +79,37 @@ static void try_offers(Beam *next, const Plan *plan, int from, const Offer *offe
 }
 
 static void try_writing(const RowTask *task, int column, const Plan *plan, int from, Beam *next) {
-    CellCase *cell = &task->cases[column];
+    CellState *cell = &task->states[column];
     const size_t index = task->first_cell + (size_t)column;
-    const Offer *best = &cell->offers[0];
-    const float price = task->byte_price / cell->weight; /* in the cell's own, unweighted error */
-    const float spent = plan->cost + task->byte_price * (float)(ansi_forward_bytes(plan->gap) + 1);
-    if (spent + cell->weight * best->error >= cost_to_enter(next, task->byte_price))
+    const Candidate *best = &cell->candidates[0];
+    const float price = task->lambda / cell->weight; /* in the cell's own, unweighted error */
+    const float spent = plan->cost + task->lambda * (float)(ansi_forward_bytes(plan->gap) + 1);
+    if (spent + cell->weight * best->error >= cost_to_enter(next, task->lambda))
         return;
     if (cell->is_text) {
-        try_offers(next, plan, from, best, 1, cell->weight, task->byte_price);
+        try_candidates(next, plan, from, best, 1, cell->weight, task->lambda);
         return;
     }
-    Offer offers[MAX_OFFERS];
-    float error_limit = (cost_to_enter(next, task->byte_price) - spent) / cell->weight - SHORTEST_NEW_INK * price;
+    Candidate candidates[MAX_CANDIDATES];
+    float error_limit = (cost_to_enter(next, task->lambda) - spent) / cell->weight - SHORTEST_NEW_INK * price;
     /* Only the leading plan may buy a colour: the others are there for the ones that they have. */
-    const size_t count = offers_with_brush(task->fitter, index, best, &plan->brush, price,
-                                           from == 0 && next->room > 1 ? error_limit : -INFINITY, offers);
-    try_offers(next, plan, from, offers, count, cell->weight, task->byte_price);
+    const size_t count = candidates_with_brush(task->fitter, index, best, &plan->brush, price,
+                                               from == 0 && next->room > 1 ? error_limit : -INFINITY, candidates);
+    try_candidates(next, plan, from, candidates, count, cell->weight, task->lambda);
     if (from > 0)
         return;
-    try_offers(next, plan, from, best, 1, cell->weight, task->byte_price);
-    error_limit = (cost_to_enter(next, task->byte_price) - spent) / cell->weight - SHORTEST_NEW_INK * price;
+    try_candidates(next, plan, from, best, 1, cell->weight, task->lambda);
+    error_limit = (cost_to_enter(next, task->lambda) - spent) / cell->weight - SHORTEST_NEW_INK * price;
     if (best->error >= error_limit || next->room == 1)
         return;
-    if (cell->offer_count == 0)
-        cell->offer_count = (uint8_t)(1 + offers_with_new_inks(task->fitter, index, best, cell->offers + 1));
-    try_offers(next, plan, from, cell->offers + 1, cell->offer_count - 1U, cell->weight, task->byte_price);
+    if (cell->candidate_count == 0)
+        cell->candidate_count =
+            (uint8_t)(1 + candidates_with_new_inks(task->fitter, index, best, cell->candidates + 1));
+    try_candidates(next, plan, from, cell->candidates + 1, cell->candidate_count - 1U, cell->weight, task->lambda);
 }
 
 static void advance(const RowTask *task, int column, const Beam *beam, Beam *next) {
-    const CellCase *cell = &task->cases[column];
+    const CellState *cell = &task->states[column];
     next->count = 0;
     for (int from = 0; from < beam->count; from++) {
         Plan left_alone = beam->plans[from];
@@ -114,7 +118,7 @@ static void advance(const RowTask *task, int column, const Beam *beam, Beam *nex
         left_alone.gap++;
         left_alone.from = (uint8_t)from;
         left_alone.cell.code = CELL_UNKNOWN;
-        if (left_alone.cost < cost_to_enter(next, task->byte_price))
+        if (left_alone.cost < cost_to_enter(next, task->lambda))
             enter(next, &left_alone);
     }
     for (int from = 0; from < beam->count; from++)
@@ -125,17 +129,17 @@ static void advance(const RowTask *task, int column, const Beam *beam, Beam *nex
 }
 
 size_t trellis_plan_row(const RowTask *task, Cell *row_out) {
-    Step steps[GRID_MAX_SIDE][MAX_PLANS];
-    const int room = task->byte_price < NARROW_SEARCH_PRICE ? 1 : MAX_PLANS;
+    TrellisStep steps[GRID_MAX_SIDE][MAX_PLANS];
+    const int room = task->lambda < NARROW_SEARCH_PRICE ? 1 : MAX_PLANS;
     Beam beams[2] = {{room, 1, {{.brush.pen = {INK_UNKNOWN, INK_UNKNOWN}, .bytes = NEW_LINE_BYTES}}}, {.room = room}};
     for (int column = 0; column < task->columns; column++) {
         Beam *next = &beams[(column + 1) % 2];
         advance(task, column, &beams[column % 2], next);
         for (int i = 0; i < next->count; i++)
-            steps[column][i] = (Step){next->plans[i].cell, next->plans[i].from};
+            steps[column][i] = (TrellisStep){next->plans[i].cell, next->plans[i].from};
     }
     for (int column = task->columns - 1, plan = 0; column >= 0; column--) {
-        const Step step = steps[column][plan];
+        const TrellisStep step = steps[column][plan];
         row_out[column] = step.cell.code == CELL_UNKNOWN ? task->shown[column] : step.cell;
         plan = step.from;
     }

@@ -1,26 +1,26 @@
 /* Decides what to send for one row of cells: the least error + price * bytes. */
 #pragma once
 
-#include "cell/offer.h"
+#include "cell/candidate.h"
 
-enum { MAX_NEW_INK_OFFERS = 3 };
+enum { MAX_NEW_INK_CANDIDATES = 3 };
 
 /* What is known of a cell before a price is set. */
-typedef struct CellCase {
-    Offer offers[MAX_NEW_INK_OFFERS]; /* the best fit, and then the others that need no particular pen */
-    uint8_t offer_count;              /* 0 until those others are first needed */
-    bool is_text;                     /* it must be exactly the first offer */
+typedef struct CellState {
+    Candidate candidates[MAX_NEW_INK_CANDIDATES]; /* the best fit, and then the others that need no particular pen */
+    uint8_t candidate_count;                      /* 0 until those others are first needed */
+    bool is_text;                                 /* it must be exactly the first candidate */
     float shown_error;
     float weight; /* of its error */
-} CellCase;
+} CellState;
 
 typedef struct RowTask {
     const Fitter *fitter;
     size_t first_cell;
     int columns;
-    CellCase *cases;
+    CellState *states;
     const Cell *shown;
-    float byte_price;
+    float lambda;
 } RowTask;
 
 /* Fills in the row as it is to be. Returns a bound on the bytes that ansi_write_changes will take for it. */

@@ -95,7 +95,7 @@ static bool add_faces(Blob *blob, size_t count) {
 }
 
 bool blob_make(Model *model, const Recipe *recipe) {
-    const Bounds box = bounds_grown(recipe->bounds, 2 * recipe->step);
+    const Bounds box = bounds_expanded(recipe->bounds, 2 * recipe->step);
     Blob blob = {recipe, {.model = model}, box.min, {0}, {0}, NULL, NULL};
     size_t count = 1;
     for (int axis = 0; axis < 3; axis++) {

@@ -32,7 +32,7 @@ static Vec3 position_from(const double origin[3], const double p[3]) {
 }
 
 /* The median, since a scan's first point may be a stray. */
-static void settle_origin(Builder *builder) {
+static void choose_origin(Builder *builder) {
     Mesh *mesh = &builder->mesh;
     const size_t count = mesh->positions.count;
     for (int axis = 0; axis < 3 && count > 0; axis++) {
@@ -57,7 +57,7 @@ bool builder_vertex(Builder *builder, const double position[3]) {
     if (!builder->has_origin) {
         memcpy(builder->first[mesh->positions.count - 1], position, sizeof builder->first[0]);
         if (mesh->positions.count == BUILDER_FIRST_VERTICES)
-            settle_origin(builder);
+            choose_origin(builder);
     }
     return true;
 }
@@ -66,8 +66,8 @@ static uint8_t code_of(double value, double white) {
     return (uint8_t)(value > 0 ? value < white ? value / white * 255 + 0.5 : 255 : 0);
 }
 
-Paint paint_of_numbers(const double color[3], double white) {
-    return (Paint){{code_of(color[0], white), code_of(color[1], white), code_of(color[2], white)}, true};
+VertexColor vertex_color_of_numbers(const double color[3], double white) {
+    return (VertexColor){{code_of(color[0], white), code_of(color[1], white), code_of(color[2], white)}, true};
 }
 
 /* Returns by what factor the colours so far were taken too bright. */
@@ -80,17 +80,17 @@ static double raise_white(double *white, const double color[3], double stated_wh
     return *white / before;
 }
 
-static void dim(Paint *paint, double factor) {
+static void dim(VertexColor *paint, double factor) {
     if (paint->known)
-        *paint = paint_of_numbers((double[]){paint->color.r, paint->color.g, paint->color.b}, 255 * factor);
+        *paint = vertex_color_of_numbers((double[]){paint->color.r, paint->color.g, paint->color.b}, 255 * factor);
 }
 
 bool builder_vertex_color(Builder *builder, const double color[3], double white) {
     Mesh *mesh = &builder->mesh;
     const double excess = raise_white(&builder->vertex_white, color, white);
-    for (size_t i = 0; excess > 1 && i < mesh->paints.count; i++)
-        dim(&mesh->paints.items[i], excess);
-    return SET_LAST(mesh->paints, mesh->positions.count - 1, paint_of_numbers(color, builder->vertex_white)) ||
+    for (size_t i = 0; excess > 1 && i < mesh->colors.count; i++)
+        dim(&mesh->colors.items[i], excess);
+    return SET_LAST(mesh->colors, mesh->positions.count - 1, vertex_color_of_numbers(color, builder->vertex_white)) ||
            FAIL_MEMORY(builder->model->error);
 }
 
@@ -113,11 +113,11 @@ bool builder_grow_face(Builder *builder) {
 
 void builder_face_color(Builder *builder, const double color[3], double white) {
     const double excess = raise_white(&builder->face_white, color, white);
-    for (size_t i = 0; excess > 1 && i < 3 * builder->mesh.corner_paints.count; i++)
-        dim(&builder->mesh.corner_paints.items[i / 3].corner[i % 3], excess);
+    for (size_t i = 0; excess > 1 && i < 3 * builder->mesh.corner_colors.count; i++)
+        dim(&builder->mesh.corner_colors.items[i / 3].corner[i % 3], excess);
     for (size_t i = 0; i < builder->corners.count; i++)
-        builder->corners.items[i].paint = paint_of_numbers(color, builder->face_white);
-    builder->has_paints = true;
+        builder->corners.items[i].paint = vertex_color_of_numbers(color, builder->face_white);
+    builder->has_colors = true;
 }
 
 static bool add_triangle(Builder *builder, const Corner *a, const Corner *b, const Corner *c) {
@@ -127,15 +127,15 @@ static bool add_triangle(Builder *builder, const Corner *a, const Corner *b, con
         ARRAY_PUSH(mesh->triangles, (Triangle){{a->vertex, b->vertex, c->vertex}}) &&
         (!builder->has_normals || SET_LAST(mesh->normals, index, (CornerNormals){{a->normal, b->normal, c->normal}})) &&
         (!builder->has_uvs || SET_LAST(mesh->uvs, index, (CornerUvs){{a->uv, b->uv, c->uv}})) &&
-        (!builder->has_paints ||
-         SET_LAST(mesh->corner_paints, index, (CornerPaints){{a->paint, b->paint, c->paint}})) &&
-        (!builder->piece || SET_LAST(mesh->pieces, index, builder->piece));
+        (!builder->has_colors ||
+         SET_LAST(mesh->corner_colors, index, (CornerColors){{a->paint, b->paint, c->paint}})) &&
+        (!builder->submesh || SET_LAST(mesh->submeshes, index, builder->submesh));
     return stored || FAIL_MEMORY(builder->model->error);
 }
 
 static bool add_polygon(Builder *builder, const Corner *corners, size_t count) {
     if (!builder->has_origin)
-        settle_origin(builder);
+        choose_origin(builder);
     if (!ARRAY_RESERVE(builder->outline, count) || !ARRAY_RESERVE(builder->ears, count))
         return FAIL_MEMORY(builder->model->error);
     for (size_t i = 0; i < count; i++)
@@ -160,10 +160,10 @@ bool builder_face(Builder *builder) {
                        : add_polygon(builder, corners, count));
 }
 
-bool builder_piece(Builder *builder, Piece piece) {
-    builder->piece = (uint32_t)builder->pieces.count;
-    return model_settle_material(builder->model, &piece.material) &&
-           (ARRAY_PUSH(builder->pieces, piece) || FAIL_MEMORY(builder->model->error));
+bool builder_submesh(Builder *builder, Submesh submesh) {
+    builder->submesh = (uint32_t)builder->submeshes.count;
+    return model_resolve_material(builder->model, &submesh.material) &&
+           (ARRAY_PUSH(builder->submeshes, submesh) || FAIL_MEMORY(builder->model->error));
 }
 
 static bool spread_vertex_uvs(Builder *builder) {
@@ -181,31 +181,31 @@ static bool spread_vertex_uvs(Builder *builder) {
 static bool pad_attributes(Mesh *mesh) {
     const size_t vertices = mesh->positions.count;
     const size_t triangles = mesh->triangles.count;
-    return PAD(mesh->paints, vertices) && PAD(mesh->point_normals, vertices) && PAD(mesh->normals, triangles) &&
-           PAD(mesh->uvs, triangles) && PAD(mesh->corner_paints, triangles) && PAD(mesh->pieces, triangles);
+    return PAD(mesh->colors, vertices) && PAD(mesh->point_normals, vertices) && PAD(mesh->normals, triangles) &&
+           PAD(mesh->uvs, triangles) && PAD(mesh->corner_colors, triangles) && PAD(mesh->submeshes, triangles);
 }
 
 bool builder_close(Builder *builder, Object *object_out) {
     Mesh *mesh = &builder->mesh;
     Scene *scene = builder->model->scene;
     if (!builder->has_origin)
-        settle_origin(builder);
-    if (builder->pieces.count == 0 && !builder_piece(builder, (Piece){.material = MATERIAL_UNSET}))
+        choose_origin(builder);
+    if (builder->submeshes.count == 0 && !builder_submesh(builder, (Submesh){.material = MATERIAL_UNSET}))
         return false;
     if (mesh_element_count(mesh) > MESH_MAX_ELEMENTS)
         return FAIL(builder->model->error, "more points than the limit of %d", MESH_MAX_ELEMENTS);
-    Piece *pieces = ARENA_ARRAY(&scene->arena, Piece, builder->pieces.count);
-    if (!pieces || (builder->vertex_uvs.count > 0 && !builder->has_uvs && !spread_vertex_uvs(builder)) ||
+    Submesh *submeshes = ARENA_ARRAY(&scene->arena, Submesh, builder->submeshes.count);
+    if (!submeshes || (builder->vertex_uvs.count > 0 && !builder->has_uvs && !spread_vertex_uvs(builder)) ||
         !pad_attributes(mesh) || !ARRAY_PUSH(scene->meshes, *mesh))
         return FAIL_MEMORY(builder->model->error);
-    memcpy(pieces, builder->pieces.items, builder->pieces.count * sizeof *pieces);
+    memcpy(submeshes, builder->submeshes.items, builder->submeshes.count * sizeof *submeshes);
     *object_out = (Object){.shape = SHAPE_MESH,
-                           .material = pieces[0].material,
+                           .material = submeshes[0].material,
                            .mesh = (uint32_t)scene->meshes.count - 1,
                            .placement = affine_identity(),
-                           .pieces = pieces,
-                           .piece_count = (uint32_t)builder->pieces.count,
-                           .piece_of = mesh->pieces.items};
+                           .submeshes = submeshes,
+                           .submesh_count = (uint32_t)builder->submeshes.count,
+                           .submesh_of = mesh->submeshes.items};
     *mesh = (Mesh){0};
     return true;
 }
@@ -219,7 +219,7 @@ bool builder_close_model(Builder *builder) {
 void builder_free(Builder *builder) {
     mesh_free(&builder->mesh);
     free(builder->vertex_uvs.items);
-    free(builder->pieces.items);
+    free(builder->submeshes.items);
     free(builder->corners.items);
     free(builder->outline.items);
     free(builder->ears.items);

@@ -9,7 +9,7 @@ typedef struct Corner {
     uint32_t vertex;
     PackedNormal normal;
     Vec2 uv;
-    Paint paint;
+    VertexColor paint;
 } Corner;
 
 enum { BUILDER_FIRST_VERTICES = 33 };
@@ -18,11 +18,11 @@ typedef struct Builder {
     Model *model;
     Mesh mesh;
     ARRAY_OF(Vec2) vertex_uvs;
-    ARRAY_OF(Piece) pieces;
-    uint32_t piece; /* of the faces to come */
+    ARRAY_OF(Submesh) submeshes;
+    uint32_t submesh; /* of the faces to come */
 
     ARRAY_OF(Corner) corners;              /* of the face at hand */
-    bool has_normals, has_uvs, has_paints; /* the reader sets each before the first face whose corners have it */
+    bool has_normals, has_uvs, has_colors; /* the reader sets each before the first face whose corners have it */
     ARRAY_OF(Vec3) outline;
     ARRAY_OF(Triangle) ears;
 
@@ -57,8 +57,8 @@ void builder_face_color(Builder *builder, const double color[3], double white);
 /* Makes triangles of the corners so far, and starts the next face. */
 bool builder_face(Builder *builder);
 
-/* Starts a new piece. */
-bool builder_piece(Builder *builder, Piece piece);
+/* Starts a new submesh. */
+bool builder_submesh(Builder *builder, Submesh submesh);
 
 /* Hands the mesh to the scene, and gives an object that shows it in group 0. */
 bool builder_close(Builder *builder, Object *object_out);
@@ -69,4 +69,4 @@ bool builder_close_model(Builder *builder);
 void builder_free(Builder *builder);
 
 /* From sRGB, up to `white`. */
-Paint paint_of_numbers(const double color[3], double white);
+VertexColor vertex_color_of_numbers(const double color[3], double white);

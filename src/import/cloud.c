@@ -11,18 +11,18 @@ enum { LEAF_POINTS = 48, NEIGHBOURS = 6, MEDIAN_SAMPLES = 1023 };
  * grid. */
 static const float RADIUS_SHARE = 0.65F;
 
-typedef struct Point {
+typedef struct CloudPoint {
     float at[3];
     uint32_t index;
-} Point;
+} CloudPoint;
 
 typedef struct Cloud {
     Mesh *mesh;
-    Point *points;
+    CloudPoint *points;
     int level; /* there are 2^level runs of points */
 } Cloud;
 
-static Vec3 position_of(const Point *point) {
+static Vec3 position_of(const CloudPoint *point) {
     return vec3(point->at[0], point->at[1], point->at[2]);
 }
 
@@ -31,7 +31,7 @@ static size_t run_start(const Cloud *cloud, size_t run, int level) {
 }
 
 /* Hoare's selection: afterwards none before `middle` is above any from there on. */
-static void partition(Point *points, ptrdiff_t count, ptrdiff_t middle, int axis) {
+static void partition(CloudPoint *points, ptrdiff_t count, ptrdiff_t middle, int axis) {
     for (ptrdiff_t low = 0, high = count - 1; low < high;) {
         const float pivot = points[middle].at[axis];
         ptrdiff_t left = low;
@@ -42,7 +42,7 @@ static void partition(Point *points, ptrdiff_t count, ptrdiff_t middle, int axis
             while (pivot < points[right].at[axis])
                 right--;
             if (left <= right) {
-                const Point swapped = points[left];
+                const CloudPoint swapped = points[left];
                 points[left++] = points[right];
                 points[right--] = swapped;
             }
@@ -65,10 +65,10 @@ static void halve_task(void *context, size_t run) {
 }
 
 /* Points at the very same place do not count. */
-static float reach_of(const Point *point, const Point *leaf, size_t count) {
+static float reach_of(const CloudPoint *point, const CloudPoint *leaf, size_t count) {
     float nearest[NEIGHBOURS];
     int found = 0;
-    for (const Point *other = leaf; other < leaf + count; other++) {
+    for (const CloudPoint *other = leaf; other < leaf + count; other++) {
         const Vec3 offset = vec3_sub(position_of(other), position_of(point));
         const float distance2 = vec3_dot(offset, offset);
         if (distance2 == 0 || (found == NEIGHBOURS && distance2 >= nearest[NEIGHBOURS - 1]))
@@ -84,10 +84,10 @@ static float reach_of(const Point *point, const Point *leaf, size_t count) {
 
 /* The direction in which the neighbours spread least (Hoppe et al., 1992). It is the chief one of the adjugate of their
  * covariance, whose columns all lie close to it. */
-static Vec3 normal_of(const Point *point, float reach, const Point *leaf, size_t count) {
+static Vec3 normal_of(const CloudPoint *point, float reach, const CloudPoint *leaf, size_t count) {
     Affine moments = {0};
     float weight = 0;
-    for (const Point *other = leaf; other < leaf + count && reach > 0; other++) {
+    for (const CloudPoint *other = leaf; other < leaf + count && reach > 0; other++) {
         const Vec3 d = vec3_scale(vec3_sub(position_of(other), position_of(point)), 1 / reach);
         if (vec3_dot(d, d) > 5)
             continue;
@@ -106,9 +106,9 @@ static Vec3 normal_of(const Point *point, float reach, const Point *leaf, size_t
 
 static void measure_task(void *context, size_t run) {
     const Cloud *cloud = context;
-    const Point *leaf = cloud->points + run_start(cloud, run, cloud->level);
+    const CloudPoint *leaf = cloud->points + run_start(cloud, run, cloud->level);
     const size_t count = run_start(cloud, run + 1, cloud->level) - run_start(cloud, run, cloud->level);
-    for (const Point *point = leaf; point < leaf + count; point++) {
+    for (const CloudPoint *point = leaf; point < leaf + count; point++) {
         const float reach = reach_of(point, leaf, count);
         PackedNormal *normal = &cloud->mesh->point_normals.items[point->index];
         cloud->mesh->radii.items[point->index] = RADIUS_SHARE * reach;
@@ -122,7 +122,7 @@ static void limit_radii(Mesh *mesh) {
     for (size_t i = 0; i < MEDIAN_SAMPLES; i++)
         samples[i] = mesh->radii.items[i * mesh->radii.count / MEDIAN_SAMPLES];
     sort_floats(samples, MEDIAN_SAMPLES);
-    const float extent = vec3_magnitude(bounds_size(mesh->bounds));
+    const float extent = vec3_max_abs(bounds_size(mesh->bounds));
     const float size = extent > 0 ? extent : 1;
     const float median = samples[MEDIAN_SAMPLES / 2] > 0 ? samples[MEDIAN_SAMPLES / 2] : size / 200;
     for (size_t i = 0; i < mesh->radii.count; i++)
@@ -132,13 +132,13 @@ static void limit_radii(Mesh *mesh) {
 bool cloud_complete(Mesh *mesh, Pool *pool) {
     const size_t count = mesh->positions.count;
     Arena scratch = {0};
-    Cloud cloud = {mesh, ARENA_ARRAY(&scratch, Point, count), 0};
+    Cloud cloud = {mesh, ARENA_ARRAY(&scratch, CloudPoint, count), 0};
     const bool has_memory =
         cloud.points && ARRAY_RESIZE(mesh->radii, count) && ARRAY_RESIZE(mesh->point_normals, count);
     if (has_memory) {
         for (uint32_t i = 0; i < count; i++)
             cloud.points[i] =
-                (Point){{mesh->positions.items[i].x, mesh->positions.items[i].y, mesh->positions.items[i].z}, i};
+                (CloudPoint){{mesh->positions.items[i].x, mesh->positions.items[i].y, mesh->positions.items[i].z}, i};
         for (; count >> cloud.level > LEAF_POINTS; cloud.level++)
             pool_run(pool, (size_t)1 << cloud.level, halve_task, &cloud);
         pool_run(pool, (size_t)1 << cloud.level, measure_task, &cloud);

@@ -15,7 +15,7 @@ const Element *collada_find(const Collada *collada, Span id, const char *kind) {
     return NULL;
 }
 
-bool collada_blame(Collada *collada, const Element *element) {
+bool collada_fail_at(Collada *collada, const Element *element) {
     collada->culprit = collada->culprit ? collada->culprit : element;
     return false;
 }
@@ -96,32 +96,32 @@ static bool apply_transform(Collada *collada, const Element *node, const Element
 static bool bind_materials(Collada *collada, const Element *instance, Object *object) {
     Model *model = collada->model;
     const Element *bindings = element_child(element_child(instance, "bind_material"), "technique_common");
-    Piece *pieces = collada_take_steps(collada, 8 * (size_t)object->piece_count)
-                        ? ARENA_ARRAY(&model->scene->arena, Piece, object->piece_count)
-                        : NULL;
+    Submesh *submeshes = collada_take_steps(collada, 8 * (size_t)object->submesh_count)
+                             ? ARENA_ARRAY(&model->scene->arena, Submesh, object->submesh_count)
+                             : NULL;
     Lookup symbols = {0};
-    bool ok = pieces || (model->scene->arena.failed && FAIL_MEMORY(model->error));
+    bool ok = submeshes || (model->scene->arena.failed && FAIL_MEMORY(model->error));
     FOR_CHILDREN (binding, bindings, "instance_material")
         ok = ok &&
              (lookup_add(&symbols, span_of(element_attribute(binding, "symbol")), (uint32_t)(binding - bindings)) ||
               FAIL_MEMORY(model->error));
-    for (uint32_t i = 0; ok && i < object->piece_count; i++) {
-        const Span symbol = span_of(object->pieces[i].names[1] ? object->pieces[i].names[1] : "");
+    for (uint32_t i = 0; ok && i < object->submesh_count; i++) {
+        const Span symbol = span_of(object->submeshes[i].names[1] ? object->submeshes[i].names[1] : "");
         const uint32_t found = lookup_find(&symbols, symbol);
-        const Element *binding = found != LOOKUP_NONE       ? bindings + found
-                                 : object->piece_count == 1 ? element_child(bindings, "instance_material")
-                                                            : NULL;
+        const Element *binding = found != LOOKUP_NONE         ? bindings + found
+                                 : object->submesh_count == 1 ? element_child(bindings, "instance_material")
+                                                              : NULL;
         const Element *material = binding ? collada_follow(collada, binding, "target", "material")
                                           : collada_find(collada, symbol, "material");
         if (binding && !material)
             model_warn(model, "the material '%.60s' is missing", element_attribute(binding, "target"));
-        pieces[i] = (Piece){MATERIAL_UNSET, {object->pieces[i].names[0]}};
-        ok = material ? collada_material(collada, material, &pieces[i].material)
-                      : model_settle_material(model, &pieces[i].material);
+        submeshes[i] = (Submesh){MATERIAL_UNSET, {object->submeshes[i].names[0]}};
+        ok = material ? collada_material(collada, material, &submeshes[i].material)
+                      : model_resolve_material(model, &submeshes[i].material);
     }
     lookup_free(&symbols);
-    object->pieces = pieces;
-    object->material = ok ? pieces[0].material : 0;
+    object->submeshes = submeshes;
+    object->material = ok ? submeshes[0].material : 0;
     return ok;
 }
 
@@ -214,13 +214,13 @@ static bool add_node(Collada *collada, const Element *node, uint32_t parent, int
     Group group = {.parent = parent, .placement = affine_identity(), .name = collada_name(collada, node)};
     FOR_CHILDREN (step, node, NULL)
         if (!collada_take_steps(collada, 1) || !apply_transform(collada, node, step, &group.placement))
-            return collada_blame(collada, step);
+            return collada_fail_at(collada, step);
     const uint32_t index = (uint32_t)model->contents.groups.count;
     if (!contents_add_group(&model->contents, group, model->error))
         return false;
     FOR_CHILDREN (child, node, NULL)
         if (!add_child(collada, child, index, depth))
-            return collada_blame(collada, child);
+            return collada_fail_at(collada, child);
     return true;
 }
 
@@ -256,7 +256,7 @@ static bool read_scene(Collada *collada) {
                                           "url", "visual_scene");
     scene = scene ? scene : element_child(element_child(root, "library_visual_scenes"), "visual_scene");
     return (scene || FAIL(model->error, "has no <visual_scene>")) && add_node(collada, scene, 0, 0) &&
-           collada_settle(model);
+           collada_fix_up(model);
 }
 
 bool collada_read(Model *model) {

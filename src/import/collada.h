@@ -33,7 +33,7 @@ static inline const Element *collada_follow(const Collada *collada, const Elemen
 }
 
 /* Places the error at that element, unless one inside it has been named. Returns false. */
-bool collada_blame(Collada *collada, const Element *element);
+bool collada_fail_at(Collada *collada, const Element *element);
 
 bool collada_take_steps(Collada *collada, size_t count);
 
@@ -47,10 +47,10 @@ size_t collada_numbers(const Element *element, size_t most, double *numbers_out)
 Rgb collada_color(const Element *element, Rgb otherwise);
 float collada_float(const Element *element, float otherwise);
 
-/* The second name of each piece is the symbol to which an instance binds a material. */
+/* The second name of each submesh is the symbol to which an instance binds a material. */
 bool collada_geometry(Collada *collada, const Element *geometry, Object *object_out);
 
 bool collada_material(Collada *collada, const Element *material, uint32_t *index_out);
 
 /* Keeps spheres round, and drops an area light that a mesh shows as well. */
-bool collada_settle(Model *model);
+bool collada_fix_up(Model *model);

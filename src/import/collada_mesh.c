@@ -9,14 +9,14 @@ enum { MOST_INPUTS = 64 };
 
 typedef enum Semantic { POSITION, NORMAL, TEXCOORD, COLOR, SEMANTIC_COUNT } Semantic;
 
-typedef struct Source {
+typedef struct DataSource {
     const double *numbers;
     size_t count, stride;
-} Source;
+} DataSource;
 
 typedef struct Input {
-    Source source; /* without numbers if the primitive has no such input */
-    size_t offset; /* among a corner's indices */
+    DataSource source; /* without numbers if the primitive has no such input */
+    size_t offset;     /* among a corner's indices */
 } Input;
 
 typedef struct Geometry {
@@ -24,7 +24,7 @@ typedef struct Geometry {
     Error *error;
     Builder builder;
     Arena arena;
-    ARRAY_OF(Source) sources;
+    ARRAY_OF(DataSource) sources;
     Lookup source_ids;
     const double *positions; /* those that the builder has */
     Input inputs[SEMANTIC_COUNT];
@@ -36,7 +36,7 @@ static size_t count_of(const Element *element, const char *attribute, size_t oth
     return *text ? (size_t)strtoull(text, NULL, 10) : otherwise;
 }
 
-static bool read_source(Geometry *geometry, const Element *element, Source *source_out) {
+static bool read_source(Geometry *geometry, const Element *element, DataSource *source_out) {
     const Element *array = element_child(element, "float_array");
     const Element *accessor = element_within(element, "accessor");
     if (!array)
@@ -54,11 +54,11 @@ static bool read_source(Geometry *geometry, const Element *element, Source *sour
         return FAIL(geometry->error, "the array should have %zu numbers, but has %zu", stated, count);
     const size_t skipped = min_size(count_of(accessor, "offset", 0), count);
     const size_t stride = max_size(count_of(accessor, "stride", accessor ? 1 : 3), 1);
-    *source_out = (Source){numbers + skipped, (count - skipped) / stride, stride};
+    *source_out = (DataSource){numbers + skipped, (count - skipped) / stride, stride};
     return true;
 }
 
-static bool find_source(Geometry *geometry, const Element *input, Source *source_out) {
+static bool find_source(Geometry *geometry, const Element *input, DataSource *source_out) {
     const Span id = span_of(element_attribute(input, "source"));
     const uint32_t known = lookup_find(&geometry->source_ids, id);
     if (known != LOOKUP_NONE) {
@@ -69,7 +69,7 @@ static bool find_source(Geometry *geometry, const Element *input, Source *source
     if (!element)
         return FAIL(geometry->error, "the source '%.*s' is not in the file", SPAN_ARGS(id));
     if (!read_source(geometry, element, source_out))
-        return collada_blame(geometry->collada, element);
+        return collada_fail_at(geometry->collada, element);
     return (lookup_add(&geometry->source_ids, id, (uint32_t)geometry->sources.count) &&
             ARRAY_PUSH(geometry->sources, *source_out)) ||
            FAIL_MEMORY(geometry->error);
@@ -84,7 +84,7 @@ static bool take_input(Geometry *geometry, const Element *input, size_t offset) 
             continue;
         taken->offset = offset;
         if (!find_source(geometry, input, &taken->source))
-            return collada_blame(geometry->collada, input);
+            return collada_fail_at(geometry->collada, input);
         if (taken->source.stride < (semantic == TEXCOORD ? 2 : 3))
             return FAIL(geometry->error, "%s has only %zu numbers for each vertex", NAMES[semantic],
                         taken->source.stride);
@@ -98,7 +98,7 @@ static bool take_vertices(Geometry *geometry, const Element *vertices, size_t of
     FOR_CHILDREN (input, vertices, "input")
         if (!take_input(geometry, input, offset))
             return false;
-    const Source *positions = &geometry->inputs[POSITION].source;
+    const DataSource *positions = &geometry->inputs[POSITION].source;
     if (!positions->numbers || positions->numbers == geometry->positions)
         return positions->numbers || FAIL(geometry->error, "there are no <vertices> with positions");
     if (geometry->positions)
@@ -127,7 +127,7 @@ static bool take_inputs(Geometry *geometry, const Element *mesh, const Element *
         return false;
     geometry->builder.has_normals |= geometry->inputs[NORMAL].source.numbers != NULL;
     geometry->builder.has_uvs |= geometry->inputs[TEXCOORD].source.numbers != NULL;
-    geometry->builder.has_paints |= geometry->inputs[COLOR].source.numbers != NULL;
+    geometry->builder.has_colors |= geometry->inputs[COLOR].source.numbers != NULL;
     return true;
 }
 
@@ -139,7 +139,7 @@ static bool read_corner(Geometry *geometry, Fields *fields, Corner *corner_out) 
             return false;
     *corner_out = (Corner){0};
     for (Semantic semantic = 0; semantic < SEMANTIC_COUNT; semantic++) {
-        const Source *source = &geometry->inputs[semantic].source;
+        const DataSource *source = &geometry->inputs[semantic].source;
         const double index = indices[geometry->inputs[semantic].offset];
         if (!source->numbers || (index == -1 && semantic != POSITION)) /* as some exporters mark what is missing */
             continue;
@@ -154,7 +154,7 @@ static bool read_corner(Geometry *geometry, Fields *fields, Corner *corner_out) 
         else if (semantic == TEXCOORD)
             corner_out->uv = vec2_of_numbers(numbers);
         else
-            corner_out->paint = paint_of_numbers(numbers, 1);
+            corner_out->paint = vertex_color_of_numbers(numbers, 1);
     }
     return true;
 }
@@ -206,7 +206,7 @@ static bool read_list(Geometry *geometry, const Element *primitive, const Elemen
 static bool read_primitive(Geometry *geometry, const Element *mesh, const Element *primitive, const char *name) {
     Model *model = geometry->collada->model;
     const char *symbol = model_keep_name(model, span_of(element_attribute(primitive, "material")));
-    if (!take_inputs(geometry, mesh, primitive) || !builder_piece(&geometry->builder, (Piece){0, {name, symbol}}))
+    if (!take_inputs(geometry, mesh, primitive) || !builder_submesh(&geometry->builder, (Submesh){0, {name, symbol}}))
         return false;
     size_t faces = 0;
     FOR_CHILDREN (child, primitive, NULL) {
@@ -214,7 +214,7 @@ static bool read_primitive(Geometry *geometry, const Element *mesh, const Elemen
         if (list != child)
             model_warn(model, "the holes in its polygons are filled");
         if (element_is(list, "p") && !read_list(geometry, primitive, list, &faces))
-            return collada_blame(geometry->collada, list);
+            return collada_fail_at(geometry->collada, list);
     }
     return faces >= count_of(primitive, "count", 0) || FAIL(geometry->error, "<%s> should have %zu faces, but has %zu",
                                                             primitive->name, count_of(primitive, "count", 0), faces);
@@ -236,7 +236,7 @@ static bool read_mesh(Geometry *geometry, const Element *element, Object *object
             model_warn(model, "lines are not drawn");
         if (is_faces && element_within(child, "p") &&
             !read_primitive(geometry, mesh, child, collada_name(geometry->collada, element)))
-            return collada_blame(geometry->collada, child);
+            return collada_fail_at(geometry->collada, child);
     }
     if (has_primitives && geometry->builder.mesh.triangles.count == 0)
         geometry->builder.mesh.positions.count = 0; /* it is not meant as a cloud */
@@ -246,7 +246,7 @@ static bool read_mesh(Geometry *geometry, const Element *element, Object *object
 }
 
 bool collada_geometry(Collada *collada, const Element *element, Object *object_out) {
-    static const Piece WHOLE = {0};
+    static const Submesh WHOLE = {0};
     uint32_t *made = collada_made(collada, element);
     if (*made) {
         *object_out = collada->shapes.items[*made - 1];
@@ -254,8 +254,10 @@ bool collada_geometry(Collada *collada, const Element *element, Object *object_o
     }
     const Element *sphere = element_child(element, "mesh") ? NULL : element_within(element, "sphere");
     const Vec3 radii = vec3_splat(collada_float(element_child(sphere, "radius"), 1));
-    *object_out = (Object){
-        .shape = SHAPE_SPHERE, .placement = affine_scaling(radii, vec3_splat(0)), .pieces = &WHOLE, .piece_count = 1};
+    *object_out = (Object){.shape = SHAPE_SPHERE,
+                           .placement = affine_scaling(radii, vec3_splat(0)),
+                           .submeshes = &WHOLE,
+                           .submesh_count = 1};
     Geometry geometry = {.collada = collada, .error = collada->model->error, .builder.model = collada->model};
     const bool ok = (sphere || read_mesh(&geometry, element, object_out)) &&
                     (ARRAY_PUSH(collada->shapes, *object_out) || FAIL_MEMORY(geometry.error));
@@ -264,5 +266,5 @@ bool collada_geometry(Collada *collada, const Element *element, Object *object_o
     arena_free(&geometry.arena);
     lookup_free(&geometry.source_ids);
     free(geometry.sources.items);
-    return ok || collada_blame(collada, element);
+    return ok || collada_fail_at(collada, element);
 }

@@ -4,9 +4,9 @@
 
 #include "import/image.h"
 #include "import/maps.h"
-#include "import/mend.h"
+#include "import/override_materials.h"
 #include "import/recipes.h"
-#include "import/redress.h"
+#include "import/repair.h"
 
 static ModelReader *reader_for(const char *path) {
     static const struct {
@@ -17,14 +17,14 @@ static ModelReader *reader_for(const char *path) {
     for (size_t i = 0; i < COUNT_OF(READERS); i++)
         if (path_has_extension(path, READERS[i].extension))
             return READERS[i].read;
-    return foreign_read;
+    return assimp_read;
 }
 
 bool import_model(const char *path, Scene *scene, ImportSettings settings, Model *model_out, Error *error) {
     return model_start(model_out, path, scene, settings.progress, error) &&
-           (!settings.starts_no_helper || reader_for(path) != foreign_read ||
+           (!settings.starts_no_helper || reader_for(path) != assimp_read ||
             FAIL(error, "%s: this format needs Assimp, and --kiosk starts no other program", path)) &&
-           reader_for(path)(model_out) && model_mend(model_out, settings.island_share, settings.pool) &&
+           reader_for(path)(model_out) && model_repair(model_out, settings.island_share, settings.pool) &&
            (!scene->arena.failed || FAIL_MEMORY(error));
 }
 
@@ -50,24 +50,25 @@ bool import_place(const Model *model, uint32_t group, Error *error) {
     return place_objects(model, model->contents.objects.items, group, error);
 }
 
-static bool fail_at(const Scene *scene, Place place, Error *error) {
+static bool fail_at(const Scene *scene, TextLocation place, Error *error) {
     return FAIL(error, "%s:%u:%u: %s", scene->path, place.line, place.column, error->message);
 }
 
 /* The model's objects as a `mesh` block has them. Copies of the block share them, unless their materials differ. */
-typedef struct Dressed {
+typedef struct OverriddenObjects {
     const Object *objects;
     uint32_t material;
-} Dressed;
+} OverriddenObjects;
 
-static bool expand(Scene *scene, const Object *block, const Model *models, Dressed *dressed, Arena *scratch,
-                   Error *error) {
+static bool expand(Scene *scene, const Object *block, const Model *models, OverriddenObjects *overridden,
+                   Arena *scratch, Error *error) {
     const ModelUse *use = &scene->model_uses.items[block->mesh];
     const Model *model = &models[use->file];
-    Place place = scene->model_sources.items[use->file].file.place;
-    if (!dressed->objects || dressed->material != block->material)
-        *dressed = (Dressed){redress(model, use, block->material, scratch, &place), block->material};
-    return (dressed->objects && place_objects(model, dressed->objects, block->group, error)) ||
+    TextLocation place = scene->model_sources.items[use->file].file.place;
+    if (!overridden->objects || overridden->material != block->material)
+        *overridden =
+            (OverriddenObjects){override_materials(model, use, block->material, scratch, &place), block->material};
+    return (overridden->objects && place_objects(model, overridden->objects, block->group, error)) ||
            fail_at(scene, place, error);
 }
 
@@ -75,12 +76,12 @@ static bool follow_recipe(const ModelSource *source, Scene *scene, ImportSetting
                           Error *error) {
     return model_start(model_out, source->file.path, scene, settings.progress, error) &&
            (source->recipe->limbs ? blob_make : lathe_make)(model_out, source->recipe) &&
-           model_mend(model_out, 0, settings.pool);
+           model_repair(model_out, 0, settings.pool);
 }
 
 static bool read_models(Scene *scene, ImportSettings settings, Arena *scratch, Error *error) {
     Model *models = ARENA_ARRAY(scratch, Model, scene->model_sources.count);
-    Dressed *dressed = ARENA_ARRAY(scratch, Dressed, scene->model_uses.count);
+    OverriddenObjects *overridden = ARENA_ARRAY(scratch, OverriddenObjects, scene->model_uses.count);
     if (scratch->failed)
         return FAIL_MEMORY(error);
     bool ok = true;
@@ -94,7 +95,7 @@ static bool read_models(Scene *scene, ImportSettings settings, Arena *scratch, E
     memset(&scene->contents.objects, 0, sizeof scene->contents.objects);
     for (size_t i = 0; ok && i < parsed.objects.count; i++) {
         const Object *object = &parsed.objects.items[i];
-        ok = object->shape == SHAPE_MESH ? expand(scene, object, models, &dressed[object->mesh], scratch, error)
+        ok = object->shape == SHAPE_MESH ? expand(scene, object, models, &overridden[object->mesh], scratch, error)
                                          : contents_add_object(&scene->contents, *object, error);
     }
     contents_free(&parsed);

@@ -7,11 +7,11 @@
 typedef struct ImportSettings {
     Pool *pool;
     Progress *progress;
-    float island_share; /* see model_mend */
+    float island_share; /* see model_repair */
     bool starts_no_helper;
 } ImportSettings;
 
-/* Picks the reader by the file's extension, and mends what it gives. Free the model even if this fails. */
+/* Picks the reader by the file's extension, and repairs what it gives. Free the model even if this fails. */
 bool import_model(const char *path, Scene *scene, ImportSettings settings, Model *model_out, Error *error);
 
 /* Copies the model's groups and objects into the scene, under that group. Its lights are left to the caller. */

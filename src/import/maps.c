@@ -110,8 +110,8 @@ void maps_cover(const Model *model, Material *material, Texture *texture) {
     texture->strength = material->opacity;
     if (material->opacity < 1 || model->scene->images.items[texture->image].mipmap.has_holes)
         material->opacity = 0;
-    if (material->painting == PAINTING_COVERS) /* a scan that has both has the same colours twice */
-        material->painting = PAINTING_NONE;
+    if (material->vertex_colors == VERTEX_COLORS_REPLACE) /* a scan that has both has the same colours twice */
+        material->vertex_colors = VERTEX_COLORS_IGNORED;
     material->textures = texture;
     material->texture_count = 1;
 }

@@ -53,11 +53,11 @@ Material model_plain_material(void) {
     Material material = material_default();
     material.color = rgb(0.8F, 0.72F, 0.62F);
     material.specular = rgb_grey(0.12F);
-    material.painting = PAINTING_COVERS;
+    material.vertex_colors = VERTEX_COLORS_REPLACE;
     return material;
 }
 
-bool model_settle_material(Model *model, uint32_t *material) {
+bool model_resolve_material(Model *model, uint32_t *material) {
     if (*material != MATERIAL_UNSET)
         return true;
     const bool ok = model->plain != MATERIAL_UNSET || model_add_material(model, model_plain_material(), &model->plain);

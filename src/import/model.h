@@ -28,7 +28,7 @@ typedef struct Model {
 /* Each reader has this form. Its error starts with the file and the place. */
 typedef bool ModelReader(Model *model);
 
-ModelReader ply_read, stl_read, obj_read, off_read, collada_read, threemf_read, foreign_read;
+ModelReader ply_read, stl_read, obj_read, off_read, collada_read, threemf_read, assimp_read;
 
 /* Free it even if this fails. */
 bool model_start(Model *model, const char *path, Scene *scene, Progress *progress, Error *error);
@@ -44,7 +44,7 @@ bool model_add_material(Model *model, Material material, uint32_t *index_out);
 Material model_plain_material(void);
 
 /* Turns MATERIAL_UNSET into the index of that one. */
-bool model_settle_material(Model *model, uint32_t *material);
+bool model_resolve_material(Model *model, uint32_t *material);
 
 /* A copy that lasts as long as the scene, or NULL if it is empty. Running out of memory shows in the scene's arena. */
 const char *model_keep_name(Model *model, Span name);

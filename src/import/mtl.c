@@ -79,7 +79,7 @@ static bool read_file(Model *model, MtlLibrary *library, const char *located) {
                  !read_property(model, word, &fields, &library->entries.items[library->entries.count - 1], &cause))
             model_warn(model, "%s:%zu: %s", path_name(path), stream.line, cause.message);
     }
-    if (!opened || (stream.failed && !stream_blame(&stream))) {
+    if (!opened || (stream.failed && !stream_fail_here(&stream))) {
         model_warn(model, "materials are missing: %s", cause.message);
         library->is_incomplete = true;
     }

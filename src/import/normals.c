@@ -20,7 +20,7 @@ static const float MACHINED_AREA_RATIO = 30;
 
 typedef struct Smoothing {
     Mesh *mesh;
-    uint32_t *twins;
+    uint32_t *welded;
     uint32_t *fan_starts; /* for each vertex, its run in `fans` */
     uint32_t *fans;       /* corners, as 3 * triangle + corner */
 } Smoothing;
@@ -44,7 +44,7 @@ static Wedge wedge_at(const Mesh *mesh, uint32_t corner, float inverse_size) {
 }
 
 static float inverse_size_of(const Mesh *mesh) {
-    return 1e3F / max_f(vec3_magnitude(bounds_size(mesh->bounds)), 1e-30F);
+    return 1e3F / max_f(vec3_max_abs(bounds_size(mesh->bounds)), 1e-30F);
 }
 
 static bool is_machined(const Wedge *wedges, size_t count) {
@@ -64,7 +64,7 @@ static Vec3 mean_normal(Vec3 own, const Wedge *wedges, size_t count, float creas
         if (fabsf(cosine) > crease_cosine)
             sum = vec3_along(sum, wedge->normal, copysignf(wedge->angle * wedge->area, cosine));
     }
-    return vec3_magnitude(sum) > 0 ? vec3_scale(sum, 1 / vec3_magnitude(sum)) : own;
+    return vec3_max_abs(sum) > 0 ? vec3_scale(sum, 1 / vec3_max_abs(sum)) : own;
 }
 
 static void smooth_fan(const Mesh *mesh, const uint32_t *corners, size_t corner_count, float inverse_size) {
@@ -86,7 +86,7 @@ static void smooth_fan(const Mesh *mesh, const uint32_t *corners, size_t corner_
             continue;
         }
         const Vec3 own = (count == corner_count ? wedges[i] : wedge_at(mesh, corners[i], inverse_size)).normal;
-        *normal = normal_pack(vec3_magnitude(own) > 0 ? mean_normal(own, wedges, count, crease_cosine) : vec3(0, 1, 0));
+        *normal = normal_pack(vec3_max_abs(own) > 0 ? mean_normal(own, wedges, count, crease_cosine) : vec3(0, 1, 0));
     }
 }
 
@@ -101,7 +101,7 @@ static void smooth_task(void *context, size_t task) {
 }
 
 static uint32_t *fan_of(const Smoothing *smoothing, uint32_t corner) {
-    return &smoothing->fan_starts[smoothing->twins[smoothing->mesh->triangles.items[corner / 3].vertex[corner % 3]]];
+    return &smoothing->fan_starts[smoothing->welded[smoothing->mesh->triangles.items[corner / 3].vertex[corner % 3]]];
 }
 
 /* A counting sort of the corners by vertex. */
@@ -141,10 +141,10 @@ bool normals_complete(Mesh *mesh, Pool *pool) {
     if (has_all)
         return true;
     Arena scratch = {0};
-    Smoothing smoothing = {mesh, topology_twins(mesh, &scratch),
+    Smoothing smoothing = {mesh, topology_weld(mesh, &scratch),
                            ARENA_ARRAY(&scratch, uint32_t, mesh->positions.count + 1),
                            ARENA_ARRAY(&scratch, uint32_t, mesh->triangles.count * 3)};
-    const bool has_memory = smoothing.twins && !scratch.failed;
+    const bool has_memory = smoothing.welded && !scratch.failed;
     if (has_memory) {
         gather_fans(&smoothing);
         pool_run(pool, groups_of(mesh->positions.count, TASK_SIZE), smooth_task, &smoothing);

@@ -13,8 +13,8 @@ typedef struct Obj {
     ARRAY_OF(PackedNormal) normals;
     ARRAY_OF(Vec2) uvs;
     ARRAY_OF(char) joined;                 /* a statement that goes on over several lines */
-    ARRAY_OF(const char *) material_names; /* of each piece; a library may come after its use */
-    Piece piece;
+    ARRAY_OF(const char *) material_names; /* of each submesh; a library may come after its use */
+    Submesh submesh;
     const char *material_name;
     bool starts_piece;
 } Obj;
@@ -96,7 +96,7 @@ static bool read_corner(Obj *obj, Fields *fields) {
 }
 
 static bool read_face(Obj *obj, Fields *fields) {
-    if (obj->starts_piece && !(builder_piece(&obj->builder, obj->piece) &&
+    if (obj->starts_piece && !(builder_submesh(&obj->builder, obj->submesh) &&
                                (ARRAY_PUSH(obj->material_names, obj->material_name) || FAIL_MEMORY(obj->stream.error))))
         return false;
     obj->starts_piece = false;
@@ -108,7 +108,7 @@ static bool read_face(Obj *obj, Fields *fields) {
                       : FAIL(obj->stream.error, "expected at least 3 corners in a face, found %zu", count);
 }
 
-static void rename_piece(Obj *obj, const char **name, Span text) {
+static void rename_submesh(Obj *obj, const char **name, Span text) {
     if (*name && strlen(*name) == text.length && memcmp(*name, text.start, text.length) == 0)
         return;
     *name = model_keep_name(obj->builder.model, text);
@@ -128,13 +128,13 @@ static bool read_statement(Obj *obj, Fields *fields) {
     if (span_is(word, "mtllib"))
         return mtl_load(obj->builder.model, &obj->library, fields_rest(fields));
     if (span_is(word, "usemtl")) {
-        rename_piece(obj, &obj->material_name, fields_rest(fields));
+        rename_submesh(obj, &obj->material_name, fields_rest(fields));
     } else if (span_is(word, "g")) {
-        rename_piece(obj, &obj->piece.names[1], fields_rest(fields));
+        rename_submesh(obj, &obj->submesh.names[1], fields_rest(fields));
     } else if (span_is(word, "o")) {
-        rename_piece(obj, &obj->piece.names[0], fields_rest(fields));
-        obj->starts_piece |= obj->piece.names[1] != NULL;
-        obj->piece.names[1] = NULL;
+        rename_submesh(obj, &obj->submesh.names[0], fields_rest(fields));
+        obj->starts_piece |= obj->submesh.names[1] != NULL;
+        obj->submesh.names[1] = NULL;
     } else if (span_is(word, "l") || span_is(word, "curv") || span_is(word, "surf")) {
         model_warn(obj->builder.model, "lines, curves and free-form surfaces are not drawn");
     }
@@ -167,13 +167,13 @@ static const char *next_statement(Obj *obj) {
     return obj->joined.items;
 }
 
-static bool dress_pieces(Obj *obj) {
+static bool assign_materials(Obj *obj) {
     Model *model = obj->builder.model;
     for (size_t i = 0; i < obj->material_names.count; i++) {
         const char *name = obj->material_names.items[i];
-        uint32_t *material = &obj->builder.pieces.items[i].material;
+        uint32_t *material = &obj->builder.submeshes.items[i].material;
         if (name &&
-            !(mtl_material(model, &obj->library, span_of(name), material) && model_settle_material(model, material)))
+            !(mtl_material(model, &obj->library, span_of(name), material) && model_resolve_material(model, material)))
             return false;
     }
     return true;
@@ -188,13 +188,13 @@ static bool read_all(Obj *obj) {
     }
     if (mesh_is_cloud(mesh) && mesh->positions.count > 0)
         model_warn(obj->builder.model, "it has no faces, so its vertices are drawn as points");
-    return !obj->stream.failed && dress_pieces(obj) && builder_close_model(&obj->builder);
+    return !obj->stream.failed && assign_materials(obj) && builder_close_model(&obj->builder);
 }
 
 bool obj_read(Model *model) {
-    Obj obj = {.builder.model = model, .piece.material = MATERIAL_UNSET, .starts_piece = true};
+    Obj obj = {.builder.model = model, .submesh.material = MATERIAL_UNSET, .starts_piece = true};
     const bool ok = stream_open(&obj.stream, model->path, model->progress, model->error) &&
-                    (read_all(&obj) || stream_blame(&obj.stream));
+                    (read_all(&obj) || stream_fail_here(&obj.stream));
     stream_close(&obj.stream);
     builder_free(&obj.builder);
     mtl_free(&obj.library);

@@ -82,10 +82,10 @@ bool package_read_all(Package *package, const char *uri, size_t limit, Arena *ar
     char *bytes = ARENA_ARRAY(arena, char, package->size + 1);
     if (!bytes)
         return FAIL_MEMORY(package->error);
-    for (Span piece = {NULL, 1}; piece.length > 0;) {
-        if (!package_read(package, &piece))
+    for (Span submesh = {NULL, 1}; submesh.length > 0;) {
+        if (!package_read(package, &submesh))
             return false;
-        memcpy(bytes + package->taken - piece.length, piece.start, piece.length);
+        memcpy(bytes + package->taken - submesh.length, submesh.start, submesh.length);
     }
     *data_out = (FileData){bytes, package->taken};
     return true;

@@ -135,7 +135,7 @@ static bool add_face(Ply *ply, const PlyType has[ROLE_COUNT]) {
         builder->corners.items[i].uv = vec2_of_numbers(&ply->uvs.items[2 * i]);
     builder->has_uvs |= ply->uvs.count > 0;
     const double texture = ply->values[ROLE_TEXTURE];
-    builder->piece = has[ROLE_TEXTURE] && is_index(texture, builder->pieces.count) ? (uint32_t)texture : 0;
+    builder->submesh = has[ROLE_TEXTURE] && is_index(texture, builder->submeshes.count) ? (uint32_t)texture : 0;
     return builder_face(builder);
 }
 
@@ -249,11 +249,11 @@ static bool add_textures(Ply *ply) {
             maps_texture(model, (MapSource){span_of(ply->header.textures.items[i]), .from = model->path});
         material.color = texture ? rgb_grey(1) : material.color;
         maps_cover(model, &material, texture);
-        Piece piece = {0};
-        if (!model_add_material(model, material, &piece.material) || !builder_piece(&ply->builder, piece))
+        Submesh submesh = {0};
+        if (!model_add_material(model, material, &submesh.material) || !builder_submesh(&ply->builder, submesh))
             return false;
     }
-    ply->builder.piece = 0;
+    ply->builder.submesh = 0;
     return true;
 }
 
@@ -262,7 +262,7 @@ bool ply_read(Model *model) {
     const bool ok = stream_open(&ply.stream, model->path, model->progress, model->error) &&
                     ((ply_header_read(model, &ply.stream, &ply.header) && add_textures(&ply) && read_elements(&ply) &&
                       builder_close_model(&ply.builder)) ||
-                     stream_blame(&ply.stream));
+                     stream_fail_here(&ply.stream));
     stream_close(&ply.stream);
     ply_header_free(&ply.header);
     builder_free(&ply.builder);

@@ -37,7 +37,7 @@ void polygon_triangulate(const Vec3 *corners, size_t count, Triangle *triangles_
         const Vec3 area = vec3_cross(vec3_sub(corners[i], corners[0]), vec3_sub(corners[ring.next[i]], corners[0]));
         ring.normal = vec3_add(ring.normal, area);
     }
-    ring.normal = vec3_scale(ring.normal, 1 / max_f(vec3_magnitude(ring.normal), 1e-37F));
+    ring.normal = vec3_scale(ring.normal, 1 / max_f(vec3_max_abs(ring.normal), 1e-37F));
     uint32_t first = 0;
     size_t refused = 0;
     /* A convex polygon is all ears. After a whole lap without one, more laps would only take cubic time. */

@@ -7,11 +7,11 @@
 enum { TITLE_BYTES = 80, HEADER_BYTES = 84, FACET_BYTES = 50, COLOR_FLAG = 0x8000 };
 
 /* Materialise Magics puts COLOR= and the part's colour in the header. */
-static Paint header_paint(const char *header) {
+static VertexColor header_paint(const char *header) {
     for (const char *at = header; at + 9 <= header + TITLE_BYTES; at++)
         if (memcmp(at, "COLOR=", 6) == 0)
-            return (Paint){{(uint8_t)at[6], (uint8_t)at[7], (uint8_t)at[8]}, true};
-    return (Paint){0};
+            return (VertexColor){{(uint8_t)at[6], (uint8_t)at[7], (uint8_t)at[8]}, true};
+    return (VertexColor){0};
 }
 
 static uint8_t five_bits(unsigned attribute, int shift) {
@@ -19,11 +19,11 @@ static uint8_t five_bits(unsigned attribute, int shift) {
 }
 
 /* VisCAM sets the flag on a facet with a colour, and has red in the high bits. Magics has both the other way round. */
-static Paint facet_paint(unsigned attribute, Paint of_part) {
+static VertexColor facet_paint(unsigned attribute, VertexColor of_part) {
     const bool is_magics = of_part.known;
     if (is_magics == ((attribute & COLOR_FLAG) != 0))
         return of_part;
-    return (Paint){
+    return (VertexColor){
         {five_bits(attribute, is_magics ? 0 : 10), five_bits(attribute, 5), five_bits(attribute, is_magics ? 10 : 0)},
         true};
 }
@@ -35,7 +35,7 @@ static Vec3 load_vec3(const char *bytes) {
 
 static bool read_binary(Stream *stream, Builder *builder, uint32_t count) {
     Mesh *mesh = &builder->mesh;
-    const Paint of_part = header_paint(stream_take(stream, HEADER_BYTES));
+    const VertexColor of_part = header_paint(stream_take(stream, HEADER_BYTES));
     bool has_own_colors = false; /* writers that name a colour in the header may still leave every attribute 0 */
     if (!builder_expect(builder, 3 * (size_t)count, count))
         return false;
@@ -48,14 +48,14 @@ static bool read_binary(Stream *stream, Builder *builder, uint32_t count) {
             mesh->positions.items[3 * (size_t)i + k] = load_vec3(facet + 12 + 12 * k);
         mesh->triangles.items[i] = (Triangle){{3 * i, 3 * i + 1, 3 * i + 2}};
         const unsigned attribute = load_16(facet + 48, false);
-        const Paint paint = facet_paint(attribute, of_part);
+        const VertexColor paint = facet_paint(attribute, of_part);
         has_own_colors |= attribute != 0;
-        if (paint.known && !(ARRAY_RESIZE(mesh->corner_paints, i) &&
-                             ARRAY_PUSH(mesh->corner_paints, (CornerPaints){{paint, paint, paint}})))
+        if (paint.known && !(ARRAY_RESIZE(mesh->corner_colors, i) &&
+                             ARRAY_PUSH(mesh->corner_colors, (CornerColors){{paint, paint, paint}})))
             return FAIL_MEMORY(stream->error);
     }
-    for (size_t i = 0; !has_own_colors && i < mesh->corner_paints.count; i++)
-        mesh->corner_paints.items[i] = (CornerPaints){{of_part, of_part, of_part}};
+    for (size_t i = 0; !has_own_colors && i < mesh->corner_colors.count; i++)
+        mesh->corner_colors.items[i] = (CornerColors){{of_part, of_part, of_part}};
     mesh->positions.count = 3 * (size_t)count;
     mesh->triangles.count = count;
     return true;
@@ -79,9 +79,9 @@ static bool has_facets(Fields fields) {
 static bool start_solid(StlText *text, Fields *fields) {
     text->in_solid = true;
     if (has_facets(*fields))
-        return builder_piece(text->builder, (Piece){.material = MATERIAL_UNSET});
-    return builder_piece(text->builder,
-                         (Piece){MATERIAL_UNSET, {model_keep_name(text->builder->model, fields_rest(fields))}});
+        return builder_submesh(text->builder, (Submesh){.material = MATERIAL_UNSET});
+    return builder_submesh(text->builder,
+                           (Submesh){MATERIAL_UNSET, {model_keep_name(text->builder->model, fields_rest(fields))}});
 }
 
 static bool read_words(StlText *text, Fields *fields) {
@@ -148,7 +148,7 @@ bool stl_read(Model *model) {
     Builder builder = {.model = model};
     model->up = UP_Z;
     const bool ok = stream_open(&stream, model->path, model->progress, model->error) &&
-                    ((read_either(&stream, &builder) && builder_close_model(&builder)) || stream_blame(&stream));
+                    ((read_either(&stream, &builder) && builder_close_model(&builder)) || stream_fail_here(&stream));
     stream_close(&stream);
     builder_free(&builder);
     return ok;

@@ -100,7 +100,7 @@ bool stream_seek(Stream *stream, StreamPlace place) {
     return lseek(stream->fd, (off_t)place.offset, SEEK_SET) >= 0 || FAIL(stream->error, "%s", strerror(errno));
 }
 
-bool stream_blame(const Stream *stream) {
+bool stream_fail_here(const Stream *stream) {
     Error *error = stream->error;
     return stream->line ? FAIL(error, "%s:%zu: %s", stream->path, stream->line, error->message)
                         : FAIL(error, "%s: at byte %zu: %s", stream->path, stream_place(stream).offset, error->message);

@@ -61,4 +61,4 @@ static inline size_t stream_bytes_left(const Stream *stream) {
 bool stream_seek(Stream *stream, StreamPlace place);
 
 /* Puts the file's name, and the line or byte, before the error. Returns false. */
-bool stream_blame(const Stream *stream);
+bool stream_fail_here(const Stream *stream);

@@ -18,16 +18,16 @@ typedef struct Properties {
 
 typedef struct Property {
     uint32_t material;
-    Paint paint;
+    VertexColor paint;
     Vec2 uv;
 } Property;
 
 /* The archive gives one part at a time, so images wait until this one has ended. */
-typedef struct Wanted {
+typedef struct PendingTexture {
     const char *uri;
     Wrap wraps[2];
     uint32_t material;
-} Wanted;
+} PendingTexture;
 
 typedef struct Part {
     Threemf *threemf;
@@ -37,7 +37,7 @@ typedef struct Part {
     Lookup group_ids, texture_ids;
     ARRAY_OF(Properties) groups;
     ARRAY_OF(Property) properties;
-    ARRAY_OF(Wanted) textures;
+    ARRAY_OF(PendingTexture) textures;
     Assembly assembly; /* the one that is open */
     Span assembly_key;
     uint32_t own_group; /* its properties, for triangles without any */
@@ -86,9 +86,9 @@ static Wrap wrap_of(const char *style) {
 }
 
 static bool open_texture(Part *part, XmlTag tag) {
-    Wanted wanted = {kept_attribute(part, tag, "path"),
-                     {wrap_of(xml_attribute(tag, "tilestyleu")), wrap_of(xml_attribute(tag, "tilestylev"))},
-                     0};
+    PendingTexture wanted = {kept_attribute(part, tag, "path"),
+                             {wrap_of(xml_attribute(tag, "tilestyleu")), wrap_of(xml_attribute(tag, "tilestylev"))},
+                             0};
     return (wanted.uri || FAIL(part->error, "<%s> has no 'path'", tag.name)) &&
            model_add_material(part->model, model_plain_material(), &wanted.material) &&
            (ARRAY_PUSH(part->textures, wanted) || FAIL_MEMORY(part->error)) &&
@@ -106,13 +106,13 @@ static bool open_group(Part *part, XmlTag tag) {
 }
 
 /* #RRGGBB, or #RRGGBBAA. */
-static bool read_color(Part *part, const char *text, Paint *paint_out, float *opacity_out) {
+static bool read_color(Part *part, const char *text, VertexColor *paint_out, float *opacity_out) {
     text = text ? text + strspn(text, " #") : "";
     const size_t digits = strspn(text, "0123456789abcdefABCDEF");
     if (digits != 6 && digits != 8)
         return FAIL(part->error, "expected a colour such as #FF8000, found '%.20s'", text);
     const unsigned long code = digits == 6 ? strtoul(text, NULL, 16) << 8 | 255 : strtoul(text, NULL, 16);
-    *paint_out = (Paint){{(uint8_t)(code >> 24), (uint8_t)(code >> 16), (uint8_t)(code >> 8)}, true};
+    *paint_out = (VertexColor){{(uint8_t)(code >> 24), (uint8_t)(code >> 16), (uint8_t)(code >> 8)}, true};
     *opacity_out = code & 255 ? (float)(code & 255) / 255 : 1;
     return true;
 }
@@ -132,7 +132,7 @@ static bool open_property(Part *part, XmlTag tag) {
         if (!read_color(part, xml_attribute(tag, "color"), &property.paint, &material.opacity))
             return false;
     } else {
-        Paint paint;
+        VertexColor paint;
         const char *name = xml_attribute(tag, "name");
         if (!read_color(part, xml_attribute(tag, "displaycolor"), &paint, &material.opacity))
             return false;
@@ -164,7 +164,8 @@ static bool open_vertex(Part *part, XmlTag tag) {
            read_numbers(part, tag, "z", 1, &p[2]) && builder_vertex(&part->builder, p);
 }
 
-static bool dress_corner(Part *part, const Properties *group, double index, Corner *corner, uint32_t *material_out) {
+static bool apply_corner_property(Part *part, const Properties *group, double index, Corner *corner,
+                                  uint32_t *material_out) {
     if (!group->is_shown) {
         model_warn(part->model, "mixed and layered materials are not shown");
         return true;
@@ -174,7 +175,7 @@ static bool dress_corner(Part *part, const Properties *group, double index, Corn
     const Property *property = &part->properties.items[group->first + (size_t)index];
     corner->paint = property->paint;
     corner->uv = property->uv;
-    part->builder.has_paints |= property->paint.known;
+    part->builder.has_colors |= property->paint.known;
     part->builder.has_uvs |= group->material != MATERIAL_UNSET;
     *material_out = property->material;
     return true;
@@ -198,17 +199,17 @@ static bool open_triangle(Part *part, XmlTag tag) {
                         builder->mesh.positions.count);
         Corner corner = {.vertex = (uint32_t)vertex};
         if ((group != LOOKUP_NONE &&
-             !dress_corner(part, &part->groups.items[group], properties[i], &corner, &materials[i])) ||
+             !apply_corner_property(part, &part->groups.items[group], properties[i], &corner, &materials[i])) ||
             !builder_corner(builder, corner))
             return false;
     }
     if (xml_attribute(tag, "paint_color") || xml_attribute(tag, "mmu_segmentation"))
         model_warn(part->model, "colours painted in a slicer are not shown");
-    if (!model_settle_material(part->model, &materials[0]))
+    if (!model_resolve_material(part->model, &materials[0]))
         return false;
     const bool is_new_piece =
-        builder->pieces.count == 0 || builder->pieces.items[builder->piece].material != materials[0];
-    return (!is_new_piece || builder_piece(builder, (Piece){.material = materials[0]})) && builder_face(builder);
+        builder->submeshes.count == 0 || builder->submeshes.items[builder->submesh].material != materials[0];
+    return (!is_new_piece || builder_submesh(builder, (Submesh){.material = materials[0]})) && builder_face(builder);
 }
 
 static bool open_component(Part *part, XmlTag tag) {
@@ -270,7 +271,7 @@ static bool on_read(void *context, Span *bytes_out) {
     return package_read(((Part *)context)->threemf->package, bytes_out);
 }
 
-static void fetch_texture(Part *part, const Wanted *wanted) {
+static void fetch_texture(Part *part, const PendingTexture *wanted) {
     Arena scratch = {0};
     MapSource source = {.name = span_of(wanted->uri)};
     Texture *texture = NULL;

@@ -39,7 +39,7 @@ typedef struct WireMaterial {
     char name[WIRE_NAME_BYTES];
     uint32_t flags;
     double color[3], specular[3], emit[3];
-    float shininess, opacity, metal, roughness, coat, glass, clarity;
+    float shininess, opacity, metal, roughness, coat, glass, transmission;
     WireMap color_map, maps[MAP_KIND_COUNT];
 } WireMaterial;
 

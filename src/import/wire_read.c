@@ -72,10 +72,10 @@ static bool read_material(Wire *wire) {
                          .coat = clamp_f(record.coat, 0, 1),
                          .glass = record.glass > 0 ? clamp_f(record.glass, 1, 4) : 0,
                          .opacity = clamp_f(record.opacity, 0, 1),
-                         .clarity = clamp_f(record.clarity, 0, 1),
+                         .transmission = clamp_f(record.transmission, 0, 1),
                          .metal = clamp_f(record.metal, 0, 1),
                          .roughness = clamp_f(record.roughness, 0, 1),
-                         .painting = record.flags & WIRE_TINTED ? PAINTING_TINTS : PAINTING_COVERS,
+                         .vertex_colors = record.flags & WIRE_TINTED ? VERTEX_COLORS_MULTIPLY : VERTEX_COLORS_REPLACE,
                          .unlit = record.flags & WIRE_UNLIT};
     material.specular = model_highlight(color_of_numbers(record.specular, 1), material.shininess);
     maps_cover(wire->model, &material,
@@ -120,8 +120,8 @@ static bool read_mesh(Wire *wire) {
     builder_free(builder);
     bool ok = TAKE(wire, record) && is_among(wire, record.material, wire->materials.count, "material") &&
               builder_expect(builder, record.vertex_count, record.face_count) &&
-              builder_piece(builder, (Piece){wire->materials.items[record.material],
-                                             {model_keep_name(wire->model, TEXT_OF(record.name))}});
+              builder_submesh(builder, (Submesh){wire->materials.items[record.material],
+                                                 {model_keep_name(wire->model, TEXT_OF(record.name))}});
     for (uint32_t i = 0; ok && i < record.vertex_count; i++)
         ok = read_vertex(wire, record.flags);
     for (uint32_t i = 0; ok && i < record.face_count; i++)
@@ -138,12 +138,12 @@ static bool is_finite(Vec3 v) {
 
 static bool read_keys(Wire *wire, size_t count, Group *group) {
     Arena *arena = &wire->model->scene->arena;
-    Key *keys = count <= WIRE_MAX_KEYS ? ARENA_ARRAY(arena, Key, count) : NULL;
+    Keyframe *keys = count <= WIRE_MAX_KEYS ? ARENA_ARRAY(arena, Keyframe, count) : NULL;
     Motion *motion = ARENA_ARRAY(arena, Motion, 1);
     if (!keys || !motion)
         return FAIL(wire->model->error, "a node has more keyframes than the limit of %d, or than memory holds",
                     WIRE_MAX_KEYS);
-    for (Key *key = keys; key < keys + count; key++) {
+    for (Keyframe *key = keys; key < keys + count; key++) {
         if (!TAKE(wire, *key))
             return false;
         if (!is_finite(key->values[0]) || !is_finite(key->values[1]) || !is_finite(key->values[2]) ||

@@ -6,70 +6,70 @@
 #include "import/fields.h"
 #include "import/stream.h"
 
-typedef struct Growth {
+typedef struct TreeBuilder {
     XmlTree *tree;
     Stream stream;
     uint32_t open; /* the innermost element that has not ended */
     bool takes_text;
-} Growth;
+} TreeBuilder;
 
-static bool store(Growth *growth, Span text) {
-    XmlTree *tree = growth->tree;
+static bool store(TreeBuilder *builder, Span text) {
+    XmlTree *tree = builder->tree;
     if (!ARRAY_RESERVE(tree->strings, tree->strings.count + text.length))
-        return FAIL_MEMORY(growth->stream.error);
+        return FAIL_MEMORY(builder->stream.error);
     memcpy(tree->strings.items + tree->strings.count, text.start, text.length);
     tree->strings.count += text.length;
     return true;
 }
 
-static bool store_string(Growth *growth, const char *text) {
-    return store(growth, (Span){text, strlen(text) + 1});
+static bool store_string(TreeBuilder *builder, const char *text) {
+    return store(builder, (Span){text, strlen(text) + 1});
 }
 
 static bool on_read(void *context, Span *bytes_out) {
-    Stream *stream = &((Growth *)context)->stream;
+    Stream *stream = &((TreeBuilder *)context)->stream;
     stream_fill(stream, 1);
     *bytes_out = (Span){stream->at, (size_t)(stream->end - stream->at)};
     stream->at = stream->end;
     return !stream->failed;
 }
 
-static bool end_text(Growth *growth) {
-    const bool took_text = growth->takes_text;
-    growth->takes_text = false;
-    return !took_text || store_string(growth, "");
+static bool end_text(TreeBuilder *builder) {
+    const bool took_text = builder->takes_text;
+    builder->takes_text = false;
+    return !took_text || store_string(builder, "");
 }
 
 static bool on_open(void *context, XmlTag tag) {
-    Growth *growth = context;
-    XmlTree *tree = growth->tree;
+    TreeBuilder *builder = context;
+    XmlTree *tree = builder->tree;
     if (tree->elements.count == XML_MAX_ELEMENTS)
-        return FAIL(growth->stream.error, "more elements than the limit of %d", XML_MAX_ELEMENTS);
-    if (!end_text(growth))
+        return FAIL(builder->stream.error, "more elements than the limit of %d", XML_MAX_ELEMENTS);
+    if (!end_text(builder))
         return false;
     if (!ARRAY_PUSH(tree->elements,
-                    (Element){.stored_at = tree->strings.count, .line = tag.line, .parent = growth->open}))
-        return FAIL_MEMORY(growth->stream.error);
-    growth->open = (uint32_t)tree->elements.count - 1;
-    growth->takes_text = true;
-    bool ok = store_string(growth, tag.name);
+                    (Element){.stored_at = tree->strings.count, .line = tag.line, .parent = builder->open}))
+        return FAIL_MEMORY(builder->stream.error);
+    builder->open = (uint32_t)tree->elements.count - 1;
+    builder->takes_text = true;
+    bool ok = store_string(builder, tag.name);
     for (const char *const *pair = tag.attributes; ok && *pair; pair += 2)
-        ok = store_string(growth, pair[0]) && store_string(growth, pair[1]);
-    return ok && store_string(growth, "");
+        ok = store_string(builder, pair[0]) && store_string(builder, pair[1]);
+    return ok && store_string(builder, "");
 }
 
 static bool on_text(void *context, Span text) {
-    Growth *growth = context;
-    return !growth->takes_text || store(growth, text);
+    TreeBuilder *builder = context;
+    return !builder->takes_text || store(builder, text);
 }
 
 static bool on_close(void *context, const char *name) {
     (void)name;
-    Growth *growth = context;
-    Element *element = &growth->tree->elements.items[growth->open];
-    element->size = (uint32_t)growth->tree->elements.count - growth->open;
-    growth->open = element->parent;
-    return end_text(growth);
+    TreeBuilder *builder = context;
+    Element *element = &builder->tree->elements.items[builder->open];
+    element->size = (uint32_t)builder->tree->elements.count - builder->open;
+    builder->open = element->parent;
+    return end_text(builder);
 }
 
 static const char *string_after(const char *string) {
@@ -78,10 +78,10 @@ static const char *string_after(const char *string) {
 
 bool xml_tree_read(const char *path, Progress *progress, XmlTree *tree_out, Error *error) {
     *tree_out = (XmlTree){0};
-    Growth growth = {.tree = tree_out};
-    const bool ok = stream_open(&growth.stream, path, progress, error) &&
-                    xml_scan(path, (XmlClient){&growth, on_read, on_open, on_text, on_close}, error);
-    stream_close(&growth.stream);
+    TreeBuilder builder = {.tree = tree_out};
+    const bool ok = stream_open(&builder.stream, path, progress, error) &&
+                    xml_scan(path, (XmlClient){&builder, on_read, on_open, on_text, on_close}, error);
+    stream_close(&builder.stream);
     for (size_t i = 0; ok && i < tree_out->elements.count; i++) {
         Element *element = &tree_out->elements.items[i];
         element->name = tree_out->strings.items + element->stored_at;

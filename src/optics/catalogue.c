@@ -3,7 +3,7 @@
 #include "optics/transform.h"
 #include "scene/setup_text.h"
 
-const Ware CATALOGUE[CATALOGUE_SIZE] = {
+const CatalogueItem CATALOGUE[CATALOGUE_SIZE] = {
     {"convex lens", "lens convex { diameter 0.8  front 1  back 1  thickness 0.2  glass bk7 }"},
     {"concave lens", "lens concave { diameter 0.8  front -1  back -1  thickness 0.04  glass bk7 }"},
     {"plano lens", "lens plano { diameter 0.8  front 0.7  thickness 0.16  glass bk7 }"},

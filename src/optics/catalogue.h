@@ -4,14 +4,14 @@
 #include "optics/xy.h"
 #include "scene/optic.h"
 
-typedef struct Ware {
+typedef struct CatalogueItem {
     const char *name;
     const char *text; /* as in a scene that is 4 wide */
-} Ware;
+} CatalogueItem;
 
 enum { CATALOGUE_SIZE = 20 };
 
-extern const Ware CATALOGUE[CATALOGUE_SIZE];
+extern const CatalogueItem CATALOGUE[CATALOGUE_SIZE];
 
 /* Sized for a view of that width, and put at that place. */
 bool catalogue_make(size_t index, Xy place, double width, Optic *optic_out, Error *error);

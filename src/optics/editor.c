@@ -16,7 +16,7 @@ void editor_free(Editor *editor) {
 }
 
 /* The list has room: it never shrinks, and has held this much before. */
-static void take_step(Editor *editor, Step *step) {
+static void take_step(Editor *editor, UndoStep *step) {
     Setup *setup = editor->setup;
     Optic *place = &setup->optics.items[step->index];
     const Optic present = step->has_present ? *place : (Optic){0};
@@ -28,11 +28,11 @@ static void take_step(Editor *editor, Step *step) {
     const size_t selected = step->has_other && place->kind != OPTIC_SETTINGS ? step->index : NO_OPTIC;
     if (selected != editor->selection.optic || !step->has_present)
         editor->selection = (Selection){selected, 0};
-    *step = (Step){step->index, present, step->has_present, step->has_other};
+    *step = (UndoStep){step->index, present, step->has_present, step->has_other};
     editor->gesture = 0;
 }
 
-static bool record(Editor *editor, Step step, Error *error) {
+static bool record(Editor *editor, UndoStep step, Error *error) {
     forget_steps_from(editor, editor->done);
     if (!ARRAY_RESERVE(editor->setup->optics, editor->setup->optics.count + 1) || !ARRAY_PUSH(editor->steps, step)) {
         free(step.other.points);
@@ -62,7 +62,7 @@ bool editor_replace(Editor *editor, size_t index, Optic optic, unsigned gesture,
     if (gesture != 0 && gesture == editor->gesture && editor->steps.items[editor->done - 1].index == index) {
         free(present->points);
         *present = optic;
-    } else if (!record(editor, (Step){index, optic, true, true}, error)) {
+    } else if (!record(editor, (UndoStep){index, optic, true, true}, error)) {
         return false;
     }
     editor->gesture = gesture;
@@ -82,13 +82,13 @@ bool editor_add(Editor *editor, Optic optic, Error *error) {
     }
     optic.lead = optic.source = optic.trail = span_of("");
     optic.is_edited = true;
-    return record(editor, (Step){setup->optics.count, optic, true, false}, error);
+    return record(editor, (UndoStep){setup->optics.count, optic, true, false}, error);
 }
 
 bool editor_remove(Editor *editor, Error *error) {
     if (editor->selection.optic == NO_OPTIC)
         return FAIL(error, "nothing is selected");
-    return record(editor, (Step){.index = editor->selection.optic, .has_present = true}, error);
+    return record(editor, (UndoStep){.index = editor->selection.optic, .has_present = true}, error);
 }
 
 bool editor_undo(Editor *editor) {
@@ -107,7 +107,7 @@ bool editor_redo(Editor *editor) {
 
 void editor_select_next(Editor *editor, int direction) {
     const size_t count = editor->setup->optics.count;
-    const size_t next = (editor_subject(editor) + (direction > 0 ? 1 : count - 1)) % count;
+    const size_t next = (editor_target(editor) + (direction > 0 ? 1 : count - 1)) % count;
     editor->selection = (Selection){next == setup_settings_index(editor->setup) ? NO_OPTIC : next, 0};
     editor->gesture = 0;
 }

@@ -5,16 +5,16 @@
 #include "optics/sketch.h"
 
 /* What one place in the list would hold, were the step taken. Taking it swaps the two, so it undoes and redoes. */
-typedef struct Step {
+typedef struct UndoStep {
     size_t index;
     Optic other;
     bool has_other, has_present; /* one is false for an addition or a removal */
-} Step;
+} UndoStep;
 
 typedef struct Editor {
     Setup *setup;
     Selection selection;
-    ARRAY_OF(Step) steps;
+    ARRAY_OF(UndoStep) steps;
     size_t done;      /* the steps after these have been undone */
     size_t saved;     /* what `done` was when the set-up was as in its file; SIZE_MAX if that state is gone */
     unsigned gesture; /* of the last step */
@@ -23,7 +23,7 @@ typedef struct Editor {
 void editor_free(Editor *editor);
 
 /* The selection or, without one, the settings. */
-static inline size_t editor_subject(const Editor *editor) {
+static inline size_t editor_target(const Editor *editor) {
     return editor->selection.optic == NO_OPTIC ? setup_settings_index(editor->setup) : editor->selection.optic;
 }
 

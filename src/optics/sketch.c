@@ -6,18 +6,18 @@ static const double PICKING_REACH = 1.5; /* markers */
 static const Rgb SELECTED = {1, 0.62F, 0.08F, 0};
 static const Rgb GLASS_FILL = {0.006F, 0.012F, 0.02F, 0};
 
-typedef struct Outline {
+typedef struct OutlineCurves {
     const Curve *curves;
     size_t count;
     Curve own[4];
-} Outline;
+} OutlineCurves;
 
-/* A lamp's outline is in no ray's way, so the apparatus does not have it. */
-static void find_outline(const Setup *setup, const Apparatus *apparatus, size_t index, double marker,
-                         Outline *outline_out) {
-    const Body *body = &apparatus->bodies.items[index];
+/* A lamp's outline is in no ray's way, so the optical system does not have it. */
+static void find_outline(const Setup *setup, const OpticalSystem *optics, size_t index, double marker,
+                         OutlineCurves *outline_out) {
+    const Body *body = &optics->bodies.items[index];
     const Optic *optic = &setup->optics.items[index];
-    outline_out->curves = body->curve_count ? &apparatus->curves.items[body->first_curve] : outline_out->own;
+    outline_out->curves = body->curve_count ? &optics->curves.items[body->first_curve] : outline_out->own;
     outline_out->count = optic_is_emitter(optic) ? outline_of(optic, marker, outline_out->own) : body->curve_count;
 }
 
@@ -53,7 +53,7 @@ static void draw_curve(const Image *picture, const Mapping *mapping, const Curve
     }
 }
 
-static double next_crossing(const Outline *outline, Xy origin, double beyond) {
+static double next_crossing(const OutlineCurves *outline, Xy origin, double beyond) {
     double nearest = HUGE_VAL;
     for (size_t i = 0; i < outline->count; i++)
         nearest = min_d(curve_hit(&outline->curves[i], origin, (Xy){1, 0}, beyond), nearest);
@@ -64,7 +64,7 @@ static int point_within(double place, int size) {
     return (int)min_d(max_d(place + 0.5, 0), size);
 }
 
-static void fill_solid(const Image *picture, const Mapping *mapping, const Outline *outline, Extent extent) {
+static void fill_solid(const Image *picture, const Mapping *mapping, const OutlineCurves *outline, Extent extent) {
     const double hair = 1e-3 / mapping->scale.x;
     const Xy top_left = mapping_to_picture(mapping, (Xy){extent.min.x - 1 / mapping->scale.x, extent.max.y});
     const int bottom = point_within(mapping_to_picture(mapping, extent.min).y, picture->height);
@@ -88,7 +88,7 @@ static void draw_handle(const Image *picture, const Mapping *mapping, Xy center,
                   xy_along(center, xy_toward(90 * side + 90), radius), SELECTED);
 }
 
-void sketch_draw(const Setup *setup, const Apparatus *apparatus, Selection selection, bool only_selection,
+void sketch_draw(const Setup *setup, const OpticalSystem *optics, Selection selection, bool only_selection,
                  const Mapping *mapping, const Image *picture) {
     const double marker = mapping_marker(mapping);
     for (size_t index = 0; index < setup->optics.count; index++) {
@@ -96,10 +96,10 @@ void sketch_draw(const Setup *setup, const Apparatus *apparatus, Selection selec
         const bool is_selected = index == selection.optic;
         if (only_selection && !is_selected)
             continue;
-        Outline outline;
-        find_outline(setup, apparatus, index, marker, &outline);
-        if (optic_is_solid(optic) && apparatus->curves.count <= MOST_FILLED_CURVES)
-            fill_solid(picture, mapping, &outline, apparatus->bodies.items[index].extent);
+        OutlineCurves outline;
+        find_outline(setup, optics, index, marker, &outline);
+        if (optic_is_solid(optic) && optics->curves.count <= MOST_FILLED_CURVES)
+            fill_solid(picture, mapping, &outline, optics->bodies.items[index].extent);
         for (size_t i = 0; i < outline.count; i++)
             draw_curve(picture, mapping, &outline.curves[i], is_selected ? SELECTED * 0.7F : color_for(optic));
         for (size_t i = 0; is_selected && i < optic->point_count; i++)
@@ -107,7 +107,7 @@ void sketch_draw(const Setup *setup, const Apparatus *apparatus, Selection selec
     }
 }
 
-static double distance_to_outline(const Outline *outline, Xy place, const Xy *directions) {
+static double distance_to_outline(const OutlineCurves *outline, Xy place, const Xy *directions) {
     double nearest = HUGE_VAL;
     for (size_t i = 0; i < outline->count; i++) {
         for (int ray = 0; ray < PICKING_RAYS; ray++)
@@ -118,7 +118,7 @@ static double distance_to_outline(const Outline *outline, Xy place, const Xy *di
     return nearest;
 }
 
-Selection sketch_pick(const Setup *setup, const Apparatus *apparatus, Selection present, Xy place, double marker) {
+Selection sketch_pick(const Setup *setup, const OpticalSystem *optics, Selection present, Xy place, double marker) {
     const double reach = PICKING_REACH * marker;
     for (size_t i = 0; present.optic != NO_OPTIC && i < setup->optics.items[present.optic].point_count; i++)
         if (xy_length(xy_sub(xy_of(setup->optics.items[present.optic].points[i]), place)) < reach)
@@ -129,13 +129,13 @@ Selection sketch_pick(const Setup *setup, const Apparatus *apparatus, Selection 
     Selection best = {NO_OPTIC, 0};
     double best_rank = HUGE_VAL;
     for (size_t index = 0; index < setup->optics.count; index++) {
-        const Body *body = &apparatus->bodies.items[index];
-        Outline outline;
-        find_outline(setup, apparatus, index, marker, &outline);
+        const Body *body = &optics->bodies.items[index];
+        OutlineCurves outline;
+        find_outline(setup, optics, index, marker, &outline);
         const double distance = distance_to_outline(&outline, place, directions) / reach;
         const double rank = distance < 1 ? distance + !optic_is_emitter(&setup->optics.items[index])
-                            : body_holds(apparatus, body, place) ? 2 + body_bulk(body) / (marker * marker)
-                                                                 : HUGE_VAL;
+                            : body_holds(optics, body, place) ? 2 + body_bulk(body) / (marker * marker)
+                                                              : HUGE_VAL;
         best.optic = rank < best_rank ? index : best.optic;
         best_rank = min_d(rank, best_rank);
     }

@@ -93,20 +93,19 @@ void spectrum_init(Spectrum *spectrum, const Optic *emitter) {
     }
     /* White is balanced, as a black body is a little off the display's white. */
     const Rgb scale = kind == SPECTRUM_WHITE ? rgb(1 / sum[0], 1 / sum[1], 1 / sum[2]) : rgb_grey(1 / float4_max3(sum));
-    spectrum->below[0] = 0;
+    spectrum->cdf[0] = 0;
     for (size_t i = 0; i < spectrum->count; i++) {
-        spectrum->below[i + 1] = spectrum->below[i] + chances[i] / total;
+        spectrum->cdf[i + 1] = spectrum->cdf[i] + chances[i] / total;
         for (int end = 0; end < 2; end++)
             spectrum->colors[i][end] = spectrum->colors[i][end] / chances[i] * (scale * total);
     }
 }
 
-Tint spectrum_pick(const Spectrum *spectrum, float chance) {
+WavelengthSample spectrum_sample(const Spectrum *spectrum, float chance) {
     size_t band = 0;
     for (size_t step = SPECTRUM_BANDS / 2; step > 0; step /= 2)
-        band += band + step < spectrum->count && spectrum->below[band + step] <= chance ? step : 0;
-    const float within =
-        saturate((chance - spectrum->below[band]) / (spectrum->below[band + 1] - spectrum->below[band]));
-    return (Tint){spectrum->starts_nm[band] + within * spectrum->width_nm,
-                  float4_lerp(spectrum->colors[band][0], spectrum->colors[band][1], within)};
+        band += band + step < spectrum->count && spectrum->cdf[band + step] <= chance ? step : 0;
+    const float within = saturate((chance - spectrum->cdf[band]) / (spectrum->cdf[band + 1] - spectrum->cdf[band]));
+    return (WavelengthSample){spectrum->starts_nm[band] + within * spectrum->width_nm,
+                              float4_lerp(spectrum->colors[band][0], spectrum->colors[band][1], within)};
 }

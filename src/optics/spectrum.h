@@ -11,17 +11,17 @@ typedef struct Spectrum {
     size_t count;
     float width_nm; /* of each band; 0 if they are lines */
     float starts_nm[SPECTRUM_BANDS];
-    float below[SPECTRUM_BANDS + 1]; /* the chance of an earlier band */
-    Rgb colors[SPECTRUM_BANDS][2];   /* at each band's two ends, over that chance */
+    float cdf[SPECTRUM_BANDS + 1]; /* the chance of an earlier band */
+    Rgb colors[SPECTRUM_BANDS][2]; /* at each band's two ends, over that chance */
 } Spectrum;
 
-typedef struct Tint {
+typedef struct WavelengthSample {
     float nm;
     Rgb color;
-} Tint;
+} WavelengthSample;
 
 /* The mean of its colours has 1 as its largest part. */
 void spectrum_init(Spectrum *spectrum, const Optic *emitter);
 
 /* `chance` is in [0, 1). */
-Tint spectrum_pick(const Spectrum *spectrum, float chance);
+WavelengthSample spectrum_sample(const Spectrum *spectrum, float chance);

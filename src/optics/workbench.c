@@ -22,13 +22,13 @@ void workbench_free(Workbench *workbench) {
     if (!workbench)
         return;
     editor_free(&workbench->editor);
-    apparatus_free(&workbench->apparatus);
+    optical_system_free(&workbench->optics);
     setup_free(&workbench->setup);
     free(workbench);
 }
 
 bool workbench_refresh(Workbench *workbench) {
-    return apparatus_build(&workbench->apparatus, &workbench->setup, workbench->sway);
+    return optical_system_build(&workbench->optics, &workbench->setup, workbench->sway);
 }
 
 void workbench_pose(Workbench *workbench, double tour_time_s) {

@@ -6,7 +6,7 @@
 typedef struct Workbench {
     Setup setup;
     Editor editor;
-    Apparatus apparatus;
+    OpticalSystem optics;
     double sway;
     Viewport viewport;
     bool hides_outlines;

@@ -11,13 +11,13 @@ static const float SMOOTH_CONTRAST = 0.25F;
 /* A bit at the first point of each cell of a row. */
 static const uint64_t CELL_STARTS = UINT64_C(0x1111111111111111);
 
-typedef struct Patch {
+typedef struct TileFill {
     const Lattice *lattice;
     Point origin;
     int width, height;     /* the last column and row */
     uint64_t rough[CELLS]; /* for each row of cells, the columns of points that need every step */
     Rgb points[TILE_SIZE + 1][TILE_SIZE + 1];
-} Patch;
+} TileFill;
 
 enum { ROW = TILE_SIZE + 1 };
 
@@ -48,76 +48,75 @@ static uint64_t columns_before(int end) {
     return end < 64 ? (UINT64_C(1) << end) - 1 : UINT64_MAX;
 }
 
-static const uint64_t *traced_in(const Patch *patch, int y) {
-    return &patch->lattice->traced[lattice_word(patch->lattice, patch->origin.x, patch->origin.y + y)];
+static const uint64_t *traced_in(const TileFill *fill, int y) {
+    return &fill->lattice->traced[lattice_word(fill->lattice, fill->origin.x, fill->origin.y + y)];
 }
 
-static Rgb sample_at(const Patch *patch, int x, int y) {
-    return float4_sqrt(patch->lattice->colors[lattice_index(patch->lattice, patch->origin.x + x, patch->origin.y + y)]);
+static Rgb sample_at(const TileFill *fill, int x, int y) {
+    return float4_sqrt(fill->lattice->colors[lattice_index(fill->lattice, fill->origin.x + x, fill->origin.y + y)]);
 }
 
 /* Sets those of the columns that are traced, and returns the others. */
-static uint64_t take_samples(Patch *patch, int y, uint64_t columns) {
-    const uint64_t traced = *traced_in(patch, y);
+static uint64_t take_samples(TileFill *fill, int y, uint64_t columns) {
+    const uint64_t traced = *traced_in(fill, y);
     for (uint64_t bits = columns & traced; bits; bits &= bits - 1)
-        patch->points[y][__builtin_ctzll(bits)] = sample_at(patch, __builtin_ctzll(bits), y);
+        fill->points[y][__builtin_ctzll(bits)] = sample_at(fill, __builtin_ctzll(bits), y);
     return columns & ~traced;
 }
 
-static uint64_t columns_to_step(const Patch *patch, int y, int first, int half) {
+static uint64_t columns_to_step(const TileFill *fill, int y, int first, int half) {
     return comb(first, 2 * half) &
-           (half < CELL ? patch->rough[min_i(y, patch->height - 1) / CELL] : columns_before(patch->width));
+           (half < CELL ? fill->rough[min_i(y, fill->height - 1) / CELL] : columns_before(fill->width));
 }
 
-static bool is_inland(const Patch *patch, int x, int y, int margin) {
-    return (x >= margin) & (x <= patch->width - margin) & (y >= margin) & (y <= patch->height - margin);
+static bool is_inland(const TileFill *fill, int x, int y, int margin) {
+    return (x >= margin) & (x <= fill->width - margin) & (y >= margin) & (y <= fill->height - margin);
 }
 
-static void step_centers(Patch *patch, int half) {
-    for (int y = half; y < patch->height; y += 2 * half)
-        for (uint64_t bits = take_samples(patch, y, columns_to_step(patch, y, half, half)); bits; bits &= bits - 1) {
+static void step_centers(TileFill *fill, int half) {
+    for (int y = half; y < fill->height; y += 2 * half)
+        for (uint64_t bits = take_samples(fill, y, columns_to_step(fill, y, half, half)); bits; bits &= bits - 1) {
             const int x = __builtin_ctzll(bits);
-            patch->points[y][x] =
-                between(&patch->points[y][x], half * (ROW + 1), half * (ROW - 1), is_inland(patch, x, y, 3 * half));
+            fill->points[y][x] =
+                between(&fill->points[y][x], half * (ROW + 1), half * (ROW - 1), is_inland(fill, x, y, 3 * half));
         }
 }
 
-static bool is_traced(const Patch *patch, int x, int y) {
-    return traced_in(patch, y)[x / 64] >> x % 64 & 1;
+static bool is_traced(const TileFill *fill, int x, int y) {
+    return traced_in(fill, y)[x / 64] >> x % 64 & 1;
 }
 
 /* A point on the tile's border looks only along it, so the next tile comes to the same value. */
-static void step_sides(Patch *patch, int half) {
-    for (int y = 0, first = half; y <= patch->height; y += half, first = half - first) {
-        Rgb *row = patch->points[y];
-        const bool is_border = y == 0 || y == patch->height;
-        for (uint64_t bits = take_samples(patch, y, columns_to_step(patch, y, first, half) & ~UINT64_C(1)); bits;
+static void step_sides(TileFill *fill, int half) {
+    for (int y = 0, first = half; y <= fill->height; y += half, first = half - first) {
+        Rgb *row = fill->points[y];
+        const bool is_border = y == 0 || y == fill->height;
+        for (uint64_t bits = take_samples(fill, y, columns_to_step(fill, y, first, half) & ~UINT64_C(1)); bits;
              bits &= bits - 1) {
             const int x = __builtin_ctzll(bits);
             row[x] = is_border ? (row[x - half] + row[x + half]) * 0.5F
-                               : between(&row[x], half, half * ROW, is_inland(patch, x, y, 2 * half));
+                               : between(&row[x], half, half * ROW, is_inland(fill, x, y, 2 * half));
         }
-        for (int x = 0; first == 0 && x <= patch->width; x += patch->width)
-            row[x] =
-                is_traced(patch, x, y) ? sample_at(patch, x, y) : (row[x - half * ROW] + row[x + half * ROW]) * 0.5F;
+        for (int x = 0; first == 0 && x <= fill->width; x += fill->width)
+            row[x] = is_traced(fill, x, y) ? sample_at(fill, x, y) : (row[x - half * ROW] + row[x + half * ROW]) * 0.5F;
     }
 }
 
 /* The cells of a row that have an edge between their corners, or a sample that is not one of those. */
-static uint64_t find_rough(const Patch *patch, int top) {
-    uint64_t samples = (*traced_in(patch, top) | *traced_in(patch, top + CELL)) & ~CELL_STARTS;
+static uint64_t find_rough(const TileFill *fill, int top) {
+    uint64_t samples = (*traced_in(fill, top) | *traced_in(fill, top + CELL)) & ~CELL_STARTS;
     uint64_t on_sides = 0;
     for (int y = top + 1; y < top + CELL; y++) {
-        samples |= *traced_in(patch, y);
-        on_sides |= *traced_in(patch, y) >> CELL | traced_in(patch, y)[1] << (64 - CELL);
+        samples |= *traced_in(fill, y);
+        on_sides |= *traced_in(fill, y) >> CELL | traced_in(fill, y)[1] << (64 - CELL);
     }
     uint64_t rough = (samples | samples >> 1 | samples >> 2 | samples >> 3 | on_sides) & CELL_STARTS;
-    for (int x = 0; x < patch->width; x += CELL) {
-        const Rgb *middle = &patch->points[top + CELL / 2][x + CELL / 2];
+    for (int x = 0; x < fill->width; x += CELL) {
+        const Rgb *middle = &fill->points[top + CELL / 2][x + CELL / 2];
         const Float4 contrast = span(middle, CELL / 2 * (ROW + 1)) + span(middle, CELL / 2 * (ROW - 1));
         rough |= (uint64_t)(float4_sum3(contrast) > 2 * SMOOTH_CONTRAST) << x;
     }
-    return rough & columns_before(patch->width);
+    return rough & columns_before(fill->width);
 }
 
 static inline void draw_ramp(const Rgb *corner, Rgb *out, size_t stride, bool as_light) {
@@ -134,58 +133,58 @@ static inline void draw_ramp(const Rgb *corner, Rgb *out, size_t stride, bool as
 }
 
 /* The steps in a rough cell read the cells round it. So do the picture's last, partial cells, which go the long way. */
-static void prepare_cells(Patch *patch, int width, int height) {
-    const int rows = patch->height / CELL;
+static void prepare_cells(TileFill *fill, int width, int height) {
+    const int rows = fill->height / CELL;
     uint64_t rough[CELLS + 2] = {0};
     for (int row = 0; row < rows; row++) {
         const uint64_t whole = (row + 1) * CELL <= height ? columns_before(width / CELL * CELL) : 0;
-        rough[row + 1] = find_rough(patch, row * CELL) | (CELL_STARTS & ~whole & columns_before(patch->width));
-        patch->rough[row] = rough[row + 1] * ((1U << CELL) - 1);
+        rough[row + 1] = find_rough(fill, row * CELL) | (CELL_STARTS & ~whole & columns_before(fill->width));
+        fill->rough[row] = rough[row + 1] * ((1U << CELL) - 1);
     }
     for (int row = 0; row < rows; row++) {
         const uint64_t near = rough[row] | rough[row + 1] | rough[row + 2];
-        for (uint64_t bits = (near | near << CELL | near >> CELL) & ~rough[row + 1] & columns_before(patch->width);
-             bits; bits &= bits - 1) {
-            Rgb *corner = &patch->points[row * CELL][__builtin_ctzll(bits)];
+        for (uint64_t bits = (near | near << CELL | near >> CELL) & ~rough[row + 1] & columns_before(fill->width); bits;
+             bits &= bits - 1) {
+            Rgb *corner = &fill->points[row * CELL][__builtin_ctzll(bits)];
             draw_ramp(corner, corner, ROW, false);
         }
     }
-    Rgb *bottom = patch->points[patch->height];
-    for (int x = 0; x < patch->width; x++)
+    Rgb *bottom = fill->points[fill->height];
+    for (int x = 0; x < fill->width; x++)
         bottom[x] = float4_lerp(bottom[x - x % CELL], bottom[x - x % CELL + CELL], (float)(x % CELL) / CELL);
 }
 
-static void write_cells(const Patch *patch, int width, int height, const Image *picture) {
+static void write_cells(const TileFill *fill, int width, int height, const Image *picture) {
     for (int top = 0; top < height; top += CELL) {
-        const uint64_t rough = patch->rough[top / CELL] & columns_before(width);
-        Rgb *out = image_row(picture, patch->origin.y + top) + patch->origin.x;
+        const uint64_t rough = fill->rough[top / CELL] & columns_before(width);
+        Rgb *out = image_row(picture, fill->origin.y + top) + fill->origin.x;
         for (uint64_t bits = CELL_STARTS & ~rough & columns_before(width); bits; bits &= bits - 1)
-            draw_ramp(&patch->points[top][__builtin_ctzll(bits)], out + __builtin_ctzll(bits), picture->stride, true);
+            draw_ramp(&fill->points[top][__builtin_ctzll(bits)], out + __builtin_ctzll(bits), picture->stride, true);
         for (int y = top; y < min_i(top + CELL, height); y++, out += picture->stride)
             for (uint64_t bits = rough; bits; bits &= bits - 1)
                 out[__builtin_ctzll(bits)] =
-                    patch->points[y][__builtin_ctzll(bits)] * patch->points[y][__builtin_ctzll(bits)];
+                    fill->points[y][__builtin_ctzll(bits)] * fill->points[y][__builtin_ctzll(bits)];
     }
 }
 
 void fill_interpolated(const Lattice *lattice, Point origin, int spacing, const Image *picture) {
     const int width = min_i(TILE_SIZE, picture->width - origin.x);
     const int height = min_i(TILE_SIZE, picture->height - origin.y);
-    Patch patch;
-    patch.lattice = lattice;
-    patch.origin = origin;
-    patch.width = (width + spacing - 1) / spacing * spacing;
-    patch.height = (height + spacing - 1) / spacing * spacing;
-    for (int y = 0; y <= patch.height; y += spacing)
-        for (int x = 0; x <= patch.width; x += spacing)
-            patch.points[y][x] = sample_at(&patch, x, y);
+    TileFill fill;
+    fill.lattice = lattice;
+    fill.origin = origin;
+    fill.width = (width + spacing - 1) / spacing * spacing;
+    fill.height = (height + spacing - 1) / spacing * spacing;
+    for (int y = 0; y <= fill.height; y += spacing)
+        for (int x = 0; x <= fill.width; x += spacing)
+            fill.points[y][x] = sample_at(&fill, x, y);
     for (int row = 0; row < CELLS; row++)
-        patch.rough[row] = columns_before(patch.width);
+        fill.rough[row] = columns_before(fill.width);
     for (int half = spacing / 2; half > 0; half /= 2) {
         if (2 * half == CELL)
-            prepare_cells(&patch, width, height);
-        step_centers(&patch, half);
-        step_sides(&patch, half);
+            prepare_cells(&fill, width, height);
+        step_centers(&fill, half);
+        step_sides(&fill, half);
     }
-    write_cells(&patch, width, height, picture);
+    write_cells(&fill, width, height, picture);
 }

@@ -11,11 +11,11 @@ const char *const FILL_NAMES[] = {"interpolated", "flat", NULL};
 /* The grid sampler's idea of "alike": corners of a 2x2 square that are within about 3 ΔE of each other. */
 static const float GRID_THRESHOLD = 0.3F;
 
-typedef struct Development {
+typedef struct FillJob {
     const Sampler *sampler;
     bool overlay;
     const Image *picture;
-} Development;
+} FillJob;
 
 void sampler_init(Sampler *sampler, int width, int height, Pool *pool, Arena *arena) {
     *sampler = (Sampler){.pool = pool, .small = image_create(arena, width, height)};
@@ -71,7 +71,7 @@ SampleReport sampler_sample(Sampler *sampler, Source source, Sampling sampling, 
     sampler->sampling = sampling;
     lattice_clear(lattice);
     lattice->footprint = sampling.kind < SAMPLER_UNIFORM ? footprint_for(lattice, budget) : 1;
-    settling_restart(&sampler->settling, sampling.samples, lattice->footprint > 1 || source.is_hasty);
+    settling_restart(&sampler->settling, sampling.samples, lattice->footprint > 1 || source.is_preview);
     if (sampling.kind == SAMPLER_FULL) {
         queue_every_point(lattice);
         if (sampling.samples > 0)
@@ -91,8 +91,8 @@ size_t sampler_refine(Sampler *sampler, Source source, Budget budget) {
     return settling_advance(&sampler->settling, &sampler->lattice, source, budget, sampler->pool);
 }
 
-static void develop_task(void *context, size_t tile) {
-    const Development *job = context;
+static void resolve_task(void *context, size_t tile) {
+    const FillJob *job = context;
     const Sampler *sampler = job->sampler;
     const Lattice *lattice = &sampler->lattice;
     const Point origin = lattice_tile_origin(lattice, tile);
@@ -118,7 +118,6 @@ static void develop_task(void *context, size_t tile) {
     }
 }
 
-void sampler_develop(const Sampler *sampler, bool overlay, const Image *picture) {
-    pool_run(sampler->pool, lattice_tile_count(&sampler->lattice), develop_task,
-             &(Development){sampler, overlay, picture});
+void sampler_resolve(const Sampler *sampler, bool overlay, const Image *picture) {
+    pool_run(sampler->pool, lattice_tile_count(&sampler->lattice), resolve_task, &(FillJob){sampler, overlay, picture});
 }

@@ -36,4 +36,4 @@ static inline bool sampler_is_settled(const Sampler *sampler) {
 }
 
 /* Writes every point of `picture`. With `overlay`, regions and samples are drawn over it. */
-void sampler_develop(const Sampler *sampler, bool overlay, const Image *picture);
+void sampler_resolve(const Sampler *sampler, bool overlay, const Image *picture);

@@ -11,7 +11,7 @@ enum { SOURCE_BATCH = 64 };
 typedef struct Source {
     void (*trace)(const void *context, const Vec2 *points, size_t count, float footprint, Rgb *colors_out);
     const void *context;
-    bool is_hasty; /* its colours are not good enough to stay in a settled picture */
+    bool is_preview; /* its colours are not good enough to stay in a settled picture */
 } Source;
 
 typedef enum SamplerKind {

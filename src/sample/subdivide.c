@@ -58,23 +58,23 @@ typedef struct Cutoff {
     size_t splits;
 } Cutoff;
 
-typedef struct Run {
+typedef struct SubdivisionJob {
     Subdivision *subdivision;
     Lattice *lattice;
     SubdivisionPlan plan;
     Stencil stencils[TOP_LEVEL + 1];
     Cutoff cut;
     uint32_t round; /* seeds the draw among equal ranks, so that no region loses it for ever */
-} Run;
+} SubdivisionJob;
 
 /* One tile, during one step of a round. */
-typedef struct Tile {
-    const Run *run;
+typedef struct TileState {
+    const SubdivisionJob *run;
     Point origin;
     uint8_t *levels;
     TileWork *work;
     TileRow taken[TILE_SIZE + 1]; /* traced or requested */
-} Tile;
+} TileState;
 
 void subdivision_init(Subdivision *subdivision, const Lattice *lattice, Arena *arena) {
     subdivision->trees = ARENA_ARRAY(arena, RegionTree, lattice_tile_count(lattice));
@@ -90,7 +90,7 @@ static float threshold_at(int rank) {
     return sqrtf(exp2f((float)rank / 8 - 8) / THRESHOLD_AREA);
 }
 
-static void tile_open(Tile *tile, const Run *run, size_t index) {
+static void tile_open(TileState *tile, const SubdivisionJob *run, size_t index) {
     tile->run = run;
     tile->origin = lattice_tile_origin(run->lattice, index);
     tile->levels = run->subdivision->trees[index].levels;
@@ -104,7 +104,7 @@ static void set_rank(TileWork *work, unsigned square, uint8_t rank) {
     work->top_rank = rank > work->top_rank ? rank : work->top_rank;
 }
 
-static void request(Tile *tile, int x, int y) {
+static void request(TileState *tile, int x, int y) {
     TileRow *row = &tile->taken[y];
     if (x == TILE_SIZE ? row->border : row->points >> x & 1)
         return;
@@ -116,7 +116,7 @@ static void request(Tile *tile, int x, int y) {
 }
 
 /* The parent's samples inside the region count toward its number. */
-static void request_random(Tile *tile, Region region, int wanted) {
+static void request_random(TileState *tile, Region region, int wanted) {
     const int x = region.x - tile->origin.x;
     const int y = region.y - tile->origin.y;
     for (int row = 1; row < region.height; row++)
@@ -128,7 +128,7 @@ static void request_random(Tile *tile, Region region, int wanted) {
     }
 }
 
-static void add_region(Tile *tile, unsigned square, int level) {
+static void add_region(TileState *tile, unsigned square, int level) {
     const Region region = region_of(tile->origin, square, level);
     const bool inside = region.x < tile->run->lattice->width && region.y < tile->run->lattice->height;
     memset(&tile->levels[square], inside ? level : LEVEL_OUTSIDE, (size_t)1 << level);
@@ -147,7 +147,7 @@ static void add_region(Tile *tile, unsigned square, int level) {
 /* A lattice meets slanting lines often, but a thin one that runs along it can hide between two rows for a long way.
  * So from a stray sample on the border, look straight across, and a point to each side. A hit there hands the line on
  * to the next region, a round later. */
-static void follow_lead(Tile *tile, Region region, Offset lead) {
+static void follow_outlier(TileState *tile, Region region, Offset lead) {
     const bool on_side = (lead.x & (region.width - 1)) == 0;
     const bool on_end = (lead.y & (region.height - 1)) == 0;
     for (int drift = -1; drift <= 1 && on_side != on_end; drift++)
@@ -155,11 +155,11 @@ static void follow_lead(Tile *tile, Region region, Offset lead) {
                 region.y + (on_side ? lead.y + drift : region.height - lead.y));
 }
 
-static void split(Tile *tile, unsigned square) {
+static void split(TileState *tile, unsigned square) {
     const int level = tile->levels[square];
     set_rank(tile->work, square, 0);
     if (level > 0) {
-        follow_lead(tile, region_of((Point){0, 0}, square, level), tile->work->leads[square]);
+        follow_outlier(tile, region_of((Point){0, 0}, square, level), tile->work->leads[square]);
         tile->work->region_count--;
         /* With corners and centres, an oblong has all its halves' samples, so it is split again at once. */
         const SubdivisionPlan *plan = &tile->run->plan;
@@ -176,7 +176,7 @@ static void split(Tile *tile, unsigned square) {
 }
 
 static void start_task(void *context, size_t index) {
-    Tile tile;
+    TileState tile;
     tile_open(&tile, context, index);
     memset(tile.work, 0, offsetof(TileWork, requests));
     memset(tile.taken, 0, sizeof tile.taken);
@@ -197,7 +197,7 @@ static bool any_at_least(const uint8_t ranks[16], uint8_t least) {
 }
 
 static void split_task(void *context, size_t index) {
-    Tile tile;
+    TileState tile;
     tile_open(&tile, context, index);
     const Cutoff cut = tile.run->cut;
     const uint8_t *ranks = tile.work->ranks;
@@ -219,7 +219,7 @@ static void split_task(void *context, size_t index) {
 }
 
 /* Marks the regions that new samples touch: a sample on a border is in the regions on both sides. */
-static void mark_touched(const Tile *tile) {
+static void mark_touched(const TileState *tile) {
     const Lattice *lattice = tile->run->lattice;
     uint64_t touched[TILE_SIZE + 1]; /* bit 2i: square i of the row has a new sample on this line */
     for (int y = 0; y <= TILE_SIZE; y++) {
@@ -244,19 +244,19 @@ static float tempered(float variance) {
     return sqrtf(variance * sqrtf(variance));
 }
 
-static uint8_t weigh(const Run *run, Region region, Offset *lead_out) {
+static uint8_t weigh(const SubdivisionJob *run, Region region, Offset *lead_out) {
     const float area = (float)(region.width * region.height);
-    const Unevenness found = region_unevenness(run->lattice, region, run->plan.fill);
+    const RegionVariance found = region_variance(run->lattice, region, run->plan.fill);
     const float variance = found.variance;
     *lead_out =
-        found.stray_distance2 > max_f(LEAD_OVER_VARIANCE * variance, LEAD_DISTANCE2) ? found.stray : (Offset){0, 0};
+        found.outlier_distance2 > max_f(LEAD_OVER_VARIANCE * variance, LEAD_DISTANCE2) ? found.outlier : (Offset){0, 0};
     if (run->plan.threshold == 0)
         return rank_of(tempered(variance + DOUBT) * area);
     return variance * area > square(run->plan.threshold) * THRESHOLD_AREA ? rank_of(variance * area) : 0;
 }
 
 /* A tile's neighbours may ask for points on its border. */
-static bool may_have_news(const Run *run, size_t index) {
+static bool may_have_news(const SubdivisionJob *run, size_t index) {
     const size_t across = (size_t)run->lattice->tiles_across;
     for (size_t i = 0; i < 9; i++) {
         const size_t other = index + i / 3 * across + i % 3 - across - 1;
@@ -267,7 +267,7 @@ static bool may_have_news(const Run *run, size_t index) {
 }
 
 static void weigh_task(void *context, size_t index) {
-    Tile tile;
+    TileState tile;
     tile_open(&tile, context, index);
     if (may_have_news(tile.run, index))
         mark_touched(&tile);
@@ -279,7 +279,7 @@ static void weigh_task(void *context, size_t index) {
         }
 }
 
-static Cutoff choose_cutoff(const Run *run, size_t wanted_splits) {
+static Cutoff choose_cutoff(const SubdivisionJob *run, size_t wanted_splits) {
     uint32_t counts[RANKS] = {0};
     for (size_t tile = 0; tile < lattice_tile_count(run->lattice); tile++)
         for (int rank = 0; rank <= (run->subdivision->work[tile].top_rank | 15); rank++)
@@ -297,7 +297,7 @@ static Cutoff choose_cutoff(const Run *run, size_t wanted_splits) {
 }
 
 /* Joins the tiles' lists in their order. Two tiles may both have asked for a point on their border. */
-static size_t trace_requests(const Run *run, Source source, size_t limit, Pool *pool) {
+static size_t trace_requests(const SubdivisionJob *run, Source source, size_t limit, Pool *pool) {
     Lattice *lattice = run->lattice;
     for (size_t tile = 0; tile < lattice_tile_count(lattice); tile++) {
         const TileWork *work = &run->subdivision->work[tile];
@@ -320,7 +320,7 @@ SampleReport subdivision_run(Subdivision *subdivision, Lattice *lattice, Source 
                              Budget budget, Pool *pool) {
     const double start_s = clock_now_s();
     const size_t tiles = lattice_tile_count(lattice);
-    Run run = {.subdivision = subdivision, .lattice = lattice, .plan = plan};
+    SubdivisionJob run = {.subdivision = subdivision, .lattice = lattice, .plan = plan};
     for (int level = 0; level <= plan.start_level; level++)
         run.stencils[level] = stencil_create(plan.pattern, plan.region_rays, level);
     subdivision->start_level = plan.start_level;

@@ -10,7 +10,7 @@ static uint64_t packed_rows(const Lattice *lattice, Region region, int top, int 
     return bits;
 }
 
-Unevenness region_unevenness(const Lattice *lattice, Region region, Fill fill) {
+RegionVariance region_variance(const Lattice *lattice, Region region, Fill fill) {
     const int right = region.x + region.width;
     const int bottom = region.y + region.height;
     /* Colours are taken from the first corner's, which keeps the sums small. */
@@ -45,7 +45,7 @@ Unevenness region_unevenness(const Lattice *lattice, Region region, Fill fill) {
             count++;
         }
     const float variance = max_f(0, float4_sum3(squares - sum * sum / count) / count);
-    return (Unevenness){fill == FILL_FLAT ? variance : lerp(off_ramp / count, variance, RAMP_WEIGHT),
-                        {worst & 63, worst >> 6 & 63},
-                        float_of_bits(worst & ~0xFFFU)};
+    return (RegionVariance){fill == FILL_FLAT ? variance : lerp(off_ramp / count, variance, RAMP_WEIGHT),
+                            {worst & 63, worst >> 6 & 63},
+                            float_of_bits(worst & ~0xFFFU)};
 }

@@ -7,7 +7,7 @@ static void advance(Lexer *lexer, size_t count) {
     for (; count > 0; count--) {
         const char byte = *lexer->cursor++;
         if (byte == '\n' || (byte == '\r' && *lexer->cursor != '\n'))
-            lexer->place = (Place){lexer->place.line + 1, 1};
+            lexer->place = (TextLocation){lexer->place.line + 1, 1};
         else if (((uint8_t)byte & 0xC0) != 0x80)
             lexer->place.column++;
     }

@@ -17,7 +17,7 @@ typedef enum TokenKind {
 typedef struct Token {
     TokenKind kind;
     Span text;
-    Place place;
+    TextLocation place;
     double number;
     bool follows_comma; /* directly, as the 5 of a decimal "0,5" does */
 } Token;
@@ -25,7 +25,7 @@ typedef struct Token {
 /* Start it as {text, {1, 1}}, on text that ends in a NUL. */
 typedef struct Lexer {
     const char *cursor;
-    Place place;
+    TextLocation place;
 } Lexer;
 
 Token lexer_next(Lexer *lexer);

@@ -41,13 +41,13 @@ typedef struct Texture {
 /* Images that multiply a material's numbers. Their channels are those of glTF. */
 typedef enum MapKind {
     MAP_EMIT,
-    MAP_METAL,   /* roughness in green, metal in blue */
-    MAP_CLARITY, /* in red */
+    MAP_METAL,        /* roughness in green, metal in blue */
+    MAP_TRANSMISSION, /* in red */
     MAP_KIND_COUNT
 } MapKind;
 
 /* What becomes of a mesh's own colours. */
-typedef enum Painting { PAINTING_NONE, PAINTING_TINTS, PAINTING_COVERS } Painting;
+typedef enum VertexColorMode { VERTEX_COLORS_IGNORED, VERTEX_COLORS_MULTIPLY, VERTEX_COLORS_REPLACE } VertexColorMode;
 
 typedef struct Material {
     const char *name;
@@ -57,10 +57,10 @@ typedef struct Material {
     float coat;  /* reflectance of a varnish, seen head on */
     float glass; /* index of refraction, or 0 */
     float opacity;
-    float clarity;   /* the share of glass that is clear, the rest being matt */
-    float metal;     /* the share of the colour that is mirrored, and not scattered */
-    float roughness; /* of all that mirrors or refracts; its square is the GGX distribution's alpha */
-    Painting painting;
+    float transmission; /* the share of glass that is clear, the rest being matt */
+    float metal;        /* the share of the colour that is mirrored, and not scattered */
+    float roughness;    /* of all that mirrors or refracts; its square is the GGX distribution's alpha */
+    VertexColorMode vertex_colors;
     bool unlit;              /* it shows its colour whatever the light */
     bool is_bulb;            /* it shows a point light, and so lights nothing itself */
     bool one_sided;          /* a plane or quad that is not there from behind */
@@ -71,7 +71,7 @@ typedef struct Material {
 } Material;
 
 static inline Material material_default(void) {
-    return (Material){.color = rgb_grey(0.8F), .shininess = 40, .opacity = 1, .clarity = 1};
+    return (Material){.color = rgb_grey(0.8F), .shininess = 40, .opacity = 1, .transmission = 1};
 }
 
 static inline bool material_passes_light(const Material *material) {

@@ -16,7 +16,7 @@ static size_t keep_items(void *items, size_t count, size_t size, const bool *kep
 void mesh_keep(Mesh *mesh, const bool *kept) {
     if (mesh_is_cloud(mesh)) {
         KEEP(mesh->positions, kept);
-        KEEP(mesh->paints, kept);
+        KEEP(mesh->colors, kept);
         KEEP(mesh->point_normals, kept);
         KEEP(mesh->radii, kept);
         return;
@@ -24,8 +24,8 @@ void mesh_keep(Mesh *mesh, const bool *kept) {
     KEEP(mesh->triangles, kept);
     KEEP(mesh->normals, kept);
     KEEP(mesh->uvs, kept);
-    KEEP(mesh->corner_paints, kept);
-    KEEP(mesh->pieces, kept);
+    KEEP(mesh->corner_colors, kept);
+    KEEP(mesh->submeshes, kept);
     if (mesh->triangles.count == 0)
         mesh_free(mesh);
 }
@@ -33,12 +33,12 @@ void mesh_keep(Mesh *mesh, const bool *kept) {
 void mesh_free(Mesh *mesh) {
     free(mesh->positions.items);
     free(mesh->triangles.items);
-    free(mesh->paints.items);
+    free(mesh->colors.items);
     free(mesh->point_normals.items);
     free(mesh->radii.items);
     free(mesh->normals.items);
     free(mesh->uvs.items);
-    free(mesh->corner_paints.items);
-    free(mesh->pieces.items);
+    free(mesh->corner_colors.items);
+    free(mesh->submeshes.items);
     *mesh = (Mesh){0};
 }

@@ -14,10 +14,10 @@ enum { MESH_MAX_ELEMENTS = 1 << 27, MESH_MAX_VERTICES = 3 << 27 };
 typedef uint32_t PackedNormal;
 
 /* A colour on the mesh itself. Zeroed, it leaves the surface as its material has it. */
-typedef struct Paint {
+typedef struct VertexColor {
     Srgb8 color;
     bool known;
-} Paint;
+} VertexColor;
 
 typedef struct CornerNormals {
     PackedNormal corner[3];
@@ -27,24 +27,24 @@ typedef struct CornerUvs {
     Vec2 corner[3];
 } CornerUvs;
 
-typedef struct CornerPaints {
-    Paint corner[3];
-} CornerPaints;
+typedef struct CornerColors {
+    VertexColor corner[3];
+} CornerColors;
 
 typedef struct Mesh {
     ARRAY_OF(Vec3) positions; /* from `origin` */
     ARRAY_OF(Triangle) triangles;
 
-    /* One for each position, or none. A cloud has all but the paints, and a finished mesh at most those. */
-    ARRAY_OF(Paint) paints;
+    /* One for each position, or none. A cloud has all but the colours, and a finished mesh at most those. */
+    ARRAY_OF(VertexColor) colors;
     ARRAY_OF(PackedNormal) point_normals;
     ARRAY_OF(float) radii;
 
     /* One for each triangle, or none. A finished mesh has the normals. */
     ARRAY_OF(CornerNormals) normals;
     ARRAY_OF(CornerUvs) uvs;
-    ARRAY_OF(CornerPaints) corner_paints;
-    ARRAY_OF(uint32_t) pieces; /* see Object */
+    ARRAY_OF(CornerColors) corner_colors;
+    ARRAY_OF(uint32_t) submeshes; /* see Object */
 
     double origin[3]; /* not zero where floats would lose the detail, as with survey coordinates */
     Bounds bounds;    /* of the elements */

@@ -2,8 +2,8 @@
 
 static const double FULL_TURN = 6.283185307179586;
 
-static Vec3 slope(const Key *from, int channel) {
-    const Key *to = from + 1;
+static Vec3 slope(const Keyframe *from, int channel) {
+    const Keyframe *to = from + 1;
     return vec3_scale(vec3_sub(to->values[channel], from->values[channel]), 1 / (to->time_s - from->time_s));
 }
 
@@ -14,7 +14,7 @@ static Vec3 velocity_at_key(const Track *track, size_t index, int channel) {
     const Vec3 before = slope(&track->keys[span_before], channel);
     const Vec3 after = slope(&track->keys[span_after], channel);
     /* Two equal keys mean a rest, which the curve must not overshoot. */
-    const bool rests = vec3_magnitude(before) == 0 || vec3_magnitude(after) == 0;
+    const bool rests = vec3_max_abs(before) == 0 || vec3_max_abs(after) == 0;
     return rests ? vec3_splat(0) : vec3_lerp(before, after, 0.5F);
 }
 
@@ -23,7 +23,7 @@ static Float4 quaternion_of(Vec3 turn) {
     return (Float4){part.x, part.y, part.z, cosf(vec3_length(turn) / 2)};
 }
 
-Vec3 turn_of_quaternion(Float4 q) {
+Vec3 rotation_vector_of_quaternion(Float4 q) {
     const Vec3 part = {q[0], q[1], q[2]};
     return vec3_scale(vec3_normalize(part), 2 * atan2f(vec3_length(part), q[3]));
 }
@@ -34,15 +34,15 @@ static Vec3 slerp(Vec3 from_turn, Vec3 to_turn, float t) {
     const Float4 to = quaternion_of(to_turn);
     const float cosine = float4_dot3(from, to) + from[3] * to[3];
     const float angle = max_f(acosf(min_f(fabsf(cosine), 1)), 1e-3F);
-    return turn_of_quaternion(from * sinf((1 - t) * angle) + to * copysignf(sinf(t * angle), cosine));
+    return rotation_vector_of_quaternion(from * sinf((1 - t) * angle) + to * copysignf(sinf(t * angle), cosine));
 }
 
 /* Cubic Hermite spans, with Catmull and Rom's tangents. */
-static Key between_keys(const Track *track, size_t index, float time_s) {
-    const Key *from = &track->keys[index];
+static Keyframe between_keys(const Track *track, size_t index, float time_s) {
+    const Keyframe *from = &track->keys[index];
     const float duration_s = from[1].time_s - from->time_s;
     const float t = saturate((time_s - from->time_s) / duration_s);
-    Key key = {.time_s = time_s};
+    Keyframe key = {.time_s = time_s};
     for (int channel = 0; channel < KEY_CHANNELS; channel++) {
         if (track->is_straight) {
             key.values[channel] =
@@ -57,7 +57,7 @@ static Key between_keys(const Track *track, size_t index, float time_s) {
     return key;
 }
 
-Key track_at(const Track *track, double time_s) {
+Keyframe track_at(const Track *track, double time_s) {
     if (track->count == 1)
         return track->keys[0];
     const double first_s = (double)track->keys[0].time_s;
@@ -92,7 +92,7 @@ Affine motion_at(const Motion *motion, double time_s) {
         map = affine_compose(placement_of(vec3_scale(motion->sway_offset, wave), turn, vec3_splat(1)), map);
     }
     if (motion->track.count > 0) {
-        const Key key = track_at(&motion->track, time_s);
+        const Keyframe key = track_at(&motion->track, time_s);
         const Affine turn = affine_rotation(key.values[KEY_TURN]);
         map = affine_compose(placement_of(key.values[KEY_TRANSLATE], turn, key.values[KEY_SCALE]), map);
     }

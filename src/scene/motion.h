@@ -15,20 +15,20 @@ typedef enum KeyChannel {
     KEY_CHANNELS = 3,
 } KeyChannel;
 
-typedef struct Key {
+typedef struct Keyframe {
     float time_s;
     Vec3 values[KEY_CHANNELS];
-} Key;
+} Keyframe;
 
 typedef struct Track {
-    const Key *keys; /* in rising order of time */
+    const Keyframe *keys; /* in rising order of time */
     size_t count;
     bool loops;       /* from the last key straight on to the first */
     bool is_straight; /* from key to key at an even pace, turning the short way, as model files have it */
 } Track;
 
 /* A curve through the keys, of which there must be at least one. */
-Key track_at(const Track *track, double time_s);
+Keyframe track_at(const Track *track, double time_s);
 
 /* Turns are vectors along their axis, as long as their angle in radians. */
 typedef struct Motion {
@@ -39,7 +39,7 @@ typedef struct Motion {
 } Motion;
 
 /* x, y, z and w, of any length. */
-Vec3 turn_of_quaternion(Float4 q);
+Vec3 rotation_vector_of_quaternion(Float4 q);
 
 Affine motion_at(const Motion *motion, double time_s);
 

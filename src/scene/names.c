@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-Name *names_intern(Names *names, Reader *reader, Span text, Place place, uint32_t new_index) {
+Name *names_intern(Names *names, Reader *reader, Span text, TextLocation place, uint32_t new_index) {
     names->numbers.ignores_case = true;
     const uint32_t number = lookup_find(&names->numbers, text);
     if (number == LOOKUP_NONE && names->entries.count == SCENE_MAX_NAMES)
@@ -16,7 +16,7 @@ Name *names_intern(Names *names, Reader *reader, Span text, Place place, uint32_
     return reader_has_memory(reader, is_added) ? &names->entries.items[names->entries.count - 1] : NULL;
 }
 
-void names_define(Name *name, Reader *reader, Place place, const char *kind) {
+void names_define(Name *name, Reader *reader, TextLocation place, const char *kind) {
     if (name->defined)
         reader_fail(reader, place, "expected a new name, but line %u has the %s '%.*s' already", name->place.line, kind,
                     SPAN_ARGS(name->text));

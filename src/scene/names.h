@@ -6,7 +6,7 @@
 
 typedef struct Name {
     Span text;
-    Place place; /* of its definition or, until then, of its first use */
+    TextLocation place; /* of its definition or, until then, of its first use */
     bool defined;
     uint32_t index; /* of the thing that it names */
 } Name;
@@ -17,10 +17,10 @@ typedef struct Names {
 } Names;
 
 /* Finds the name, or adds it as undefined with `new_index`. The pointer lasts until the next call. NULL on failure. */
-Name *names_intern(Names *names, Reader *reader, Span text, Place place, uint32_t new_index);
+Name *names_intern(Names *names, Reader *reader, Span text, TextLocation place, uint32_t new_index);
 
 /* Fails if it is defined already. `kind` is for messages. */
-void names_define(Name *name, Reader *reader, Place place, const char *kind);
+void names_define(Name *name, Reader *reader, TextLocation place, const char *kind);
 
 /* Fails, with the nearest defined name, unless this one is defined. */
 void names_require(const Names *names, const Name *name, Reader *reader, const char *kind);

@@ -32,13 +32,13 @@ static Pose pose_of(const Block *block, Pose otherwise) {
                   block_vector(block, WORD_LOOK_AT, otherwise.look_at), block_number(block, WORD_FOV, otherwise.fov)};
 }
 
-static void require_view(Reader *reader, Place place, Vec3 position, Vec3 look_at) {
+static void require_view(Reader *reader, TextLocation place, Vec3 position, Vec3 look_at) {
     if (vec3_length(vec3_sub(position, look_at)) < SCENE_MIN_SIZE)
         reader_fail(reader, place, "expected 'look_at' to differ from 'position'");
 }
 
 /* What the first keys leave out comes from the camera's own words, which may stand after them. */
-static void complete_keys(Reader *reader, const Block *camera, KeyList *keys) {
+static void complete_keys(Reader *reader, const Block *camera, KeyframeList *keys) {
     const Pose pose = pose_of(camera, DEFAULT_POSE);
     const Vec3 own[KEY_CHANNELS] = {pose.position, pose.look_at, vec3_splat(pose.fov)};
     for (size_t i = 0; i < keys->count; i++) {
@@ -55,9 +55,9 @@ static void parse_camera(Parser *parser) {
     static const WordId WORDS_IN_KEY[] = {WORD_POSITION, WORD_LOOK_AT, WORD_FOV, WORD_NONE};
     Reader *reader = &parser->reader;
     Block block = block_open(reader, "camera", WORDS_IN);
-    KeyList keys = {0};
+    KeyframeList keys = {0};
     while (block_next(reader, &block))
-        parse_key(parser, WORDS_IN_KEY, &(Key){0, {{NAN, 0, 0}, {NAN, 0, 0}, {NAN, 0, 0}}}, &keys);
+        parse_key(parser, WORDS_IN_KEY, &(Keyframe){0, {{NAN, 0, 0}, {NAN, 0, 0}, {NAN, 0, 0}}}, &keys);
     complete_keys(reader, &block, &keys);
     Camera *camera = &parser->scene->camera;
     camera->path = parser_finish_track(parser, &block, &keys);
@@ -127,7 +127,7 @@ static void parse_file(Parser *parser) {
     }
 }
 
-static void settle_materials(Parser *parser) {
+static void resolve_materials(Parser *parser) {
     const Names *names = &parser->material_names;
     for (size_t i = 0; i < names->entries.count; i++)
         names_require(names, &names->entries.items[i], &parser->reader, "material");
@@ -149,7 +149,7 @@ bool scene_parse(const char *path, const char *text, Scene *scene_out, Error *er
     reader_has_memory(&parser.reader, scene_out->path);
     parser_add_group(&parser, (Group){.placement = affine_identity()});
     parse_file(&parser);
-    settle_materials(&parser);
+    resolve_materials(&parser);
     contents_free(&parser.library);
     names_free(&parser.material_names);
     names_free(&parser.definition_names);

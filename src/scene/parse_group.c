@@ -7,14 +7,14 @@
 typedef struct Repeat {
     size_t count;
     Affine step;
-    Place place;
+    TextLocation place;
 } Repeat;
 
 static Mark mark_of(const Contents *contents) {
     return (Mark){contents->groups.count, contents->objects.count, contents->lights.count};
 }
 
-static bool has_room(Parser *parser, Place place, Mark each, size_t times) {
+static bool has_room(Parser *parser, TextLocation place, Mark each, size_t times) {
     const Mark used = mark_of(parser->target);
     if (used.objects + each.objects * times > SCENE_MAX_OBJECTS)
         reader_fail(&parser->reader, place, "more objects than the limit of %d", SCENE_MAX_OBJECTS);
@@ -89,7 +89,7 @@ static Affine placement_in(const Block *block, Affine rotation) {
 
 static Repeat parse_repeat(Reader *reader) {
     static const WordId WORDS_IN[] = {PLACEMENT_WORDS, WORD_NONE};
-    const Place place = reader->next.place;
+    const TextLocation place = reader->next.place;
     const float count = reader_number(reader, "repeat", 1, SCENE_MAX_OBJECTS);
     if (count != floorf(count))
         reader_fail(reader, place, "expected a whole number for 'repeat'");
@@ -127,7 +127,7 @@ static void parse_group_block(Parser *parser, Block block, uint32_t group, Mark 
     Affine rotation = affine_identity();
     Repeat repeat = {0};
     Motion motion = {0};
-    KeyList keys = {0};
+    KeyframeList keys = {0};
     for (WordId word; (word = block_next(reader, &block));) {
         if ((word == WORD_REPEAT && repeat.count) || (word == WORD_SWAY && motion.sway_period_s > 0))
             reader_fail(reader, block.word_place, "expected one '%s' in a group; nest groups for more",
@@ -139,7 +139,7 @@ static void parse_group_block(Parser *parser, Block block, uint32_t group, Mark 
         else if (word == WORD_SWAY)
             parse_sway(reader, &motion);
         else if (word == WORD_KEY)
-            parse_key(parser, WORDS_IN_KEY, &(Key){.values[KEY_SCALE] = {1, 1, 1}}, &keys);
+            parse_key(parser, WORDS_IN_KEY, &(Keyframe){.values[KEY_SCALE] = {1, 1, 1}}, &keys);
         else
             parse_member(parser, word, group);
     }
@@ -147,7 +147,7 @@ static void parse_group_block(Parser *parser, Block block, uint32_t group, Mark 
     motion.spin_per_s = block_vector(&block, WORD_SPIN, vec3_splat(0));
     if (reader->failed)
         return;
-    const bool moves = motion.track.count > 0 || motion.sway_period_s > 0 || vec3_magnitude(motion.spin_per_s) > 0;
+    const bool moves = motion.track.count > 0 || motion.sway_period_s > 0 || vec3_max_abs(motion.spin_per_s) > 0;
     parser->target->groups.items[group].motion = parser_keep(parser, &motion, moves, sizeof motion);
     parser->target->groups.items[group].placement = placement_in(&block, rotation);
     pass_material_down(parser, &block, from);

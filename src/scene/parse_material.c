@@ -33,7 +33,7 @@ uint32_t parser_add_material(Parser *parser, Material material) {
 }
 
 /* A material may be used before it is defined, so its first mention keeps a place for it. */
-static Name *material_named(Parser *parser, Span text, Place place) {
+static Name *material_named(Parser *parser, Span text, TextLocation place) {
     const uint32_t next = (uint32_t)parser->scene->materials.count;
     Name *name = names_intern(&parser->material_names, &parser->reader, text, place, next);
     if (name && name->index == next)
@@ -112,11 +112,11 @@ void parse_material(Parser *parser) {
     material.textures = parser_keep(parser, textures, material.texture_count, sizeof(Texture));
     material.name = arena_string(&parser->scene->arena, token.text.start, token.text.length);
     material.glass = block_number(&block, WORD_GLASS, 0);
-    material.painting = block_find(&block, WORD_PAINTED) ? PAINTING_TINTS : PAINTING_NONE;
+    material.vertex_colors = block_find(&block, WORD_PAINTED) ? VERTEX_COLORS_MULTIPLY : VERTEX_COLORS_IGNORED;
     material.metal = block_number(&block, WORD_METAL, 0);
     material.roughness = block_number(&block, WORD_ROUGHNESS, 0);
     material.color =
-        block_color(&block, WORD_COLOR, material.glass > 0 || material.painting ? rgb_grey(1) : material.color);
+        block_color(&block, WORD_COLOR, material.glass > 0 || material.vertex_colors ? rgb_grey(1) : material.color);
     material.specular = block_color(&block, WORD_SPECULAR, rgb_grey(0));
     material.reflect = block_color(&block, WORD_REFLECT, rgb_grey(0));
     material.emit = block_color(&block, WORD_EMIT, rgb_grey(0));

@@ -47,7 +47,7 @@ static Affine place_box(Reader *reader, const Block *block) {
 static Affine place_cylinder(Reader *reader, const Block *block) {
     const Vec3 from = block_vector(block, WORD_FROM, vec3_splat(0));
     const Vec3 half = vec3_scale(vec3_sub(block_vector(block, WORD_TO, vec3(0, 1, 0)), from), 0.5F);
-    if (vec3_magnitude(half) < SCENE_MIN_SIZE)
+    if (vec3_max_abs(half) < SCENE_MIN_SIZE)
         reader_fail(reader, block_place(block, WORD_TO), "expected 'to' to differ from 'from'");
     return frame_about(half, block_number(block, WORD_RADIUS, 1), vec3_add(from, half));
 }
@@ -96,38 +96,38 @@ static uint32_t model_file_of(Parser *parser, const Block *block) {
     return parser_add_source(parser, (ModelSource){file, NULL});
 }
 
-static Change parse_change(Parser *parser, WordId word) {
+static MaterialOverride parse_override(Parser *parser, WordId word) {
     static const WordId WORDS_IN_PART[] = {WORD_MATERIAL, WORD_NONE};
     static const WordId WORDS_IN_INSIDE[] = {WORD_MIN, WORD_MAX, WORD_MATERIAL, WORD_NONE};
     Reader *reader = &parser->reader;
-    Change change = {.place = reader->next.place};
+    MaterialOverride override = {.place = reader->next.place};
     if (word == WORD_PART) {
         const Span name = reader_text(reader, "part").text;
-        change.part = arena_string(&parser->scene->arena, name.start, name.length);
-        reader_has_memory(reader, change.part);
+        override.part = arena_string(&parser->scene->arena, name.start, name.length);
+        reader_has_memory(reader, override.part);
     }
     const Block block = block_read(reader, WORDS[word].name, word == WORD_PART ? WORDS_IN_PART : WORDS_IN_INSIDE);
-    change.box = box_of(reader, &block, INFINITY);
-    change.material = parser_material_of(parser, &block);
-    if (change.material == MATERIAL_UNSET)
+    override.box = box_of(reader, &block, INFINITY);
+    override.material = parser_material_of(parser, &block);
+    if (override.material == MATERIAL_UNSET)
         reader_fail(reader, block.place, "expected 'material' in this '%s'", block.title);
-    return change;
+    return override;
 }
 
 static void parse_mesh(Parser *parser, uint32_t group) {
     static const WordId WORDS_IN[] = {WORD_FILE, WORD_MATERIAL, WORD_PART, WORD_INSIDE, WORD_NONE};
     Reader *reader = &parser->reader;
     Block block = block_open(reader, "mesh", WORDS_IN);
-    Change changes[SCENE_MAX_CHANGES];
+    MaterialOverride overrides[SCENE_MAX_OVERRIDES];
     ModelUse use = {0};
     for (WordId word; (word = block_next(reader, &block));) {
-        if (use.change_count == SCENE_MAX_CHANGES)
-            reader_fail(reader, block.word_place, "more changes of material than the limit of %d", SCENE_MAX_CHANGES);
+        if (use.override_count == SCENE_MAX_OVERRIDES)
+            reader_fail(reader, block.word_place, "more changes of material than the limit of %d", SCENE_MAX_OVERRIDES);
         else
-            changes[use.change_count++] = parse_change(parser, word);
+            overrides[use.override_count++] = parse_override(parser, word);
     }
     use.file = model_file_of(parser, &block);
-    use.changes = parser_keep(parser, changes, use.change_count, sizeof(Change));
+    use.overrides = parser_keep(parser, overrides, use.override_count, sizeof(MaterialOverride));
     parser_add_mesh(parser, &block, group, use);
 }
 

@@ -29,10 +29,10 @@ static Bounds bounds_of_limbs(const Limb *limbs, size_t count) {
     float widest = 0;
     for (const Limb *limb = limbs; limb < limbs + count; limb++)
         for (int i = 0; i < 2 && !limb->carves; i++) {
-            box = bounds_joined(box, bounds_grown((Bounds){limb->ends[i], limb->ends[i]}, limb->radii[i]));
+            box = bounds_union(box, bounds_expanded((Bounds){limb->ends[i], limb->ends[i]}, limb->radii[i]));
             widest = max_f(widest, limb->blend);
         }
-    return bounds_grown(box, widest);
+    return bounds_expanded(box, widest);
 }
 
 static Recipe parse_blob(Parser *parser, Block *block) {
@@ -42,7 +42,7 @@ static Recipe parse_blob(Parser *parser, Block *block) {
     while (block_next(reader, block))
         add_limbs(reader, limbs, &recipe.count);
     recipe.bounds = bounds_of_limbs(limbs, recipe.count);
-    const float size = vec3_magnitude(bounds_size(recipe.bounds));
+    const float size = vec3_max_abs(bounds_size(recipe.bounds));
     recipe.step = block_number(block, WORD_STEP, size / USUAL_STEPS);
     if (!isfinite(size))
         reader_fail(reader, block->place, "expected a 'limb' that does not carve in this 'blob'");

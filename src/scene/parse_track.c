@@ -3,10 +3,10 @@
 
 #include "scene/parser.h"
 
-void parse_key(Parser *parser, const WordId *words, const Key *before, KeyList *keys) {
+void parse_key(Parser *parser, const WordId *words, const Keyframe *before, KeyframeList *keys) {
     Reader *reader = &parser->reader;
-    const Place place = reader->next.place;
-    Key key = keys->count ? keys->items[keys->count - 1] : *before;
+    const TextLocation place = reader->next.place;
+    Keyframe key = keys->count ? keys->items[keys->count - 1] : *before;
     const float time_s = reader_number(reader, "key", 0, 1e6F);
     if (keys->count && time_s < key.time_s + 1e-6F + key.time_s * 1e-7F)
         reader_fail(reader, place, "expected a time after that of the key before, %g", (double)key.time_s);
@@ -23,12 +23,12 @@ void parse_key(Parser *parser, const WordId *words, const Key *before, KeyList *
 }
 
 /* A loop that outlasts its keys gets one more, which leads back to the first. */
-static void close_loop(Reader *reader, const Value *loop, KeyList *keys) {
+static void close_loop(Reader *reader, const Value *loop, KeyframeList *keys) {
     if (keys->count == 0) {
         reader_fail(reader, loop->place, "expected at least one 'key' to go with 'loop'");
         return;
     }
-    Key closing = keys->items[0];
+    Keyframe closing = keys->items[0];
     const float length_s = keys->items[keys->count - 1].time_s - closing.time_s;
     const float spare_s = loop->numbers.x - length_s;
     closing.time_s += loop->numbers.x;
@@ -40,12 +40,12 @@ static void close_loop(Reader *reader, const Value *loop, KeyList *keys) {
         reader_has_memory(reader, ARRAY_PUSH(*keys, closing));
 }
 
-Track parser_finish_track(Parser *parser, const Block *owner, KeyList *keys) {
+Track parser_finish_track(Parser *parser, const Block *owner, KeyframeList *keys) {
     const Value *loop = block_find(owner, WORD_LOOP);
     if (loop)
         close_loop(&parser->reader, loop, keys);
-    const Track track = {parser_keep(parser, keys->items, keys->count, sizeof(Key)), keys->count, .loops = loop};
+    const Track track = {parser_keep(parser, keys->items, keys->count, sizeof(Keyframe)), keys->count, .loops = loop};
     free(keys->items);
-    *keys = (KeyList){0};
+    *keys = (KeyframeList){0};
     return parser->reader.failed ? (Track){0} : track;
 }

@@ -23,7 +23,7 @@ typedef struct Parser {
     ARRAY_OF(Excerpt) definitions;
 } Parser;
 
-typedef ARRAY_OF(Key) KeyList;
+typedef ARRAY_OF(Keyframe) KeyframeList;
 
 /* The words that parse_member takes. */
 #define MEMBER_WORDS                                                                                                   \
@@ -54,8 +54,8 @@ uint32_t parser_add_material(Parser *parser, Material material);
 uint32_t parser_material_of(Parser *parser, const Block *block);
 
 /* parse_track.c. A key's `words` start with its three channels, and what it leaves out stays as in `before`. */
-void parse_key(Parser *parser, const WordId *words, const Key *before, KeyList *keys);
-Track parser_finish_track(Parser *parser, const Block *owner, KeyList *keys);
+void parse_key(Parser *parser, const WordId *words, const Keyframe *before, KeyframeList *keys);
+Track parser_finish_track(Parser *parser, const Block *owner, KeyframeList *keys);
 
 /* parse.c */
 FileReference parser_file_of(Parser *parser, const Block *block);

@@ -11,7 +11,7 @@ Reader reader_start(const char *path, const char *text, Error *error) {
     return reader;
 }
 
-void reader_fail(Reader *reader, Place place, const char *format, ...) {
+void reader_fail(Reader *reader, TextLocation place, const char *format, ...) {
     if (reader->failed)
         return;
     reader->failed = true;
@@ -88,15 +88,15 @@ Vec2 reader_pair(Reader *reader, const char *owner, float largest) {
 }
 
 static Vec3 read_direction(Reader *reader, const char *owner) {
-    const Place place = reader->next.place;
+    const TextLocation place = reader->next.place;
     const Vec3 v = read_vector(reader, owner, -SCENE_MAX_NUMBER, false);
-    if (vec3_magnitude(v) < SCENE_MIN_SIZE)
+    if (vec3_max_abs(v) < SCENE_MIN_SIZE)
         reader_fail(reader, place, "expected a direction for '%s', found one of zero length", owner);
     return v;
 }
 
 static Vec3 read_factors(Reader *reader, const char *owner) {
-    const Place place = reader->next.place;
+    const TextLocation place = reader->next.place;
     const Vec3 v = read_vector(reader, owner, -SCENE_MAX_NUMBER, true);
     if (min_f(fabsf(v.x), min_f(fabsf(v.y), fabsf(v.z))) < SCENE_MIN_SIZE)
         reader_fail(reader, place, "expected numbers other than zero for '%s'", owner);
@@ -163,7 +163,7 @@ WordId reader_choice(Reader *reader, const char *owner, const WordId *choices) {
     return WORD_NONE;
 }
 
-static Value read_value(Reader *reader, WordId id, Place place) {
+static Value read_value(Reader *reader, WordId id, TextLocation place) {
     const Word *word = &WORDS[id];
     Value value = {.word = id, .place = place};
     switch (word->kind) {
@@ -246,7 +246,7 @@ const Value *block_find(const Block *block, WordId word) {
     return NULL;
 }
 
-Place block_place(const Block *block, WordId word) {
+TextLocation block_place(const Block *block, WordId word) {
     const Value *value = block_find(block, word);
     return value ? value->place : block->place;
 }

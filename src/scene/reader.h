@@ -18,7 +18,7 @@ typedef struct Reader {
 
 typedef struct Value {
     WordId word;
-    Place place;
+    TextLocation place;
     Vec3 numbers; /* a single one is in all three; a turn is its axis, as long as its angle in radians */
     Span text;
 } Value;
@@ -28,8 +28,8 @@ enum { BLOCK_MAX_VALUES = 16 };
 typedef struct Block {
     const char *title;   /* NULL for the file itself, which has no braces */
     const WordId *words; /* those that it takes, up to WORD_NONE */
-    Place place;
-    Place word_place; /* of the word that block_next has just returned */
+    TextLocation place;
+    TextLocation word_place; /* of the word that block_next has just returned */
     size_t value_count;
     Value values[BLOCK_MAX_VALUES];
 } Block;
@@ -37,7 +37,7 @@ typedef struct Block {
 Reader reader_start(const char *path, const char *text, Error *error);
 
 /* Keeps the first mistake only. */
-void reader_fail(Reader *reader, Place place, const char *format, ...) PRINTF_LIKE(3);
+void reader_fail(Reader *reader, TextLocation place, const char *format, ...) PRINTF_LIKE(3);
 
 /* Fails unless `allocated`, and returns it. */
 bool reader_has_memory(Reader *reader, bool allocated);
@@ -62,7 +62,7 @@ Block block_read(Reader *reader, const char *title, const WordId *words);
 const Value *block_find(const Block *block, WordId word);
 
 /* Where the word is or, without it, the block. */
-Place block_place(const Block *block, WordId word);
+TextLocation block_place(const Block *block, WordId word);
 
 float block_number(const Block *block, WordId word, float otherwise);
 Vec3 block_vector(const Block *block, WordId word, Vec3 otherwise);

@@ -20,14 +20,14 @@ enum {
     SCENE_MAX_FILES = 4096,   /* of models, and again of images */
     SCENE_MAX_TEXTURES = 16,  /* in a material */
     SCENE_MAX_RECTANGLES = 256,
-    SCENE_MAX_CHANGES = 256, /* of material, in a mesh */
+    SCENE_MAX_OVERRIDES = 256, /* of material, in a mesh */
     SCENE_MAX_WARNINGS = 64,
 };
 
 /* Counted from 1; a column is a character. */
-typedef struct Place {
+typedef struct TextLocation {
     uint32_t line, column;
-} Place;
+} TextLocation;
 
 typedef struct Group {
     uint32_t parent; /* comes earlier in the list; group 0 is the scene itself */
@@ -40,23 +40,23 @@ typedef struct Group {
 #define MATERIAL_UNSET UINT32_MAX
 
 /* Elements of a mesh that share a material and a name. */
-typedef struct Piece {
+typedef struct Submesh {
     uint32_t material;
     const char *names[2]; /* such as an OBJ file's object and group; either may be NULL */
-} Piece;
+} Submesh;
 
 typedef struct Object {
     Shape shape;
     uint32_t group, material;
     uint32_t mesh;    /* until the scene's files are read, the index of a ModelUse */
     Affine placement; /* of the unit shape in its group */
-    const Piece *pieces;
-    uint32_t piece_count;
-    const uint32_t *piece_of; /* for each element; NULL if all of them have `material` */
+    const Submesh *submeshes;
+    uint32_t submesh_count;
+    const uint32_t *submesh_of; /* for each element; NULL if all of them have `material` */
 } Object;
 
 static inline uint32_t object_material_at(const Object *object, size_t element) {
-    return object->piece_of ? object->pieces[object->piece_of[element]].material : object->material;
+    return object->submesh_of ? object->submeshes[object->submesh_of[element]].material : object->material;
 }
 
 /* A panel shines to both sides of its `direction`, and less at a slant. It stands in for a surface that glows. */
@@ -82,16 +82,16 @@ typedef struct Contents {
 
 typedef struct FileReference {
     const char *path;
-    Place place; /* where the scene first names it */
+    TextLocation place; /* where the scene first names it */
 } FileReference;
 
 /* Gives another material to the part of a model with that name or, without a name, to what lies in the box. */
-typedef struct Change {
+typedef struct MaterialOverride {
     const char *part;
     Bounds box; /* in the file's coordinates */
     uint32_t material;
-    Place place;
-} Change;
+    TextLocation place;
+} MaterialOverride;
 
 typedef struct ModelSource {
     FileReference file; /* for a recipe, its word stands for the path */
@@ -101,8 +101,8 @@ typedef struct ModelSource {
 /* A `mesh`, `blob` or `lathe` block. */
 typedef struct ModelUse {
     uint32_t file;
-    const Change *changes;
-    size_t change_count;
+    const MaterialOverride *overrides;
+    size_t override_count;
 } ModelUse;
 
 typedef struct ImageFile {
@@ -126,10 +126,10 @@ typedef struct Fog {
 } Fog;
 
 /* A light that the viewer carries while inside a model, where the others do not reach. */
-typedef struct Lantern {
+typedef struct Headlight {
     Rgb color;
     Bounds within;
-} Lantern;
+} Headlight;
 
 typedef struct Scene {
     Arena arena;
@@ -137,7 +137,7 @@ typedef struct Scene {
     Camera camera;
     Sky sky;
     Fog fog;
-    Lantern lantern;
+    Headlight headlight;
     Contents contents;
     ARRAY_OF(Material) materials;
     ARRAY_OF(ModelSource) model_sources;

@@ -124,7 +124,7 @@ static void read_block(SetupParser *parser, Block *block, Optic *optic) {
     reader_has_memory(reader, optic_copy(&borrowed, optic));
 }
 
-static Optic parse_optic(SetupParser *parser, WordId word, Place place) {
+static Optic parse_optic(SetupParser *parser, WordId word, TextLocation place) {
     static const WordId EMITTERS[] = {WORD_LASER, WORD_POINT_2D, WORD_CONE, WORD_BEAM, WORD_AREA, WORD_NONE};
     static const WordId LENSES[] = {WORD_CONVEX, WORD_CONCAVE, WORD_PLANO, WORD_MENISCUS, WORD_NONE};
     Reader *reader = &parser->reader;

@@ -11,34 +11,34 @@ static uint32_t hash_position(Vec3 p) {
     return hash_pair(hash_pair(bits_of_float(p.x + 0), bits_of_float(p.y + 0)), bits_of_float(p.z + 0));
 }
 
-uint32_t *topology_twins(const Mesh *mesh, Arena *arena) {
+uint32_t *topology_weld(const Mesh *mesh, Arena *arena) {
     enum { LOOK_AHEAD = 16 }; /* the table is far larger than the cache */
     const Vec3 *positions = mesh->positions.items;
     const size_t count = mesh->positions.count;
     const uint64_t slot_count = 2 * count + 1;
     Arena scratch = {0};
     uint32_t *slots = ARENA_ARRAY(&scratch, uint32_t, slot_count);
-    uint32_t *twins = slots ? ARENA_ARRAY(arena, uint32_t, count) : NULL;
-    for (size_t vertex = 0; twins && vertex < count; vertex++)
-        twins[vertex] = (uint32_t)(hash_position(positions[vertex]) * slot_count >> 32);
-    for (uint32_t vertex = 0; twins && vertex < count; vertex++) {
-        __builtin_prefetch(&slots[twins[min_size(vertex + LOOK_AHEAD, count - 1)]]);
-        size_t slot = twins[vertex];
+    uint32_t *welded = slots ? ARENA_ARRAY(arena, uint32_t, count) : NULL;
+    for (size_t vertex = 0; welded && vertex < count; vertex++)
+        welded[vertex] = (uint32_t)(hash_position(positions[vertex]) * slot_count >> 32);
+    for (uint32_t vertex = 0; welded && vertex < count; vertex++) {
+        __builtin_prefetch(&slots[welded[min_size(vertex + LOOK_AHEAD, count - 1)]]);
+        size_t slot = welded[vertex];
         while (slots[slot] && !vec3_equal(positions[slots[slot] - 1], positions[vertex]))
             slot = slot + 1 < slot_count ? slot + 1 : 0;
         if (!slots[slot])
             slots[slot] = vertex + 1;
-        twins[vertex] = slots[slot] - 1;
+        welded[vertex] = slots[slot] - 1;
     }
     arena_free(&scratch);
-    return twins;
+    return welded;
 }
 
-uint32_t *topology_islands(const Mesh *mesh, const uint32_t *twins, const bool *marked, Arena *arena) {
+uint32_t *topology_components(const Mesh *mesh, const uint32_t *welded, const bool *marked, Arena *arena) {
     uint32_t *islands = ARENA_ARRAY(arena, uint32_t, mesh->positions.count);
     if (!islands)
         return NULL;
-    memcpy(islands, twins, mesh->positions.count * sizeof *islands);
+    memcpy(islands, welded, mesh->positions.count * sizeof *islands);
     for (size_t i = 0; i < mesh->triangles.count; i++)
         for (int k = 1; k < 3 && (!marked || marked[i]); k++)
             sets_join(islands, mesh->triangles.items[i].vertex[0], mesh->triangles.items[i].vertex[k]);
@@ -47,54 +47,55 @@ uint32_t *topology_islands(const Mesh *mesh, const uint32_t *twins, const bool *
     return islands;
 }
 
-typedef struct Rims {
+typedef struct Boundaries {
     const Mesh *mesh;
     const bool *marked;
-    const uint32_t *twins;
+    const uint32_t *welded;
     uint32_t *odd_edges; /* for each vertex, the XOR of its edges' hashes: inside a surface each comes twice */
     uint32_t *loops;     /* sets of the vertices round each hole */
     float *lengths;      /* of each hole's rim, at its first vertex */
-} Rims;
+} Boundaries;
 
-typedef void EdgeVisit(const Rims *rims, uint32_t from, uint32_t to);
+typedef void EdgeVisit(const Boundaries *boundaries, uint32_t from, uint32_t to);
 
-static void visit_edges(const Rims *rims, EdgeVisit *visit) {
-    for (size_t i = 0; i < rims->mesh->triangles.count; i++)
-        for (int k = 0; k < 3 && rims->marked[i]; k++) {
-            const uint32_t *vertex = rims->mesh->triangles.items[i].vertex;
-            visit(rims, rims->twins[vertex[k]], rims->twins[vertex[(k + 1) % 3]]);
+static void visit_edges(const Boundaries *boundaries, EdgeVisit *visit) {
+    for (size_t i = 0; i < boundaries->mesh->triangles.count; i++)
+        for (int k = 0; k < 3 && boundaries->marked[i]; k++) {
+            const uint32_t *vertex = boundaries->mesh->triangles.items[i].vertex;
+            visit(boundaries, boundaries->welded[vertex[k]], boundaries->welded[vertex[(k + 1) % 3]]);
         }
 }
 
-static void toggle_edge(const Rims *rims, uint32_t from, uint32_t to) {
-    rims->odd_edges[from] ^= hash_mix(to + 1);
-    rims->odd_edges[to] ^= hash_mix(from + 1);
+static void toggle_edge(const Boundaries *boundaries, uint32_t from, uint32_t to) {
+    boundaries->odd_edges[from] ^= hash_mix(to + 1);
+    boundaries->odd_edges[to] ^= hash_mix(from + 1);
 }
 
-static void join_rim(const Rims *rims, uint32_t from, uint32_t to) {
-    if (rims->odd_edges[from] && rims->odd_edges[to])
-        sets_join(rims->loops, from, to);
+static void join_rim(const Boundaries *boundaries, uint32_t from, uint32_t to) {
+    if (boundaries->odd_edges[from] && boundaries->odd_edges[to])
+        sets_join(boundaries->loops, from, to);
 }
 
-static void measure_rim(const Rims *rims, uint32_t from, uint32_t to) {
-    const Vec3 *positions = rims->mesh->positions.items;
-    if (rims->odd_edges[from] && rims->odd_edges[to])
-        rims->lengths[sets_root(rims->loops, from)] += vec3_length(vec3_sub(positions[from], positions[to]));
+static void measure_rim(const Boundaries *boundaries, uint32_t from, uint32_t to) {
+    const Vec3 *positions = boundaries->mesh->positions.items;
+    if (boundaries->odd_edges[from] && boundaries->odd_edges[to])
+        boundaries->lengths[sets_root(boundaries->loops, from)] +=
+            vec3_length(vec3_sub(positions[from], positions[to]));
 }
 
 /* A hole counts as the disc that its rim could hold. */
-static void weigh_holes(const Rims *rims, const uint32_t *islands, double *surplus_out) {
-    const Mesh *mesh = rims->mesh;
-    sets_reset(rims->loops, mesh->positions.count);
-    visit_edges(rims, toggle_edge);
-    visit_edges(rims, join_rim);
-    visit_edges(rims, measure_rim);
+static void weigh_holes(const Boundaries *boundaries, const uint32_t *islands, double *surplus_out) {
+    const Mesh *mesh = boundaries->mesh;
+    sets_reset(boundaries->loops, mesh->positions.count);
+    visit_edges(boundaries, toggle_edge);
+    visit_edges(boundaries, join_rim);
+    visit_edges(boundaries, measure_rim);
     for (size_t vertex = 0; vertex < mesh->positions.count; vertex++)
-        surplus_out[islands[vertex]] += (double)(square(rims->lengths[vertex]) / (4 * PI));
+        surplus_out[islands[vertex]] += (double)(square(boundaries->lengths[vertex]) / (4 * PI));
     for (size_t i = 0; i < mesh->triangles.count; i++) {
         Vec3 corners[3];
         mesh_corners(mesh, i, corners);
-        if (rims->marked[i])
+        if (boundaries->marked[i])
             surplus_out[islands[mesh->triangles.items[i].vertex[0]]] -=
                 (double)(LARGEST_HOLES * vec3_length(triangle_cross(corners)) / 2);
     }
@@ -103,17 +104,17 @@ static void weigh_holes(const Rims *rims, const uint32_t *islands, double *surpl
 bool topology_keep_sheets(const Mesh *mesh, bool *marked) {
     Arena scratch = {0};
     const size_t count = mesh->positions.count;
-    const Rims rims = {mesh,
-                       marked,
-                       topology_twins(mesh, &scratch),
-                       ARENA_ARRAY(&scratch, uint32_t, count),
-                       ARENA_ARRAY(&scratch, uint32_t, count),
-                       ARENA_ARRAY(&scratch, float, count)};
+    const Boundaries boundaries = {mesh,
+                                   marked,
+                                   topology_weld(mesh, &scratch),
+                                   ARENA_ARRAY(&scratch, uint32_t, count),
+                                   ARENA_ARRAY(&scratch, uint32_t, count),
+                                   ARENA_ARRAY(&scratch, float, count)};
     double *surplus = ARENA_ARRAY(&scratch, double, count);
     const uint32_t *islands =
-        rims.twins && !scratch.failed ? topology_islands(mesh, rims.twins, marked, &scratch) : NULL;
+        boundaries.welded && !scratch.failed ? topology_components(mesh, boundaries.welded, marked, &scratch) : NULL;
     if (islands)
-        weigh_holes(&rims, islands, surplus);
+        weigh_holes(&boundaries, islands, surplus);
     for (size_t i = 0; islands && i < mesh->triangles.count; i++)
         marked[i] &= surplus[islands[mesh->triangles.items[i].vertex[0]]] > 0;
     arena_free(&scratch);

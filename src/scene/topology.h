@@ -6,11 +6,11 @@
 #include "scene/mesh.h"
 
 /* For each vertex, the first at its position. NULL if memory ran out. */
-uint32_t *topology_twins(const Mesh *mesh, Arena *arena);
+uint32_t *topology_weld(const Mesh *mesh, Arena *arena);
 
 /* For each vertex, the first of the island that it is on, where only the marked triangles join vertices, or all if
  * `marked` is NULL. NULL if memory ran out. */
-uint32_t *topology_islands(const Mesh *mesh, const uint32_t *twins, const bool *marked, Arena *arena);
+uint32_t *topology_components(const Mesh *mesh, const uint32_t *welded, const bool *marked, Arena *arena);
 
 /* Of the marked triangles, leaves marked those that form open sheets, and not those that enclose a space. A solid may
  * have small holes, as scans do. False if memory ran out. */

@@ -22,7 +22,7 @@ static const double SILENCE_S = 2;           /* after which an answer may have b
 
 enum { JITTER_SAMPLES = 3 };
 
-static const Sending *sending_at(const Link *link, size_t number) {
+static const SentFrame *sent_frame_at(const Link *link, size_t number) {
     return &link->history[number % LINK_HISTORY];
 }
 
@@ -73,15 +73,15 @@ double link_next_mark_s(const Link *link) {
         return link->draining ? 0 : HUGE_VAL;
     if (link->answered_count == 0 || !history_has_room(link))
         return HUGE_VAL;
-    const double heard_s = sending_at(link, link->answered_count - 1)->answered_s;
-    return fmax(heard_s, sending_at(link, link->sent_count - 1)->sent_s) + SILENCE_S;
+    const double heard_s = sent_frame_at(link, link->answered_count - 1)->answered_s;
+    return fmax(heard_s, sent_frame_at(link, link->sent_count - 1)->sent_s) + SILENCE_S;
 }
 
 void link_sent(Link *link, Receipt receipt, size_t bytes, bool filled_budget, double now_s) {
     if (link->sent_count - link->answered_count == LINK_HISTORY - 1)
         return;
     link->history[link->sent_count % LINK_HISTORY] =
-        (Sending){receipt, now_s, 0, bytes, filled_budget, link_is_idle(link)};
+        (SentFrame){receipt, now_s, 0, bytes, filled_budget, link_is_idle(link)};
     link->sent_count++;
     link->bytes_in_flight += bytes;
 }
@@ -92,10 +92,10 @@ static double delivery_rate(const Link *link) {
     double time_s = 1e-6;
     for (size_t n = link->answered_count - 1; n > 0 && link->answered_count - n < 32 && time_s < DELIVERY_WINDOW_S;
          n--) {
-        const Sending *sending = sending_at(link, n);
-        bytes += (double)sending->bytes;
-        time_s += fmax(0, sending->answered_s -
-                              fmax(sending_at(link, n - 1)->answered_s, sending->sent_s + link->round_trip_s));
+        const SentFrame *sent = sent_frame_at(link, n);
+        bytes += (double)sent->bytes;
+        time_s +=
+            fmax(0, sent->answered_s - fmax(sent_frame_at(link, n - 1)->answered_s, sent->sent_s + link->round_trip_s));
     }
     return bytes / time_s;
 }
@@ -104,50 +104,50 @@ static double delivery_rate(const Link *link) {
 static double lasting_queue_s(const Link *link) {
     double least_s = HUGE_VAL;
     for (size_t back = 1; back <= JITTER_SAMPLES && back <= link->answered_count; back++) {
-        const Sending *sending = sending_at(link, link->answered_count - back);
-        least_s = fmin(least_s, sending->answered_s - sending->sent_s - link->round_trip_s);
+        const SentFrame *sent = sent_frame_at(link, link->answered_count - back);
+        least_s = fmin(least_s, sent->answered_s - sent->sent_s - link->round_trip_s);
     }
     return fmax(least_s, 0);
 }
 
-static void adjust_rate(Link *link, const Sending *sending, double queue_s) {
+static void adjust_rate(Link *link, const SentFrame *sent, double queue_s) {
     const double lasting_s = lasting_queue_s(link);
     const double standing_s = lasting_s - queue_target_s(link);
     if (standing_s > 0) {
-        link->congested_since_s = fmin(link->congested_since_s, sending->answered_s);
+        link->congested_since_s = fmin(link->congested_since_s, sent->answered_s);
         /* If slowing down has not helped, the route may have grown longer, and slowing further would never end. */
-        link->draining |= sending->sent_s - link->congested_since_s > REMEASURE_AFTER_S;
+        link->draining |= sent->sent_s - link->congested_since_s > REMEASURE_AFTER_S;
         /* A small frame that is late was held up by something else, and says nothing of the rate. */
-        if (sending->filled_budget && !link->draining)
+        if (sent->filled_budget && !link->draining)
             link->rate = fmin(link->rate, delivery_rate(link) * HEADROOM * fmax(0.7, 1 - standing_s / DRAIN_S));
     } else {
         link->congested_since_s = HUGE_VAL;
-        const double bytes = (double)sending->bytes;
+        const double bytes = (double)sent->bytes;
         const double proven = HEADROOM * bytes / fmax(queue_s, link->frame_period_s / 3);
-        const double spare = sending->filled_budget ? 1 - lasting_s / (HEADROOM * link->frame_period_s) : 0;
+        const double spare = sent->filled_budget ? 1 - lasting_s / (HEADROOM * link->frame_period_s) : 0;
         link->rate = fmax(proven, link->rate * (1 + PROBING_PER_S * link->frame_period_s * spare));
     }
     link->rate = fmin(fmax(link->rate, LEAST_RATE), MOST_RATE);
 }
 
-static const Sending *take_oldest(Link *link, double now_s) {
-    Sending *sending = &link->history[link->answered_count++ % LINK_HISTORY];
-    sending->answered_s = now_s;
-    link->bytes_in_flight -= sending->bytes;
-    return sending;
+static const SentFrame *take_oldest(Link *link, double now_s) {
+    SentFrame *sent = &link->history[link->answered_count++ % LINK_HISTORY];
+    sent->answered_s = now_s;
+    link->bytes_in_flight -= sent->bytes;
+    return sent;
 }
 
 void link_answered(Link *link, Receipt receipt, double now_s) {
     size_t match = link->answered_count;
-    while (match < link->sent_count && sending_at(link, match)->receipt != receipt)
+    while (match < link->sent_count && sent_frame_at(link, match)->receipt != receipt)
         match++;
     if (match == link->sent_count)
         return;
     while (link->answered_count < match)
         take_oldest(link, now_s);
-    const Sending *sending = take_oldest(link, now_s);
-    const double took_s = now_s - sending->sent_s;
-    if (link->draining && sending->alone && receipt == RECEIPT_MARK) {
+    const SentFrame *sent = take_oldest(link, now_s);
+    const double took_s = now_s - sent->sent_s;
+    if (link->draining && sent->alone && receipt == RECEIPT_MARK) {
         link->round_trip_s = took_s;
         link->draining = false;
         link->congested_since_s = HUGE_VAL;
@@ -155,5 +155,5 @@ void link_answered(Link *link, Receipt receipt, double now_s) {
     link->round_trip_s = fmin(link->round_trip_s, took_s);
     link->lag_s = link->lag_s > 0 ? link->lag_s + (took_s - link->lag_s) / 4 : took_s;
     if (receipt == RECEIPT_ACK)
-        adjust_rate(link, sending, took_s - link->round_trip_s);
+        adjust_rate(link, sent, took_s - link->round_trip_s);
 }

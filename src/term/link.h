@@ -13,13 +13,13 @@ typedef enum Receipt { RECEIPT_ACK, RECEIPT_MARK } Receipt;
 #define LINK_ACK_QUERY "\033[5n"
 #define LINK_MARK_QUERY "\033[c"
 
-typedef struct Sending {
+typedef struct SentFrame {
     Receipt receipt;
     double sent_s, answered_s;
     size_t bytes;
     bool filled_budget; /* only then does it say how much more would fit */
     bool alone;         /* nothing else was on its way */
-} Sending;
+} SentFrame;
 
 typedef enum LinkState {
     LINK_STARTING, /* no answer yet, and too early to tell */
@@ -32,7 +32,7 @@ enum { LINK_HISTORY = 512 };
 typedef struct Link {
     double frame_period_s; /* the sender keeps this up to date */
     double opened_s;
-    Sending history[LINK_HISTORY]; /* a ring */
+    SentFrame history[LINK_HISTORY]; /* a ring */
     size_t sent_count, answered_count;
     size_t bytes_in_flight;
     double rate;         /* bytes a second */

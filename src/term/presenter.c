@@ -22,14 +22,14 @@ static void write_spans(const Span *spans, size_t count) {
     }
 }
 
-static void write_output(Screen *screen, const Output *output) {
-    const Span spans[] = {output->head, output->body, output->tail};
-    if (output->reset.columns > 0)
-        screen_reset(screen, output->reset);
-    write_spans(spans, output->grid ? 2 : 3);
-    if (output->grid) {
-        screen_draw(screen, output->grid);
-        write_spans(&output->tail, 1);
+static void write_output(Screen *screen, const Transmission *transmission) {
+    const Span spans[] = {transmission->head, transmission->body, transmission->tail};
+    if (transmission->reset.columns > 0)
+        screen_reset(screen, transmission->reset);
+    write_spans(spans, transmission->grid ? 2 : 3);
+    if (transmission->grid) {
+        screen_draw(screen, transmission->grid);
+        write_spans(&transmission->tail, 1);
     }
 }
 
@@ -42,7 +42,7 @@ static void *presenter_main(void *argument) {
             continue;
         }
         pthread_mutex_unlock(&presenter->lock);
-        write_output(presenter->screen, &presenter->output);
+        write_output(presenter->screen, &presenter->transmission);
         pthread_mutex_lock(&presenter->lock);
         presenter->busy = false;
         pthread_cond_broadcast(&presenter->changed);
@@ -84,9 +84,9 @@ void presenter_wait(Presenter *presenter) {
     pthread_mutex_unlock(&presenter->lock);
 }
 
-void presenter_send(Presenter *presenter, Output output) {
+void presenter_send(Presenter *presenter, Transmission transmission) {
     pthread_mutex_lock(&presenter->lock);
-    presenter->output = output;
+    presenter->transmission = transmission;
     presenter->busy = true;
     pthread_cond_broadcast(&presenter->changed);
     pthread_mutex_unlock(&presenter->lock);

@@ -8,19 +8,19 @@
 #include "term/screen.h"
 
 /* Any part may be left out, and the rest go in this order. Their memory stays the caller's. */
-typedef struct Output {
+typedef struct Transmission {
     Size reset; /* clears the screen, which now has this size */
     Span head, body;
     const CellGrid *grid; /* drawn by curses */
     Span tail;
-} Output;
+} Transmission;
 
 typedef struct Presenter {
     Screen *screen;
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    Output output;
+    Transmission transmission;
     bool busy, stopping;
 } Presenter;
 
@@ -32,4 +32,4 @@ bool presenter_is_busy(Presenter *presenter);
 void presenter_wait(Presenter *presenter);
 
 /* Only when it is not busy. */
-void presenter_send(Presenter *presenter, Output output);
+void presenter_send(Presenter *presenter, Transmission transmission);

@@ -17,15 +17,15 @@
 
 typedef enum Tolerance { TAKES_NO_MORE, TAKES_MODE_QUERY, TAKES_ALL } Tolerance;
 
-typedef struct Known {
+typedef struct KnownTerminal {
     const char *name;
     const char *version, *attributes, *term; /* how XTVERSION, DA2 or TERM starts; any may be NULL */
     Answer truecolor, synchronizes;
     Tolerance tolerance;
     Relay relay;
-} Known;
+} KnownTerminal;
 
-static const Known KNOWN[] = {
+static const KnownTerminal KNOWN[] = {
     {"tmux", "tmux", "84;", "tmux", ANSWER_NONE, ANSWER_NONE, TAKES_MODE_QUERY, RELAY_MULTIPLEXER},
     {"GNU screen", NULL, "83;", "screen", ANSWER_NO, ANSWER_NO, TAKES_NO_MORE, RELAY_MULTIPLEXER},
     {"kitty", "kitty", NULL, "xterm-kitty", ANSWER_YES, ANSWER_YES, TAKES_NO_MORE, RELAY_NONE},
@@ -41,21 +41,21 @@ static const Known KNOWN[] = {
     {"Konsole or QTerminal", "Konsole", "0;115;0c", NULL, ANSWER_YES, ANSWER_NONE, TAKES_NO_MORE, RELAY_NONE},
 };
 
-static const Known UNKNOWN = {.tolerance = TAKES_ALL};
+static const KnownTerminal UNKNOWN = {.tolerance = TAKES_ALL};
 
 static const char *variable(const char *name) {
     const char *value = getenv(name);
     return value ? value : "";
 }
 
-Surroundings surroundings_read(void) {
-    return (Surroundings){.term = variable("TERM"),
-                          .colorterm = variable("COLORTERM"),
-                          .no_color = *variable("NO_COLOR"),
-                          .remote = *variable("SSH_CONNECTION") || *variable("SSH_CLIENT") || *variable("SSH_TTY"),
-                          .utf8_locale = strcmp(nl_langinfo(CODESET), "UTF-8") == 0,
-                          .recorded = *variable("ASCIINEMA_REC"),
-                          .terminfo_colors = -1};
+Environment environment_read(void) {
+    return (Environment){.term = variable("TERM"),
+                         .colorterm = variable("COLORTERM"),
+                         .no_color = *variable("NO_COLOR"),
+                         .remote = *variable("SSH_CONNECTION") || *variable("SSH_CLIENT") || *variable("SSH_TTY"),
+                         .utf8_locale = strcmp(nl_langinfo(CODESET), "UTF-8") == 0,
+                         .recorded = *variable("ASCIINEMA_REC"),
+                         .terminfo_colors = -1};
 }
 
 static bool starts_with(const char *text, const char *start) {
@@ -63,15 +63,15 @@ static bool starts_with(const char *text, const char *start) {
 }
 
 /* Replies come before TERM, which passes through mosh unchanged and is often copied from elsewhere. */
-static const Known *identify(const Probe *probe) {
-    for (const Known *known = KNOWN; known < KNOWN + COUNT_OF(KNOWN); known++)
+static const KnownTerminal *identify(const Probe *probe) {
+    for (const KnownTerminal *known = KNOWN; known < KNOWN + COUNT_OF(KNOWN); known++)
         if (starts_with(probe->version, known->version))
             return known;
-    for (const Known *known = KNOWN; known < KNOWN + COUNT_OF(KNOWN); known++)
+    for (const KnownTerminal *known = KNOWN; known < KNOWN + COUNT_OF(KNOWN); known++)
         if (starts_with(probe->attributes, known->attributes))
             return known;
-    for (const Known *known = KNOWN; known < KNOWN + COUNT_OF(KNOWN); known++)
-        if (starts_with(probe->surroundings.term, known->term))
+    for (const KnownTerminal *known = KNOWN; known < KNOWN + COUNT_OF(KNOWN); known++)
+        if (starts_with(probe->environment.term, known->term))
             return known;
     return &UNKNOWN;
 }
@@ -85,9 +85,9 @@ static bool is_basic(const char *term) {
 const char *probe_take_queries(Probe *probe) {
     if (probe->stage == PROBE_UNASKED) {
         probe->stage = PROBE_IDENTITY_ASKED;
-        if (is_basic(probe->surroundings.term))
+        if (is_basic(probe->environment.term))
             return "";
-        return probe->surroundings.utf8_locale ? ASK_IDENTITY : ASK_IDENTITY ASK_UTF8;
+        return probe->environment.utf8_locale ? ASK_IDENTITY : ASK_IDENTITY ASK_UTF8;
     }
     if (probe->stage != PROBE_IDENTIFIED)
         return "";
@@ -108,7 +108,7 @@ static Answer answer_of(bool yes) {
     return yes ? ANSWER_YES : ANSWER_NO;
 }
 
-void probe_hear(Probe *probe, const char *reply) {
+void probe_take_reply(Probe *probe, const char *reply) {
     if (reply_is_mark(reply) && (probe->stage == PROBE_IDENTITY_ASKED || probe->stage == PROBE_FEATURES_ASKED))
         probe->stage++;
     else if (starts_with(reply, "P>|"))
@@ -135,8 +135,8 @@ static bool tmux_always_claims_truecolor(const char *version) {
     return major > 3 || (major == 3 && *end == '.' && strtol(end + 1, NULL, 10) >= 6);
 }
 
-static ColorMode find_color(const Probe *probe, const Known *known, const char **reason_out) {
-    const Surroundings *around = &probe->surroundings;
+static ColorMode find_color(const Probe *probe, const KnownTerminal *known, const char **reason_out) {
+    const Environment *around = &probe->environment;
     const bool claimed = strcasecmp(around->colorterm, "truecolor") == 0 || strcasecmp(around->colorterm, "24bit") == 0;
     const int colors = around->terminfo_colors;
     if (around->no_color)
@@ -164,27 +164,27 @@ static ColorMode find_color(const Probe *probe, const Known *known, const char *
 }
 
 bool probe_needs_fixed_rate(const Probe *probe, bool terminal_answers) {
-    return probe->surroundings.remote && (!terminal_answers || identify(probe)->relay == RELAY_MULTIPLEXER);
+    return probe->environment.remote && (!terminal_answers || identify(probe)->relay == RELAY_MULTIPLEXER);
 }
 
-Findings probe_findings(const Probe *probe) {
-    const Known *known = identify(probe);
-    const bool basic = is_basic(probe->surroundings.term);
-    Findings findings = {.name = known->name, .relay = known->relay};
-    findings.style.color = find_color(probe, known, &findings.color_reason);
+Capabilities probe_capabilities(const Probe *probe) {
+    const KnownTerminal *known = identify(probe);
+    const bool basic = is_basic(probe->environment.term);
+    Capabilities capabilities = {.name = known->name, .relay = known->relay};
+    capabilities.style.color = find_color(probe, known, &capabilities.color_reason);
 
-    const bool utf8 = probe->surroundings.utf8_locale || probe->takes_utf8 == ANSWER_YES;
-    findings.style.glyphs = utf8 && !basic ? GLYPHS_BLOCKS : GLYPHS_ASCII;
-    findings.glyphs_reason = basic ? "this kind of terminal has few block characters, or none"
-                             : probe->surroundings.utf8_locale ? "the locale is UTF-8"
-                             : utf8                            ? "the locale is not UTF-8, but the terminal took it"
-                                                               : "the locale is not UTF-8";
+    const bool utf8 = probe->environment.utf8_locale || probe->takes_utf8 == ANSWER_YES;
+    capabilities.style.glyphs = utf8 && !basic ? GLYPHS_BLOCKS : GLYPHS_ASCII;
+    capabilities.glyphs_reason = basic ? "this kind of terminal has few block characters, or none"
+                                 : probe->environment.utf8_locale ? "the locale is UTF-8"
+                                 : utf8                           ? "the locale is not UTF-8, but the terminal took it"
+                                                                  : "the locale is not UTF-8";
 
     /* A private mode that a terminal lacks is ignored, so it is sent until there is reason not to. */
     const Answer answer = probe->synchronizes ? probe->synchronizes : basic ? ANSWER_NO : known->synchronizes;
-    findings.synchronizes = answer != ANSWER_NO;
-    findings.synchronizes_reason = probe->synchronizes ? "the terminal says so"
-                                   : answer            ? "known of this terminal"
-                                                       : "not confirmed, but harmless where it is missing";
-    return findings;
+    capabilities.synchronizes = answer != ANSWER_NO;
+    capabilities.synchronizes_reason = probe->synchronizes ? "the terminal says so"
+                                       : answer            ? "known of this terminal"
+                                                           : "not confirmed, but harmless where it is missing";
+    return capabilities;
 }

@@ -6,13 +6,13 @@
 #include "term/screen.h"
 
 /* The environment's say. Strings are never NULL. */
-typedef struct Surroundings {
+typedef struct Environment {
     const char *term, *colorterm;
     bool no_color, remote, utf8_locale, recorded;
     int terminfo_colors; /* negative if there is no entry to ask */
-} Surroundings;
+} Environment;
 
-Surroundings surroundings_read(void);
+Environment environment_read(void);
 
 typedef enum Answer { ANSWER_NONE, ANSWER_YES, ANSWER_NO } Answer;
 
@@ -32,7 +32,7 @@ typedef enum ProbeStage {
 } ProbeStage;
 
 typedef struct Probe {
-    Surroundings surroundings;
+    Environment environment;
     ProbeStage stage;
     char version[48];    /* XTVERSION */
     char attributes[24]; /* DA2 */
@@ -40,21 +40,21 @@ typedef struct Probe {
 } Probe;
 
 /* Each reason is a phrase for `raytty doctor`. */
-typedef struct Findings {
+typedef struct Capabilities {
     const char *name; /* NULL if it is not known */
     CellStyle style;
     bool synchronizes;
     Relay relay;
     const char *color_reason, *glyphs_reason, *synchronizes_reason;
-} Findings;
+} Capabilities;
 
 /* The queries that are due, if any, or else "". They do not include the mark that must follow them. */
 const char *probe_take_queries(Probe *probe);
 
 /* `reply` is as in an Event. */
-void probe_hear(Probe *probe, const char *reply);
+void probe_take_reply(Probe *probe, const char *reply);
 
-Findings probe_findings(const Probe *probe);
+Capabilities probe_capabilities(const Probe *probe);
 
 /* In bytes a second: 1 Mbit/s, which nearly any link carries. */
 #define MODEST_RATE 125e3

@@ -112,7 +112,7 @@ static bool start_curses(Terminfo *terminfo) {
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (has_entry(names[i]) && newterm(names[i], stdout, stdin)) {
             snprintf(terminfo->name, sizeof terminfo->name, "%s", names[i]);
-            terminfo->is_stand_in = i > 0;
+            terminfo->is_fallback = i > 0;
             return true;
         }
     }

@@ -14,7 +14,7 @@ typedef struct Size {
 
 typedef struct Terminfo {
     char name[64]; /* the entry in use, which is not TERM's if there is none for that */
-    bool is_stand_in;
+    bool is_fallback;
     int colors;
     int palette_size; /* how many of the first entries screen_draw can use: 0, 8 or 16 */
     bool is_ansi;     /* takes ECMA-48 control sequences */

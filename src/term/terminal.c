@@ -36,13 +36,13 @@ static void send_queries(Terminal *terminal) {
         return;
     snprintf(terminal->queries, sizeof terminal->queries, "%s" LINK_MARK_QUERY, queries);
     link_sent(&terminal->link, RECEIPT_MARK, strlen(terminal->queries), false, now_s);
-    presenter_send(&terminal->presenter, (Output){.head = span_of(terminal->queries)});
+    presenter_send(&terminal->presenter, (Transmission){.head = span_of(terminal->queries)});
 }
 
 bool terminal_open(Terminal *terminal, bool may_query, SyncMode sync, Error *error) {
-    *terminal = (Terminal){.probe.surroundings = surroundings_read(), .sync = sync};
+    *terminal = (Terminal){.probe.environment = environment_read(), .sync = sync};
     /* Curses needs this to draw blocks. In such a locale it also never sends REP, which mosh and screen lack. */
-    if (!terminal->probe.surroundings.utf8_locale)
+    if (!terminal->probe.environment.utf8_locale)
         setlocale(LC_CTYPE, "C.UTF-8");
     if (!signals_install(error))
         return false;
@@ -50,16 +50,16 @@ bool terminal_open(Terminal *terminal, bool may_query, SyncMode sync, Error *err
     if (!terminal->screen)
         return false;
     terminal->input_fd = isatty(STDIN_FILENO) ? STDIN_FILENO : open("/dev/tty", O_RDONLY | O_CLOEXEC);
-    if (!listener_start(&terminal->listener, terminal->input_fd, error) ||
+    if (!input_reader_start(&terminal->reader, terminal->input_fd, error) ||
         !presenter_start(&terminal->presenter, terminal->screen, error)) {
-        listener_stop(&terminal->listener);
+        input_reader_stop(&terminal->reader);
         screen_quiet(terminal->screen);
         screen_leave(terminal->screen);
         screen_close(terminal->screen);
         return false;
     }
     terminal->may_query = may_query && terminal->terminfo.is_ansi && terminal->input_fd >= 0;
-    terminal->probe.surroundings.terminfo_colors = terminal->terminfo.colors;
+    terminal->probe.environment.terminfo_colors = terminal->terminfo.colors;
     memcpy(terminal->decoder.keys, terminal->terminfo.keys, sizeof terminal->decoder.keys);
     link_init(&terminal->link, terminal->may_query ? clock_now_s() : -HUGE_VAL);
     send_queries(terminal);
@@ -75,7 +75,7 @@ void terminal_wait(Terminal *terminal, double until_s) {
 
 static bool has_input(Terminal *terminal) {
     while (terminal->input_used == terminal->input.length) {
-        if (!listener_take(&terminal->listener, &terminal->input))
+        if (!input_reader_take(&terminal->reader, &terminal->input))
             return false;
         terminal->input_used = 0;
     }
@@ -90,7 +90,7 @@ Event terminal_next_event(Terminal *terminal) {
             return event;
         if (event.kind != EVENT_REPLY)
             continue;
-        probe_hear(&terminal->probe, event.reply);
+        probe_take_reply(&terminal->probe, event.reply);
         if (reply_is_mark(event.reply) || strcmp(event.reply, "[0n") == 0)
             link_answered(&terminal->link, reply_is_mark(event.reply) ? RECEIPT_MARK : RECEIPT_ACK,
                           terminal->input.time_s);
@@ -121,13 +121,13 @@ static void leave(Terminal *terminal) {
         has_answered ? clock_now_s() + LAST_REPLY_PATIENCE_S : link->opened_s + FIRST_REPLY_PATIENCE_S;
     if (until_s > clock_now_s()) {
         link_sent(&terminal->link, RECEIPT_MARK, 0, false, clock_now_s());
-        presenter_send(&terminal->presenter, (Output){.head = span_of(LINK_MARK_QUERY)});
+        presenter_send(&terminal->presenter, (Transmission){.head = span_of(LINK_MARK_QUERY)});
         presenter_wait(&terminal->presenter);
         discard_input(terminal, until_s, true);
     }
-    if (terminal->may_query && terminal->probe.surroundings.recorded)
+    if (terminal->may_query && terminal->probe.environment.recorded)
         discard_input(terminal, clock_now_s() + RECORDING_TAIL_S, false);
-    listener_stop(&terminal->listener);
+    input_reader_stop(&terminal->reader);
     screen_leave(terminal->screen);
     signals_set_time_limit(0);
 }
@@ -145,7 +145,7 @@ void terminal_suspend(Terminal *terminal) {
     signals_stop_process();
     screen_resume(terminal->screen);
     Error unused;
-    terminal->listener.hung_up |= !listener_start(&terminal->listener, terminal->input_fd, &unused);
+    terminal->reader.hung_up |= !input_reader_start(&terminal->reader, terminal->input_fd, &unused);
 }
 
 void terminal_reclaim(Terminal *terminal) {
@@ -154,7 +154,7 @@ void terminal_reclaim(Terminal *terminal) {
 }
 
 void terminal_reset(Terminal *terminal, Size size) {
-    presenter_send(&terminal->presenter, (Output){.reset = size});
+    presenter_send(&terminal->presenter, (Transmission){.reset = size});
 }
 
 static int colors_of(ColorMode mode) {
@@ -175,18 +175,18 @@ bool terminal_draws_with_curses(const Terminal *terminal, CellStyle style) {
     return is_able || !terminal->terminfo.is_ansi;
 }
 
-void terminal_present(Terminal *terminal, Frame frame) {
+void terminal_present(Terminal *terminal, TerminalFrame frame) {
     const double now_s = clock_now_s();
     const bool wrap = terminal->sync ? terminal->sync == SYNC_ON
-                                     : terminal->terminfo.is_ansi && probe_findings(&terminal->probe).synchronizes;
+                                     : terminal->terminfo.is_ansi && probe_capabilities(&terminal->probe).synchronizes;
     const bool ask = terminal->may_query && link_wants_ack(&terminal->link, now_s);
     if (ask)
         link_sent(&terminal->link, RECEIPT_ACK, frame.bytes, frame.filled_budget, now_s);
     presenter_send(&terminal->presenter,
-                   (Output){.head = span_of(wrap ? ANSI_FRAME_BEGIN : ""),
-                            .body = frame.grid ? span_of("") : frame.changes,
-                            .grid = frame.grid,
-                            .tail = span_of(wrap  ? (ask ? ANSI_FRAME_END LINK_ACK_QUERY : ANSI_FRAME_END)
-                                            : ask ? LINK_ACK_QUERY
-                                                  : "")});
+                   (Transmission){.head = span_of(wrap ? ANSI_FRAME_BEGIN : ""),
+                                  .body = frame.grid ? span_of("") : frame.changes,
+                                  .grid = frame.grid,
+                                  .tail = span_of(wrap  ? (ask ? ANSI_FRAME_END LINK_ACK_QUERY : ANSI_FRAME_END)
+                                                  : ask ? LINK_ACK_QUERY
+                                                        : "")});
 }

@@ -1,8 +1,8 @@
 /* The terminal, from taking it over to giving it back. For the frame thread. */
 #pragma once
 
+#include "term/input_reader.h"
 #include "term/link.h"
-#include "term/listener.h"
 #include "term/presenter.h"
 #include "term/probe.h"
 #include "term/signals.h"
@@ -13,7 +13,7 @@ typedef struct Terminal {
     Screen *screen;
     Terminfo terminfo;
     Presenter presenter;
-    Listener listener;
+    InputReader reader;
     Decoder decoder;
     Probe probe;
     Link link;
@@ -41,7 +41,7 @@ void terminal_suspend(Terminal *terminal);
 void terminal_reclaim(Terminal *terminal);
 
 static inline bool terminal_has_hung_up(const Terminal *terminal) {
-    return terminal->listener.hung_up;
+    return terminal->reader.hung_up;
 }
 
 /* Clears the screen and takes its new size. The presenter must not be busy. */
@@ -59,15 +59,15 @@ CellStyle terminal_nearest_style(const Terminal *terminal, CellStyle style);
 /* Curses draws the modes with few colours. For the others it is slow, and its bytes cannot be priced. */
 bool terminal_draws_with_curses(const Terminal *terminal, CellStyle style);
 
-typedef struct Frame {
+typedef struct TerminalFrame {
     const CellGrid *grid; /* for curses to draw, or NULL */
     Span changes;         /* the same as ANSI */
     size_t bytes;         /* that it will take */
     bool filled_budget;
-} Frame;
+} TerminalFrame;
 
 /* What terminal_present adds to a frame, at most. */
 enum { FRAME_OVERHEAD = 20 };
 
 /* The presenter must not be busy, and the frame's memory must last until it is done. */
-void terminal_present(Terminal *terminal, Frame frame);
+void terminal_present(Terminal *terminal, TerminalFrame frame);

@@ -14,7 +14,7 @@ typedef struct Coronas {
     Corona items[SCENE_MAX_LIGHTS];
 } Coronas;
 
-void coronas_find(const Shot *shot, Coronas *coronas_out);
+void coronas_find(const TraceContext *context, Coronas *coronas_out);
 
 /* Draws on one row of the picture. */
 void coronas_draw(const Coronas *coronas, int y, int width, Rgb *row);

@@ -22,48 +22,49 @@ static Vec3 mapped_area(const Affine *map, Vec3 normal) {
 }
 
 /* Exact for what is flat. A solid is given the mean of its three axes. */
-static float growth_at_rest(const Actor *actor, Vec3 local_normal) {
-    if (actor->mesh || actor->object->shape == SHAPE_QUAD)
-        return vec3_length(mapped_area(&actor->at_rest, local_normal));
-    const Vec3 scale = actor->scale;
+static float growth_at_rest(const Instance *instance, Vec3 local_normal) {
+    if (instance->mesh || instance->object->shape == SHAPE_QUAD)
+        return vec3_length(mapped_area(&instance->at_rest, local_normal));
+    const Vec3 scale = instance->scale;
     return (scale.x * scale.y + scale.y * scale.z + scale.z * scale.x) / 3;
 }
 
-static float power_of(const Stage *stage, uint32_t instance, uint32_t triangle) {
-    const Actor *actor = &stage->actors[instance];
-    const float luminance = mean_luminance(stage->scene, stage_material_at(stage, instance, triangle));
-    if (luminance == 0 || !actor->mesh)
-        return luminance * UNIT_AREAS[actor->mesh ? 0 : actor->object->shape] * growth_at_rest(actor, vec3(0, 0, 1));
+static float power_of(const TraceScene *world, uint32_t index, uint32_t triangle) {
+    const Instance *instance = &world->instances[index];
+    const float luminance = mean_luminance(world->scene, trace_scene_material_at(world, index, triangle));
+    if (luminance == 0 || !instance->mesh)
+        return luminance * UNIT_AREAS[instance->mesh ? 0 : instance->object->shape] *
+               growth_at_rest(instance, vec3(0, 0, 1));
     Vec3 corners[3];
-    mesh_corners(actor->mesh, triangle, corners);
-    return luminance * growth_at_rest(actor, triangle_cross(corners)) / 2;
+    mesh_corners(instance->mesh, triangle, corners);
+    return luminance * growth_at_rest(instance, triangle_cross(corners)) / 2;
 }
 
-static bool may_glow(const Stage *stage, const Actor *actor) {
-    const Object *object = actor->object;
-    const Material *materials = stage->scene->materials.items;
+static bool may_glow(const TraceScene *world, const Instance *instance) {
+    const Object *object = instance->object;
+    const Material *materials = world->scene->materials.items;
     bool glows = float4_max3(materials[object->material].emit) > 0;
-    for (uint32_t i = 0; object->piece_of && i < object->piece_count; i++)
-        glows |= float4_max3(materials[object->pieces[i].material].emit) > 0;
+    for (uint32_t i = 0; object->submesh_of && i < object->submesh_count; i++)
+        glows |= float4_max3(materials[object->submeshes[i].material].emit) > 0;
     return glows && !materials[object->material].is_bulb && object->shape != SHAPE_PLANE &&
-           !(actor->mesh && mesh_is_cloud(actor->mesh));
+           !(instance->mesh && mesh_is_cloud(instance->mesh));
 }
 
 /* Counts them, and writes them too if there is a place for them. Returns their power. */
-static double list_emitters(Stage *stage, double total_power) {
-    Emitters *emitters = &stage->emitters;
+static double list_emitters(TraceScene *world, double total_power) {
+    Emitters *emitters = &world->emitters;
     double power = 0;
     emitters->count = 0;
-    for (uint32_t instance = 0; instance < stage->world.instance_count; instance++) {
-        Actor *actor = &stage->actors[instance];
-        const size_t elements = actor->mesh ? actor->mesh->triangles.count : 1;
-        actor->is_emitter = emitters->count < MAX_EMITTERS && may_glow(stage, actor);
-        for (uint32_t triangle = 0; actor->is_emitter && triangle < elements; triangle++) {
-            const float own = power_of(stage, instance, triangle);
+    for (uint32_t index = 0; index < world->tlas.instance_count; index++) {
+        Instance *instance = &world->instances[index];
+        const size_t elements = instance->mesh ? instance->mesh->triangles.count : 1;
+        instance->is_emitter = emitters->count < MAX_EMITTERS && may_glow(world, instance);
+        for (uint32_t triangle = 0; instance->is_emitter && triangle < elements; triangle++) {
+            const float own = power_of(world, index, triangle);
             if (!(own > 0 && own < 1e30F))
                 continue;
             if (emitters->items)
-                emitters->items[emitters->count] = (Emitter){instance, triangle, (float)(power / total_power)};
+                emitters->items[emitters->count] = (Emitter){index, triangle, (float)(power / total_power)};
             emitters->count++;
             power += (double)own;
         }
@@ -71,46 +72,47 @@ static double list_emitters(Stage *stage, double total_power) {
     return power;
 }
 
-bool emitters_gather(Stage *stage) {
-    stage->emitters = (Emitters){0};
-    const double power = list_emitters(stage, 0);
-    stage->emitters.items = ARENA_ARRAY(&stage->arena, Emitter, stage->emitters.count);
-    stage->emitters.power = (float)list_emitters(stage, power);
-    return stage->emitters.items;
+bool emitters_gather(TraceScene *world) {
+    world->emitters = (Emitters){0};
+    const double power = list_emitters(world, 0);
+    world->emitters.items = ARENA_ARRAY(&world->arena, Emitter, world->emitters.count);
+    world->emitters.power = (float)list_emitters(world, power);
+    return world->emitters.items;
 }
 
-float emitters_density(const Stage *stage, const Surface *surface) {
-    if (!surface->actor->is_emitter || stage->emitters.count == 0)
+float emitters_pdf(const TraceScene *world, const Surface *surface) {
+    if (!surface->instance->is_emitter || world->emitters.count == 0)
         return 0;
-    const Affine *map = &surface->instance->to_world;
+    const Affine *map = &surface->placed->to_world;
     const Vec3 local_normal = vec3_normalize(affine_covector(map, surface->normal));
-    const float shrinkage = growth_at_rest(surface->actor, local_normal) / vec3_length(mapped_area(map, local_normal));
-    return mean_luminance(stage->scene, surface->material) * shrinkage / stage->emitters.power;
+    const float shrinkage =
+        growth_at_rest(surface->instance, local_normal) / vec3_length(mapped_area(map, local_normal));
+    return mean_luminance(world->scene, surface->material) * shrinkage / world->emitters.power;
 }
 
-typedef struct Spot {
+typedef struct ShapePoint {
     Vec3 point, normal;
-} Spot;
+} ShapePoint;
 
 /* Evenly over a unit shape. */
-static Spot spot_on_shape(Shape shape, Vec2 at) {
+static ShapePoint spot_on_shape(Shape shape, Vec2 at) {
     const float sixths = 6 * at.x;
     const int sixth = min_i((int)sixths, 5);
     const float rest = sixths - (float)sixth;
     const float side = sixth % 2 ? 1 : -1;
     const Vec3 ring = {cosf(2 * PI * at.y), 0, sinf(2 * PI * at.y)};
     switch (shape) {
-    case SHAPE_QUAD: return (Spot){{at.x, at.y, 0}, {0, 0, 1}};
+    case SHAPE_QUAD: return (ShapePoint){{at.x, at.y, 0}, {0, 0, 1}};
     case SHAPE_BOX: {
         const float c[5] = {2 * rest - 1, 2 * at.y - 1, side, 2 * rest - 1, 2 * at.y - 1};
         const float n[5] = {0, 0, side, 0, 0};
         const int k = sixth / 2;
-        return (Spot){{c[k], c[k + 1], c[k + 2]}, {n[k], n[k + 1], n[k + 2]}};
+        return (ShapePoint){{c[k], c[k + 1], c[k + 2]}, {n[k], n[k + 1], n[k + 2]}};
     }
     case SHAPE_CYLINDER:
-        return sixth < 2 ? (Spot){vec3_along(vec3(0, side, 0), ring, sqrtf(rest)), {0, side, 0}}
-                         : (Spot){{ring.x, sixths / 2 - 2, ring.z}, ring};
-    default: return (Spot){even_on_sphere(at), even_on_sphere(at)};
+        return sixth < 2 ? (ShapePoint){vec3_along(vec3(0, side, 0), ring, sqrtf(rest)), {0, side, 0}}
+                         : (ShapePoint){{ring.x, sixths / 2 - 2, ring.z}, ring};
+    default: return (ShapePoint){sample_uniform_sphere(at), sample_uniform_sphere(at)};
     }
 }
 
@@ -118,47 +120,48 @@ static const Emitter *find_emitter(const Emitters *emitters, float pick) {
     size_t low = 0;
     for (size_t high = emitters->count; high - low > 1;) {
         const size_t middle = (low + high) / 2;
-        *(emitters->items[middle].power_below <= pick ? &low : &high) = middle;
+        *(emitters->items[middle].power_cdf <= pick ? &low : &high) = middle;
     }
     return &emitters->items[low];
 }
 
-static Glow glow_on(const Stage *stage, const Emitter *emitter, Vec2 at) {
-    if (stage->hides_movers && stage->world.instances[emitter->instance].moves)
-        return (Glow){0};
-    const Actor *actor = &stage->actors[emitter->instance];
-    const Affine *map = &stage->world.instances[emitter->instance].to_world;
+static EmitterPoint emitter_point_on(const TraceScene *world, const Emitter *emitter, Vec2 at) {
+    if (world->is_static_only && world->tlas.instances[emitter->instance].moves)
+        return (EmitterPoint){0};
+    const Instance *instance = &world->instances[emitter->instance];
+    const Affine *map = &world->tlas.instances[emitter->instance].to_world;
     const float root = sqrtf(at.x);
-    Glow glow = {.hit = {emitter->instance, 0, emitter->triangle, root * (1 - at.y), root * at.y}};
-    Spot spot;
-    if (actor->mesh) {
+    EmitterPoint glow = {.hit = {emitter->instance, 0, emitter->triangle, root * (1 - at.y), root * at.y}};
+    ShapePoint spot;
+    if (instance->mesh) {
         Vec3 corners[3];
-        mesh_corners(actor->mesh, emitter->triangle, corners);
-        spot = (Spot){vec3_lerp(corners[0], vec3_lerp(corners[1], corners[2], at.y), root), triangle_cross(corners)};
+        mesh_corners(instance->mesh, emitter->triangle, corners);
+        spot =
+            (ShapePoint){vec3_lerp(corners[0], vec3_lerp(corners[1], corners[2], at.y), root), triangle_cross(corners)};
     } else {
-        spot = spot_on_shape(actor->object->shape, at);
+        spot = spot_on_shape(instance->object->shape, at);
     }
     glow.position = affine_point(map, spot.point);
     Surface surface;
     const Vec3 outward =
-        vec3_normalize(affine_covector(&stage->world.instances[emitter->instance].to_local, spot.normal));
-    surface_at(stage, &(Ray){glow.position, vec3_scale(outward, -1), 0}, glow.hit, &surface);
+        vec3_normalize(affine_covector(&world->tlas.instances[emitter->instance].to_local, spot.normal));
+    surface_at(world, &(Ray){glow.position, vec3_scale(outward, -1), 0}, glow.hit, &surface);
     glow.normal = outward;
-    glow.radiance = finish_at(stage, &surface, vec3_scale(outward, -1), 0).emit;
-    glow.density = emitters_density(stage, &surface);
-    glow.clearance = 2 * surface.clearance;
+    glow.radiance = material_params_at(world, &surface, vec3_scale(outward, -1), 0).emit;
+    glow.pdf = emitters_pdf(world, &surface);
+    glow.ray_epsilon = 2 * surface.ray_epsilon;
     glow.sides = surface.material->one_sided || surface.material->glows_forward ? 1 : 2;
     return glow;
 }
 
-Glow emitters_pick(const Stage *stage, float pick, Vec2 at) {
-    return glow_on(stage, find_emitter(&stage->emitters, pick), at);
+EmitterPoint emitters_sample(const TraceScene *world, float pick, Vec2 at) {
+    return emitter_point_on(world, find_emitter(&world->emitters, pick), at);
 }
 
-Glow emitters_pick_evenly(const Stage *stage, Vec2 at) {
-    const Emitters *emitters = &stage->emitters;
+EmitterPoint emitters_sample_2d(const TraceScene *world, Vec2 at) {
+    const Emitters *emitters = &world->emitters;
     const Emitter *emitter = find_emitter(emitters, at.x);
-    const float above = emitter + 1 < emitters->items + emitters->count ? emitter[1].power_below : 1;
-    return glow_on(stage, emitter,
-                   (Vec2){saturate((at.x - emitter->power_below) / (above - emitter->power_below)), at.y});
+    const float above = emitter + 1 < emitters->items + emitters->count ? emitter[1].power_cdf : 1;
+    return emitter_point_on(world, emitter,
+                            (Vec2){saturate((at.x - emitter->power_cdf) / (above - emitter->power_cdf)), at.y});
 }

@@ -2,7 +2,7 @@
  * measured once, by paths from the camera's first view at time 0. So it never pumps, and suits every kind of light. */
 #pragma once
 
-#include "trace/stage.h"
+#include "trace/trace_scene.h"
 
-/* Sets the stage's exposure and, if its sky asks for `bounce`, adds the ambient light that direct light lacks. */
-void exposure_meter(Stage *stage);
+/* Sets the scene's exposure and, if its sky asks for `bounce`, adds the ambient light that direct light lacks. */
+void exposure_meter(TraceScene *world);

@@ -18,10 +18,10 @@ static inline void film_restart(Film *film) {
 }
 
 /* Goes toward `samples` paths a point, by about `most_paths` at most. Returns how many it traced. */
-size_t film_expose(Film *film, const Shot *shot, int samples, size_t most_paths, Pool *pool);
+size_t film_accumulate(Film *film, const TraceContext *context, int samples, size_t most_paths, Pool *pool);
 
 /* The paths that every point has, at least. */
 int film_samples(const Film *film);
 
 /* Writes the points that have any paths. */
-void film_develop(const Film *film, const Shot *shot, const Image *picture, Pool *pool);
+void film_resolve(const Film *film, const TraceContext *context, const Image *picture, Pool *pool);

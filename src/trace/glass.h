@@ -23,9 +23,9 @@ static inline Refraction refraction_at(Vec3 direction, Vec3 normal, float ratio)
 
 /* A plane, a quad, a cloud or an open sheet has no inside. As glass it is a pane, with two faces and no bend. */
 static inline bool is_pane(const Surface *surface) {
-    const Actor *actor = surface->actor;
-    return actor->mesh ? !actor->sheets || actor->sheets[surface->hit.triangle]
-                       : surface->instance->shape == SHAPE_PLANE || surface->instance->shape == SHAPE_QUAD;
+    const Instance *instance = surface->instance;
+    return instance->mesh ? !instance->sheets || instance->sheets[surface->hit.triangle]
+                          : surface->placed->shape == SHAPE_PLANE || surface->placed->shape == SHAPE_QUAD;
 }
 
 /* Sums the bounces between the two faces. */

@@ -12,10 +12,10 @@ enum { STORE_PLACE_BITS = 24 };
 #define NO_PATCHES UINT32_MAX
 
 typedef enum StoreKind {
-    STORE_EMPTY,   /* nothing diffuse is there */
-    STORE_SMOOTH,  /* `at` has the sites: (0, 0), (1, 0), (0, 1), (1, 1) */
-    STORE_DIVIDED, /* a wall stands on the rectangle; `at[0]` is its Divide */
-    STORE_GRID,    /* `at` has the first cell, and how many bits of each coordinate choose among the cells */
+    STORE_EMPTY,    /* nothing diffuse is there */
+    STORE_SMOOTH,   /* `at` has the sites: (0, 0), (1, 0), (0, 1), (1, 1) */
+    STORE_OCCLUDED, /* a wall stands on the rectangle; `at[0]` is its OccludedCell */
+    STORE_GRID,     /* `at` has the first cell, and how many bits of each coordinate choose among the cells */
 } StoreKind;
 
 typedef struct StoreCell {
@@ -26,29 +26,30 @@ typedef struct StoreCell {
 } StoreCell;
 
 /* Here a look-up takes only the sites that it can see. */
-typedef struct Divide {
+typedef struct OccludedCell {
     uint32_t sites[4];
     Vec3 origins[4];
-} Divide;
+} OccludedCell;
 
 typedef struct LightStore {
     Focus focus;
     Rgb ambient;                   /* the mean of the scattered light, for what is not in the store */
     ARRAY_OF(uint32_t) first_cell; /* for each instance, that of its first patch, or NO_PATCHES */
     ARRAY_OF(StoreCell) cells;
-    ARRAY_OF(Divide) divides;
+    ARRAY_OF(OccludedCell) divides;
     ARRAY_OF(Rgb) lights; /* at each site: what a white surface shows there */
 } LightStore;
 
-typedef struct Blend {
+typedef struct SiteWeights {
     const uint32_t *sites; /* four; NULL if the surface is not in the store */
     Float4 weights;
-} Blend;
+} SiteWeights;
 
-Blend light_store_blend(const LightStore *store, const Stage *stage, const Surface *surface);
+SiteWeights light_store_weights(const LightStore *store, const TraceScene *world, const Surface *surface);
 
-static inline bool light_store_at(const LightStore *store, const Stage *stage, const Surface *surface, Rgb *light_out) {
-    const Blend blend = light_store_blend(store, stage, surface);
+static inline bool light_store_at(const LightStore *store, const TraceScene *world, const Surface *surface,
+                                  Rgb *light_out) {
+    const SiteWeights blend = light_store_weights(store, world, surface);
     const Rgb *lights = store->lights.items;
     if (blend.sites)
         *light_out = (lights[blend.sites[0]] * blend.weights[0] + lights[blend.sites[1]] * blend.weights[1]) +

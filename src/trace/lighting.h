@@ -1,5 +1,5 @@
-/* What suns, points and stand-ins add to the tracer's hits. Hits wait until there is a full batch of them, which then
- * meets one light at a time. */
+/* What suns, points and proxy lights add to the tracer's hits. Hits wait until there is a full batch of them, which
+ * then meets one light at a time. */
 #pragma once
 
 #include "base/vec3x4.h"
@@ -23,7 +23,7 @@ typedef struct LitQuad {
 } LitQuad;
 
 typedef struct Lighting {
-    const Shot *shot;
+    const TraceContext *context;
     Rgb *colors;
     size_t count;
     Rgb diffuse[RAY_BATCH_SIZE], specular[RAY_BATCH_SIZE];
@@ -31,14 +31,14 @@ typedef struct Lighting {
     float widths[RAY_BATCH_SIZE];
     uint8_t points[RAY_BATCH_SIZE];
 
-    Shadows veiled; /* by glass or a net; they are rare, and wait for a batch of their own */
-    uint8_t veiled_points[RAY_BATCH_SIZE];
+    Shadows translucent; /* by glass or a net; they are rare, and wait for a batch of their own */
+    uint8_t translucent_points[RAY_BATCH_SIZE];
 } Lighting;
 
 /* Whether a baked point with no highlight needs any of the lights. */
-bool lighting_adds_to_baked(const Shot *shot);
+bool lighting_adds_to_baked(const TraceContext *context);
 
 /* By the time of lighting_finish, each hit's light has been added to the colour of its picture point. */
-void lighting_start(Lighting *lighting, const Shot *shot, Rgb *colors);
+void lighting_start(Lighting *lighting, const TraceContext *context, Rgb *colors);
 void lighting_add(Lighting *lighting, const LitPoint *lit);
 void lighting_finish(Lighting *lighting);

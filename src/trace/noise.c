@@ -33,7 +33,7 @@ static float value_noise(const Noise *noise, Float4 point) {
 
 float noise_fractal(const Noise *noise, Vec3 point, float footprint, int octaves) {
     const float lacunarity = 2.13F; /* not whole, so that the octaves' lattices and periods do not line up */
-    if (!(vec3_magnitude(point) < 1e6F))
+    if (!(vec3_max_abs(point) < 1e6F))
         return 0;
     Float4 p = {point.x, point.y, point.z, 0};
     float sum = 0;

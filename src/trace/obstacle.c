@@ -2,16 +2,16 @@
 
 #include "trace/surface.h"
 
-Vec3 step_past_obstacles(const Stage *stage, Vec3 from, Vec3 to, float margin) {
+Vec3 step_past_obstacles(const TraceScene *world, Vec3 from, Vec3 to, float margin) {
     Vec3 step = vec3_sub(to, from);
     for (int wall = 0; wall < 2; wall++) { /* a second one is a corner */
         /* It looks well ahead, since a wall that is met at a slant is near long before it is reached. */
         const Ray ray = {from, vec3_normalize(step), vec3_length(step) + 6 * margin};
-        const Hit hit = kernel_nearest_one(stage->kernel, &stage->world, ray);
+        const Hit hit = kernel_nearest_one(world->kernel, &world->tlas, ray);
         if (hit.instance == NO_INSTANCE)
             return vec3_add(from, step);
         Surface surface;
-        surface_at(stage, &ray, hit, &surface);
+        surface_at(world, &ray, hit, &surface);
         const Vec3 away = vec3_normalize(vec3(surface.normal.x, 0, surface.normal.z));
         const float room = max_f(0, -vec3_dot(ray.direction, away) * hit.distance - margin);
         const float excess = -vec3_dot(step, away) - room;
@@ -22,17 +22,17 @@ Vec3 step_past_obstacles(const Stage *stage, Vec3 from, Vec3 to, float margin) {
     return from;
 }
 
-float distance_to_visible(const Stage *stage, Ray ray) {
+float distance_to_visible(const TraceScene *world, Ray ray) {
     const Vec3 start = ray.origin;
     for (int tries = 0; tries < 4; tries++) {
-        const Hit hit = kernel_nearest_one(stage->kernel, &stage->world, ray);
+        const Hit hit = kernel_nearest_one(world->kernel, &world->tlas, ray);
         if (hit.instance == NO_INSTANCE)
             break;
         Surface surface;
-        surface_at(stage, &ray, hit, &surface);
+        surface_at(world, &ray, hit, &surface);
         if (!surface.material->one_sided || !surface.from_inside)
             return vec3_length(vec3_sub(surface.position, start));
         ray.origin = surface_exit(&surface, -1);
     }
-    return RAY_ENDLESS;
+    return RAY_T_MAX;
 }

@@ -10,15 +10,15 @@ static int cube_face(Shape shape, Vec3 p) {
 }
 
 uint32_t patch_index_of_shape(const Surface *surface) {
-    const Shape shape = surface->instance->shape;
+    const Shape shape = surface->placed->shape;
     return (shape == SHAPE_PLANE || shape == SHAPE_QUAD ? 0 : 2 * (uint32_t)cube_face(shape, surface->local)) +
            surface->on_back;
 }
 
 /* The focus, in a plane's own space. */
-static Focus focus_on(const Instance *plane, const Actor *actor, Focus focus) {
+static Focus focus_on(const BvhInstance *plane, const Instance *instance, Focus focus) {
     return (Focus){affine_vector(&plane->to_local, vec3_sub(focus.center, plane->to_world.origin)),
-                   focus.radius / actor->scale.x};
+                   focus.radius / instance->scale.x};
 }
 
 /* From all numbers to (-1, 1): evenly up to 1, and from there as perspective would. */
@@ -36,12 +36,12 @@ static float square_over_disc(Vec3 p) {
 }
 
 Vec2 patch_place_on_shape(const Surface *surface, Focus focus) {
-    const Shape shape = surface->instance->shape;
+    const Shape shape = surface->placed->shape;
     Vec3 p = surface->local;
     if (shape == SHAPE_QUAD)
         return (Vec2){p.x, p.y};
     if (shape == SHAPE_PLANE) {
-        const Focus own = focus_on(surface->instance, surface->actor, focus);
+        const Focus own = focus_on(surface->placed, surface->instance, focus);
         return (Vec2){0.5F + drawn_in((p.x - own.center.x) / own.radius) / 2,
                       0.5F + drawn_in((p.z - own.center.z) / own.radius) / 2};
     }
@@ -54,12 +54,12 @@ Vec2 patch_place_on_shape(const Surface *surface, Focus focus) {
 }
 
 /* In the shape's own space. The normal is outward, or by a triangle's winding. */
-typedef struct Spot {
+typedef struct PatchPoint {
     Vec3 point, normal;
     Hit hit;
-} Spot;
+} PatchPoint;
 
-static Spot spot_on_solid(Shape shape, uint32_t face, Vec2 place) {
+static PatchPoint spot_on_solid(Shape shape, uint32_t face, Vec2 place) {
     const float side = face % 2 ? 1 : -1;
     const float turned[5] = {2 * place.x - 1, 2 * place.y - 1, side, 2 * place.x - 1, 2 * place.y - 1};
     const float facing[5] = {0, 0, side, 0, 0};
@@ -67,17 +67,17 @@ static Spot spot_on_solid(Shape shape, uint32_t face, Vec2 place) {
     const Vec3 p = {turned[first], turned[first + 1], turned[first + 2]};
     const Vec3 normal = {facing[first], facing[first + 1], facing[first + 2]};
     if (shape == SHAPE_SPHERE)
-        return (Spot){.point = vec3_normalize(p), .normal = p};
+        return (PatchPoint){.point = vec3_normalize(p), .normal = p};
     if (shape == SHAPE_BOX)
-        return (Spot){.point = p, .normal = normal};
+        return (PatchPoint){.point = p, .normal = normal};
     const Vec3 round = {p.x / square_over_disc(p), p.y, p.z / square_over_disc(p)};
-    return (Spot){.point = round, .normal = face / 2 == 1 ? normal : vec3(p.x, 0, p.z)};
+    return (PatchPoint){.point = round, .normal = face / 2 == 1 ? normal : vec3(p.x, 0, p.z)};
 }
 
-static Spot spot_on_mesh(const Mesh *mesh, Patch patch, Vec2 place) {
+static PatchPoint spot_on_mesh(const Mesh *mesh, Patch patch, Vec2 place) {
     const uint32_t element = patch.index / 2;
     if (mesh_is_cloud(mesh))
-        return (Spot){
+        return (PatchPoint){
             mesh->positions.items[element], normal_unpack(mesh->point_normals.items[element]), {.triangle = element}};
     Vec3 corners[3];
     float weights[3];
@@ -88,36 +88,36 @@ static Spot spot_on_mesh(const Mesh *mesh, Patch patch, Vec2 place) {
     const Vec3 point = vec3_along(vec3_along(corners[0], vec3_sub(corners[1], corners[0]), weights[1]),
                                   vec3_sub(corners[2], corners[0]), weights[2]);
     const Vec3 cross = triangle_cross(corners);
-    return (Spot){point,
-                  vec3_scale(cross, 1 / max_f(vec3_magnitude(cross), 1e-37F)),
-                  {.triangle = element, .u = weights[1], .v = weights[2]}};
+    return (PatchPoint){point,
+                        vec3_scale(cross, 1 / max_f(vec3_max_abs(cross), 1e-37F)),
+                        {.triangle = element, .u = weights[1], .v = weights[2]}};
 }
 
-static Spot spot_on(const Stage *stage, Patch patch, Vec2 place, Focus focus) {
-    const Actor *actor = &stage->actors[patch.instance];
-    if (actor->mesh)
-        return spot_on_mesh(actor->mesh, patch, place);
-    if (actor->object->shape == SHAPE_QUAD)
-        return (Spot){.point = {place.x, place.y, 0}, .normal = {0, 0, 1}};
-    if (actor->object->shape != SHAPE_PLANE)
-        return spot_on_solid(actor->object->shape, patch.index / 2, place);
-    const Focus own = focus_on(&stage->world.instances[patch.instance], actor, focus);
-    return (Spot){.point = {own.center.x + own.radius * drawn_out(2 * place.x - 1), 0,
-                            own.center.z + own.radius * drawn_out(2 * place.y - 1)},
-                  .normal = {0, 1, 0}};
+static PatchPoint spot_on(const TraceScene *world, Patch patch, Vec2 place, Focus focus) {
+    const Instance *instance = &world->instances[patch.instance];
+    if (instance->mesh)
+        return spot_on_mesh(instance->mesh, patch, place);
+    if (instance->object->shape == SHAPE_QUAD)
+        return (PatchPoint){.point = {place.x, place.y, 0}, .normal = {0, 0, 1}};
+    if (instance->object->shape != SHAPE_PLANE)
+        return spot_on_solid(instance->object->shape, patch.index / 2, place);
+    const Focus own = focus_on(&world->tlas.instances[patch.instance], instance, focus);
+    return (PatchPoint){.point = {own.center.x + own.radius * drawn_out(2 * place.x - 1), 0,
+                                  own.center.z + own.radius * drawn_out(2 * place.y - 1)},
+                        .normal = {0, 1, 0}};
 }
 
-Vec3 patch_position(const Stage *stage, Patch patch, Vec2 place, Focus focus) {
-    return affine_point(&stage->world.instances[patch.instance].to_world, spot_on(stage, patch, place, focus).point);
+Vec3 patch_position(const TraceScene *world, Patch patch, Vec2 place, Focus focus) {
+    return affine_point(&world->tlas.instances[patch.instance].to_world, spot_on(world, patch, place, focus).point);
 }
 
-Surface patch_surface(const Stage *stage, Patch patch, Vec2 place, Focus focus) {
-    const Instance *instance = &stage->world.instances[patch.instance];
-    Spot spot = spot_on(stage, patch, place, focus);
-    const Vec3 normal = vec3_normalize(affine_covector(&instance->to_local, spot.normal));
-    const Ray ray = {affine_point(&instance->to_world, spot.point), vec3_scale(normal, patch.index % 2 ? 1 : -1), 0};
+Surface patch_surface(const TraceScene *world, Patch patch, Vec2 place, Focus focus) {
+    const BvhInstance *placed = &world->tlas.instances[patch.instance];
+    PatchPoint spot = spot_on(world, patch, place, focus);
+    const Vec3 normal = vec3_normalize(affine_covector(&placed->to_local, spot.normal));
+    const Ray ray = {affine_point(&placed->to_world, spot.point), vec3_scale(normal, patch.index % 2 ? 1 : -1), 0};
     spot.hit.instance = patch.instance;
     Surface surface;
-    surface_at(stage, &ray, spot.hit, &surface);
+    surface_at(world, &ray, spot.hit, &surface);
     return surface;
 }

@@ -15,9 +15,11 @@ typedef struct Patch {
     uint8_t apex; /* which corner of a triangle is the shrunken edge */
 } Patch;
 
-static inline size_t patch_count(const Actor *actor) {
-    const Shape shape = actor->object->shape;
-    return 2 * (actor->mesh ? mesh_element_count(actor->mesh) : shape == SHAPE_PLANE || shape == SHAPE_QUAD ? 1 : 6);
+static inline size_t patch_count(const Instance *instance) {
+    const Shape shape = instance->object->shape;
+    return 2 * (instance->mesh                                ? mesh_element_count(instance->mesh)
+                : shape == SHAPE_PLANE || shape == SHAPE_QUAD ? 1
+                                                              : 6);
 }
 
 /* These two take the hit's patch, and its place there. */
@@ -25,11 +27,11 @@ uint32_t patch_index_of_shape(const Surface *surface);
 Vec2 patch_place_on_shape(const Surface *surface, Focus focus);
 
 static inline uint32_t patch_index_of(const Surface *surface) {
-    return surface->actor->mesh ? 2 * surface->hit.triangle + surface->on_back : patch_index_of_shape(surface);
+    return surface->instance->mesh ? 2 * surface->hit.triangle + surface->on_back : patch_index_of_shape(surface);
 }
 
 static inline Vec2 patch_place_of(const Surface *surface, unsigned apex, Focus focus) {
-    if (!surface->actor->mesh)
+    if (!surface->instance->mesh)
         return patch_place_on_shape(surface, focus);
     const Hit *hit = &surface->hit;
     const float weights[5] = {1 - hit->u - hit->v, hit->u, hit->v, 1 - hit->u - hit->v, hit->u};
@@ -38,5 +40,5 @@ static inline Vec2 patch_place_of(const Surface *surface, unsigned apex, Focus f
 }
 
 /* The other way: the surface at a place, as if a ray had come straight down on that side. */
-Vec3 patch_position(const Stage *stage, Patch patch, Vec2 place, Focus focus);
-Surface patch_surface(const Stage *stage, Patch patch, Vec2 place, Focus focus);
+Vec3 patch_position(const TraceScene *world, Patch patch, Vec2 place, Focus focus);
+Surface patch_surface(const TraceScene *world, Patch patch, Vec2 place, Focus focus);

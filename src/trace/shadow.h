@@ -1,7 +1,7 @@
 /* How much of a light gets past the things in its way. */
 #pragma once
 
-#include "trace/stage.h"
+#include "trace/trace_scene.h"
 
 /* Start it by setting `count` to 0. */
 typedef struct Shadows {
@@ -28,12 +28,12 @@ static inline uint64_t shadows_all(const Shadows *shadows) {
 }
 
 /* Darkens the rays that are surely blocked, and returns those that met something that passes light. */
-uint64_t shadows_block(const Stage *stage, Shadows *shadows);
+uint64_t shadows_block(const TraceScene *world, Shadows *shadows);
 
 /* Takes those through all that is in their way. */
-void shadows_filter(const Stage *stage, Shadows *shadows, uint64_t veiled);
+void shadows_filter(const TraceScene *world, Shadows *shadows, uint64_t translucent);
 
 /* Leaves in `lights` what arrives. */
-static inline void shadows_cast(const Stage *stage, Shadows *shadows) {
-    shadows_filter(stage, shadows, shadows_block(stage, shadows));
+static inline void shadows_cast(const TraceScene *world, Shadows *shadows) {
+    shadows_filter(world, shadows, shadows_block(world, shadows));
 }

@@ -72,17 +72,17 @@ static inline void harmonics(Vec3 d, float basis_out[9]) {
 }
 
 /* Sums over a grid of longitude and latitude: a panorama's own, so that a small sun in it is not missed. */
-SkyLight sky_light_create(const Sky *sky, const Noise *noise) {
+SkyIrradiance sky_irradiance_create(const Sky *sky, const Noise *noise) {
     /* Each harmonic's mean square, inverted, times what the cosine lobe leaves of its band: 1, 2/3 or 1/4. */
     static const float GAINS[9] = {1, 2, 2, 2, 3.75F, 3.75F, 3.75F, 0.3125F, 0.9375F};
     const int columns = clamp_i(sky->panorama.width, 48, 1024);
     const int rows = clamp_i(sky->panorama.height, 48, 512);
     const Rgb reference = sky_radiance(sky, noise, vec3(1, 0, 0), 0); /* summing differences keeps a plain sky exact */
-    SkyLight light = {{reference}};
+    SkyIrradiance light = {{reference}};
     for (int row = 0; row < rows; row++) {
         const float polar = PI * ((float)row + 0.5F) / (float)rows;
         const float weight = sinf(polar) * sinf(PI / (float)(2 * rows)) / (float)columns;
-        SkyLight sum = {0};
+        SkyIrradiance sum = {0};
         for (int column = 0; column < columns; column++) {
             const float azimuth = 2 * PI * (((float)column + 0.5F) / (float)columns - 0.5F);
             const Vec3 direction = {sinf(polar) * sinf(azimuth), cosf(polar), -sinf(polar) * cosf(azimuth)};
@@ -98,7 +98,7 @@ SkyLight sky_light_create(const Sky *sky, const Noise *noise) {
     return light;
 }
 
-Rgb sky_light_on(const SkyLight *light, Vec3 normal) {
+Rgb sky_irradiance_at(const SkyIrradiance *light, Vec3 normal) {
     float basis[9];
     harmonics(normal, basis);
     Rgb sum = light->terms[0];

@@ -8,11 +8,11 @@
 Rgb sky_radiance(const Sky *sky, const Noise *noise, Vec3 direction, float spread);
 
 /* Nine harmonics (Ramamoorthi and Hanrahan, "An Efficient Representation for Irradiance Environment Maps"). */
-typedef struct SkyLight {
+typedef struct SkyIrradiance {
     Rgb terms[9];
-} SkyLight;
+} SkyIrradiance;
 
-SkyLight sky_light_create(const Sky *sky, const Noise *noise);
+SkyIrradiance sky_irradiance_create(const Sky *sky, const Noise *noise);
 
 /* The radiance of a white surface that faces `normal`, with nothing between it and the sky. */
-Rgb sky_light_on(const SkyLight *light, Vec3 normal);
+Rgb sky_irradiance_at(const SkyIrradiance *light, Vec3 normal);

@@ -21,16 +21,16 @@ static inline Vec3 shape_normal(Shape shape, Vec3 p) {
 }
 
 static inline Vec3 world_normal(const Surface *surface, Vec3 local_normal) {
-    return vec3_normalize(affine_covector(&surface->instance->to_local, local_normal));
+    return vec3_normalize(affine_covector(&surface->placed->to_local, local_normal));
 }
 
 static void corners_of(const Surface *surface, Vec3 corners_out[3]) {
-    mesh_corners(surface->actor->mesh, surface->hit.triangle, corners_out);
+    mesh_corners(surface->instance->mesh, surface->hit.triangle, corners_out);
 }
 
 static inline Vec3 face_normal(const Vec3 corners[3]) {
     const Vec3 area = triangle_cross(corners);
-    return vec3_scale(area, 1 / max_f(vec3_magnitude(area), 1e-37F));
+    return vec3_scale(area, 1 / max_f(vec3_max_abs(area), 1e-37F));
 }
 
 /* Shadow rays start from the curved surface that the normals imply, or a coarse mesh would shade itself in steps
@@ -42,7 +42,7 @@ static void describe_triangle(Surface *surface, Vec3 direction) {
     corners_of(surface, corners);
     Vec3 face = face_normal(corners);
     const Vec3 farthest = vec3_max(vec3_abs(corners[0]), vec3_max(vec3_abs(corners[1]), vec3_abs(corners[2])));
-    surface->clearance += CLEARANCE * vec3_magnitude(farthest) * vec3_magnitude(surface->actor->scale);
+    surface->ray_epsilon += CLEARANCE * vec3_max_abs(farthest) * vec3_max_abs(surface->instance->scale);
     surface->normal = world_normal(surface, face);
     surface->on_back = vec3_dot(surface->normal, direction) > 0;
     if (surface->on_back) {
@@ -54,43 +54,43 @@ static void describe_triangle(Surface *surface, Vec3 direction) {
     Vec3 smooth = vec3_splat(0);
     Vec3 lift = vec3_splat(0);
     for (int i = 0; i < 3; i++) {
-        const Vec3 stored = normal_unpack(surface->actor->mesh->normals.items[hit->triangle].corner[i]);
+        const Vec3 stored = normal_unpack(surface->instance->mesh->normals.items[hit->triangle].corner[i]);
         const Vec3 normal = vec3_scale(stored, copysignf(1, vec3_dot(stored, face)));
         smooth = vec3_along(smooth, normal, weights[i]);
         lift = vec3_along(lift, normal, weights[i] * max_f(0, vec3_dot(vec3_sub(corners[i], surface->local), normal)));
     }
     surface->shading_normal = world_normal(surface, smooth);
-    surface->shadow_origin = vec3_add(surface_exit(surface, 1), affine_vector(&surface->instance->to_world, lift));
+    surface->shadow_origin = vec3_add(surface_exit(surface, 1), affine_vector(&surface->placed->to_world, lift));
 }
 
 /* It is shaded as a disc in the surface that the cloud samples, and new rays start clear of its neighbours. */
 static void describe_point(Surface *surface, Vec3 direction) {
-    const Mesh *mesh = surface->actor->mesh;
+    const Mesh *mesh = surface->instance->mesh;
     const uint32_t point = surface->hit.triangle;
     const Vec3 normal = world_normal(surface, normal_unpack(mesh->point_normals.items[point]));
     surface->local = mesh->positions.items[point];
     surface->on_back = vec3_dot(normal, direction) > 0;
     surface->shading_normal = surface->normal = vec3_scale(normal, surface->on_back ? -1 : 1);
-    surface->clearance += 2 * mesh->radii.items[point] * vec3_magnitude(surface->actor->scale);
+    surface->ray_epsilon += 2 * mesh->radii.items[point] * vec3_max_abs(surface->instance->scale);
     surface->shadow_origin = surface_exit(surface, 2);
 }
 
 static void describe_shape(Surface *surface, Vec3 direction) {
-    const Instance *instance = surface->instance;
-    const Shape shape = instance->shape;
-    surface->local = affine_vector(&instance->to_local, vec3_sub(surface->position, instance->to_world.origin));
+    const BvhInstance *placed = surface->placed;
+    const Shape shape = placed->shape;
+    surface->local = affine_vector(&placed->to_local, vec3_sub(surface->position, placed->to_world.origin));
     const Vec3 outward = world_normal(surface, shape_normal(shape, surface->local));
     surface->on_back = surface->from_inside = vec3_dot(outward, direction) > 0;
     surface->shading_normal = surface->normal = vec3_scale(outward, surface->from_inside ? -1 : 1);
     surface->shadow_origin = surface_exit(surface, 1);
     if (shape == SHAPE_SPHERE || (shape == SHAPE_CYLINDER && !on_cap(surface->local)))
-        surface->curvature = 1 / surface->actor->scale.x;
+        surface->curvature = 1 / surface->instance->scale.x;
 }
 
-void surfaces_prefetch(const Stage *stage, const RayBatch *batch) {
-    for (int pass = 0; pass < 2 && stage->scene->meshes.count > 0; pass++)
+void surfaces_prefetch(const TraceScene *world, const RayBatch *batch) {
+    for (int pass = 0; pass < 2 && world->scene->meshes.count > 0; pass++)
         for (size_t i = 0; i < batch->count; i++) {
-            const Mesh *mesh = batch->instance[i] == NO_INSTANCE ? NULL : stage->actors[batch->instance[i]].mesh;
+            const Mesh *mesh = batch->instance[i] == NO_INSTANCE ? NULL : world->instances[batch->instance[i]].mesh;
             if (!mesh || mesh_is_cloud(mesh))
                 continue;
             const Triangle *triangle = &mesh->triangles.items[batch->triangle[i]];
@@ -100,20 +100,20 @@ void surfaces_prefetch(const Stage *stage, const RayBatch *batch) {
         }
 }
 
-void surface_at(const Stage *stage, const Ray *ray, Hit hit, Surface *surface_out) {
+void surface_at(const TraceScene *world, const Ray *ray, Hit hit, Surface *surface_out) {
     Surface *surface = surface_out;
-    surface->actor = &stage->actors[hit.instance];
-    surface->instance = &stage->world.instances[hit.instance];
-    surface->material = stage_material_at(stage, hit.instance, hit.triangle);
+    surface->instance = &world->instances[hit.instance];
+    surface->placed = &world->tlas.instances[hit.instance];
+    surface->material = trace_scene_material_at(world, hit.instance, hit.triangle);
     surface->hit = hit;
-    surface->clearance = CLEARANCE * (vec3_magnitude(ray->origin) + hit.distance + surface->actor->extent);
+    surface->ray_epsilon = CLEARANCE * (vec3_max_abs(ray->origin) + hit.distance + surface->instance->extent);
     /* A little short, or in a corner it might be rounded to the far side of the other wall. */
-    surface->position = vec3_along(ray->origin, ray->direction, max_f(hit.distance - surface->clearance / 4, 0));
+    surface->position = vec3_along(ray->origin, ray->direction, max_f(hit.distance - surface->ray_epsilon / 4, 0));
     surface->curvature = 0;
     surface->from_inside = false;
-    if (!surface->actor->mesh)
+    if (!surface->instance->mesh)
         describe_shape(surface, ray->direction);
-    else if (mesh_is_cloud(surface->actor->mesh))
+    else if (mesh_is_cloud(surface->instance->mesh))
         describe_point(surface, ray->direction);
     else
         describe_triangle(surface, ray->direction);
@@ -124,7 +124,7 @@ void surface_edge_distances(const Surface *surface, float distances_out[3], floa
     Vec3 corners[3];
     corners_of(surface, corners);
     for (int i = 0; i < 3; i++)
-        corners[i] = affine_vector(&surface->instance->to_world, corners[i]);
+        corners[i] = affine_vector(&surface->placed->to_world, corners[i]);
     const float double_area = vec3_length(triangle_cross(corners));
     for (int i = 0; i < 3; i++) {
         heights_out[i] = double_area / max_f(vec3_length(vec3_sub(corners[(i + 1) % 3], corners[(i + 2) % 3])), 1e-30F);
@@ -133,45 +133,45 @@ void surface_edge_distances(const Surface *surface, float distances_out[3], floa
 }
 
 /* Two of the shape's own axes, in lengths from its origin. Seen from outside, with Y up, u runs to the right. */
-static inline Chart planar_chart(const Surface *surface, Vec3 local_normal) {
+static inline Uv planar_uv(const Surface *surface, Vec3 local_normal) {
     const int facing = vec3_longest_axis(local_normal);
     const float side = copysignf(1, vec3_axis(local_normal, facing));
     const int u_axis = facing == 0 ? 2 : 0;
     const int v_axis = facing == 1 ? 2 : 1;
-    const Vec2 scale = {vec3_axis(surface->actor->scale, u_axis), vec3_axis(surface->actor->scale, v_axis)};
+    const Vec2 scale = {vec3_axis(surface->instance->scale, u_axis), vec3_axis(surface->instance->scale, v_axis)};
     const Vec3 u = unit_axis(u_axis, scale.x * (facing == 0 ? -side : facing == 1 ? 1 : side));
     const Vec3 v = unit_axis(v_axis, scale.y * (facing == 1 ? -side : 1));
-    return (Chart){{vec3_dot(u, surface->local), vec3_dot(v, surface->local)},
-                   u,
-                   v,
-                   {-scale.x, -scale.y},
-                   {2 * scale.x, 2 * scale.y}};
+    return (Uv){{vec3_dot(u, surface->local), vec3_dot(v, surface->local)},
+                u,
+                v,
+                {-scale.x, -scale.y},
+                {2 * scale.x, 2 * scale.y}};
 }
 
 /* Longitude, from +Z toward +X, and latitude or height. */
-static Chart round_chart(const Surface *surface) {
+static Uv round_uv(const Surface *surface) {
     const Vec3 p = surface->local;
-    const Vec3 scale = surface->actor->scale;
+    const Vec3 scale = surface->instance->scale;
     const float ring2 = max_f(p.x * p.x + p.z * p.z, 1e-12F);
-    const bool sphere = surface->instance->shape == SHAPE_SPHERE;
+    const bool sphere = surface->placed->shape == SHAPE_SPHERE;
     const float height = (sphere ? PI : 2) * scale.y;
     const float latitude = sphere ? asinf(clamp_f(p.y, -1, 1)) : p.y;
-    return (Chart){{atan2f(p.x, p.z) * scale.x, latitude * scale.y},
-                   vec3_scale(vec3(p.z, 0, -p.x), scale.x / ring2),
-                   vec3(0, sphere ? scale.y / sqrtf(ring2) : scale.y, 0),
-                   {-PI * scale.x, -height / 2},
-                   {2 * PI * scale.x, height}};
+    return (Uv){{atan2f(p.x, p.z) * scale.x, latitude * scale.y},
+                vec3_scale(vec3(p.z, 0, -p.x), scale.x / ring2),
+                vec3(0, sphere ? scale.y / sqrtf(ring2) : scale.y, 0),
+                {-PI * scale.x, -height / 2},
+                {2 * PI * scale.x, height}};
 }
 
-static Chart mesh_chart(const Surface *surface) {
-    const Mesh *mesh = surface->actor->mesh;
+static Uv mesh_uv(const Surface *surface) {
+    const Mesh *mesh = surface->instance->mesh;
     if (mesh_is_cloud(mesh))
-        return planar_chart(surface, vec3(0, 1, 0));
+        return planar_uv(surface, vec3(0, 1, 0));
     Vec3 corners[3];
     corners_of(surface, corners);
     const Vec3 normal = face_normal(corners);
     if (mesh->uvs.count == 0)
-        return planar_chart(surface, vec3_abs(normal));
+        return planar_uv(surface, vec3_abs(normal));
     const Vec2 *uv = mesh->uvs.items[surface->hit.triangle].corner;
     const Vec2 to_second = {uv[1].x - uv[0].x, uv[1].y - uv[0].y};
     const Vec2 to_third = {uv[2].x - uv[0].x, uv[2].y - uv[0].y};
@@ -180,7 +180,7 @@ static Chart mesh_chart(const Surface *surface) {
     const Vec3 second = vec3_scale(vec3_cross(edges[1], normal), inverse_area); /* gradients of the corners' weights */
     const Vec3 third = vec3_scale(vec3_cross(normal, edges[0]), inverse_area);
     const Hit *hit = &surface->hit;
-    return (Chart){
+    return (Uv){
         {uv[0].x + to_second.x * hit->u + to_third.x * hit->v, uv[0].y + to_second.y * hit->u + to_third.y * hit->v},
         vec3_along(vec3_scale(second, to_second.x), third, to_third.x),
         vec3_along(vec3_scale(second, to_second.y), third, to_third.y),
@@ -189,23 +189,23 @@ static Chart mesh_chart(const Surface *surface) {
 }
 
 /* Its gradients are in the shape's own space. */
-static Chart local_chart(const Surface *surface) {
-    const Shape shape = surface->instance->shape;
+static Uv local_uv(const Surface *surface) {
+    const Shape shape = surface->placed->shape;
     if (shape == SHAPE_MESH)
-        return mesh_chart(surface);
+        return mesh_uv(surface);
     if (shape == SHAPE_SPHERE || (shape == SHAPE_CYLINDER && !on_cap(surface->local)))
-        return round_chart(surface);
-    Chart chart = planar_chart(surface, shape_normal(shape, surface->local));
+        return round_uv(surface);
+    Uv uv = planar_uv(surface, shape_normal(shape, surface->local));
     if (shape == SHAPE_QUAD || shape == SHAPE_PLANE) {
-        chart.size = (Vec2){-chart.origin.x, -chart.origin.y};
-        chart.origin = (Vec2){0, 0};
+        uv.size = (Vec2){-uv.origin.x, -uv.origin.y};
+        uv.origin = (Vec2){0, 0};
     }
-    return chart;
+    return uv;
 }
 
-Chart surface_chart(const Surface *surface) {
-    Chart chart = local_chart(surface);
-    chart.gradient_u = affine_covector(&surface->instance->to_local, chart.gradient_u);
-    chart.gradient_v = affine_covector(&surface->instance->to_local, chart.gradient_v);
-    return chart;
+Uv surface_uv(const Surface *surface) {
+    Uv uv = local_uv(surface);
+    uv.gradient_u = affine_covector(&surface->placed->to_local, uv.gradient_u);
+    uv.gradient_v = affine_covector(&surface->placed->to_local, uv.gradient_v);
+    return uv;
 }

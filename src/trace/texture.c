@@ -8,7 +8,7 @@
 enum { MAX_IMAGE_TAPS = 8 };
 
 typedef struct Footprint {
-    Chart chart;
+    Uv uv;
     Vec3 direction, normal;
     float breadth, length; /* the ellipse's diameters, in the world */
     Vec2 width;            /* of the box round it, in the chart */
@@ -29,13 +29,13 @@ static float width_along(const Footprint *footprint, Vec3 gradient) {
 
 static void find_footprint(const Surface *surface, Vec3 direction, float width, Footprint *footprint_out) {
     Footprint *footprint = footprint_out;
-    footprint->chart = surface_chart(surface);
+    footprint->uv = surface_uv(surface);
     footprint->direction = direction;
     footprint->normal = surface->normal;
     footprint->breadth = width;
     footprint->length = width / facing(surface, direction);
-    footprint->width = (Vec2){width_along(footprint, footprint->chart.gradient_u),
-                              width_along(footprint, footprint->chart.gradient_v)};
+    footprint->width =
+        (Vec2){width_along(footprint, footprint->uv.gradient_u), width_along(footprint, footprint->uv.gradient_v)};
 }
 
 /* How much of the way from 0 to x lies in pulses that take the first `duty` of each unit. */
@@ -81,7 +81,7 @@ static float planks_cover(float u, float width, float gap) {
 
 static float pattern_cover(const Texture *texture, const Footprint *footprint) {
     const Vec2 frequency = {texture->frequency.x, texture->frequency.y};
-    const Vec2 at = {footprint->chart.at.x * frequency.x, footprint->chart.at.y * frequency.y};
+    const Vec2 at = {footprint->uv.at.x * frequency.x, footprint->uv.at.y * frequency.y};
     const Vec2 width = {footprint->width.x * frequency.x, footprint->width.y * frequency.y};
     switch (texture->kind) {
     case TEXTURE_CHECKER: {
@@ -99,8 +99,8 @@ static float pattern_cover(const Texture *texture, const Footprint *footprint) {
     }
 }
 
-static Vec2 in_chart(const Chart *chart, Vec3 step) {
-    return (Vec2){vec3_dot(step, chart->gradient_u), vec3_dot(step, chart->gradient_v)};
+static Vec2 in_uv(const Uv *uv, Vec3 step) {
+    return (Vec2){vec3_dot(step, uv->gradient_u), vec3_dot(step, uv->gradient_v)};
 }
 
 /* The mipmap repeats, so the other two keep half a texel from its border. */
@@ -111,20 +111,20 @@ static float wrapped(float at, Wrap wrap, int texels) {
     return clamp_f(wrap == WRAP_MIRROR ? fabsf(at - 2 * (float)floor_to_int(at / 2 + 0.5F)) : at, margin, 1 - margin);
 }
 
-static Rgb image_color(const Stage *stage, const Texture *texture, const Footprint *footprint) {
-    const Mipmap *mipmap = &stage->scene->images.items[texture->image].mipmap;
-    const Chart *chart = &footprint->chart;
+static Rgb image_color(const TraceScene *world, const Texture *texture, const Footprint *footprint) {
+    const Mipmap *mipmap = &world->scene->images.items[texture->image].mipmap;
+    const Uv *uv = &footprint->uv;
     const bool stretched = texture->frequency.x == 0;
     const Vec2 scale =
-        stretched ? (Vec2){1 / chart->size.x, 1 / chart->size.y} : (Vec2){texture->frequency.x, texture->frequency.y};
-    const Vec2 at = {(chart->at.x - chart->origin.x) * scale.x + texture->offset.x,
-                     (chart->at.y - chart->origin.y) * scale.y + texture->offset.y};
+        stretched ? (Vec2){1 / uv->size.x, 1 / uv->size.y} : (Vec2){texture->frequency.x, texture->frequency.y};
+    const Vec2 at = {(uv->at.x - uv->origin.x) * scale.x + texture->offset.x,
+                     (uv->at.y - uv->origin.y) * scale.y + texture->offset.y};
     const Vec2 texels = {scale.x * (float)mipmap->levels[0].width, scale.y * (float)mipmap->levels[0].height};
     const Vec3 sideways = vec3_cross(footprint->direction, footprint->normal);
     const Vec3 across =
         vec3_dot(sideways, sideways) > 1e-8F ? vec3_normalize(sideways) : vec3_perpendicular(footprint->normal);
-    const Vec2 long_axis = in_chart(chart, vec3_scale(vec3_cross(footprint->normal, across), footprint->length));
-    const Vec2 short_axis = in_chart(chart, vec3_scale(across, footprint->breadth));
+    const Vec2 long_axis = in_uv(uv, vec3_scale(vec3_cross(footprint->normal, across), footprint->length));
+    const Vec2 short_axis = in_uv(uv, vec3_scale(across, footprint->breadth));
     const float length = hypotf(long_axis.x * texels.x, long_axis.y * texels.y);
     const float breadth = max_f(hypotf(short_axis.x * texels.x, short_axis.y * texels.y), 1);
     const int taps = (int)clamp_f(length / breadth + 0.5F, 1, MAX_IMAGE_TAPS);
@@ -145,7 +145,7 @@ static Rgb image_color(const Stage *stage, const Texture *texture, const Footpri
 static float solid_cover(const Noise *noise, const Texture *texture, Vec3 position, float width) {
     const Vec3 p = {position.x * texture->frequency.x, position.y * texture->frequency.y,
                     position.z * texture->frequency.z};
-    const float blur = width * vec3_magnitude(texture->frequency);
+    const float blur = width * vec3_max_abs(texture->frequency);
     if (texture->kind == TEXTURE_NOISE)
         return saturate(0.5F + noise_fractal(noise, p, blur, 3));
     if (texture->kind == TEXTURE_MARBLE) {
@@ -160,7 +160,7 @@ static float solid_cover(const Noise *noise, const Texture *texture, Vec3 positi
 
 /* Lines are about as wide on the screen at any distance, but never fill their triangle. */
 static float wireframe_cover(const Surface *surface, float width) {
-    if (!surface->actor->mesh || mesh_is_cloud(surface->actor->mesh))
+    if (!surface->instance->mesh || mesh_is_cloud(surface->instance->mesh))
         return 0;
     float distances[3];
     float heights[3];
@@ -185,99 +185,101 @@ static Rgb normal_color(Vec3 normal) {
     return opaque(encoded * encoded);
 }
 
-static Rgb paint_color(const Stage *stage, Paint paint) {
-    const float *linear = stage->linear;
+static Rgb paint_color(const TraceScene *world, VertexColor paint) {
+    const float *linear = world->linear;
     return paint.known ? (Rgb){linear[paint.color.r], linear[paint.color.g], linear[paint.color.b], 1}
                        : float4_splat(0);
 }
 
 /* The fourth lane says how far the mesh has a colour there, and the others are multiplied by it. */
-static Rgb mesh_color(const Stage *stage, const Mesh *mesh, const Hit *hit) {
+static Rgb mesh_color(const TraceScene *world, const Mesh *mesh, const Hit *hit) {
     Rgb sum = float4_splat(0);
     if (mesh_is_cloud(mesh))
-        return paint_color(stage, mesh->paints.items[hit->triangle]);
+        return paint_color(world, mesh->colors.items[hit->triangle]);
     const float weights[3] = {1 - hit->u - hit->v, hit->u, hit->v};
     for (int i = 0; i < 3; i++)
         sum +=
-            weights[i] * paint_color(stage, mesh->corner_paints.count
-                                                ? mesh->corner_paints.items[hit->triangle].corner[i]
-                                                : mesh->paints.items[mesh->triangles.items[hit->triangle].vertex[i]]);
+            weights[i] * paint_color(world, mesh->corner_colors.count
+                                                ? mesh->corner_colors.items[hit->triangle].corner[i]
+                                                : mesh->colors.items[mesh->triangles.items[hit->triangle].vertex[i]]);
     return sum;
 }
 
-static Rgb painted(Rgb color, Rgb paint, Painting painting) {
-    const Rgb mixed = color * (1 - paint[3]) + paint * (painting == PAINTING_TINTS ? color : float4_splat(color[3]));
+static Rgb painted(Rgb color, Rgb paint, VertexColorMode vertex_colors) {
+    const Rgb mixed =
+        color * (1 - paint[3]) + paint * (vertex_colors == VERTEX_COLORS_MULTIPLY ? color : float4_splat(color[3]));
     return (Rgb){mixed[0], mixed[1], mixed[2], color[3]};
 }
 
 /* The footprint is found when a texture first needs it. */
-typedef struct Look {
+typedef struct TextureContext {
     const Surface *surface;
     Vec3 direction;
     float width;
     bool has_footprint;
     Footprint footprint;
-} Look;
+} TextureContext;
 
-static const Footprint *footprint_of(Look *look) {
-    if (!look->has_footprint)
-        find_footprint(look->surface, look->direction, look->width, &look->footprint);
-    look->has_footprint = true;
-    return &look->footprint;
+static const Footprint *footprint_of(TextureContext *context) {
+    if (!context->has_footprint)
+        find_footprint(context->surface, context->direction, context->width, &context->footprint);
+    context->has_footprint = true;
+    return &context->footprint;
 }
 
-static Rgb coat_of(const Stage *stage, const Texture *texture, Look *look) {
-    const Surface *surface = look->surface;
+static Rgb coat_of(const TraceScene *world, const Texture *texture, TextureContext *context) {
+    const Surface *surface = context->surface;
     const Rgb coat = opaque(texture->color) * texture->strength;
     if (texture->kind < TEXTURE_IMAGE)
-        return coat * pattern_cover(texture, footprint_of(look));
+        return coat * pattern_cover(texture, footprint_of(context));
     if (texture->kind == TEXTURE_IMAGE)
-        return coat * image_color(stage, texture, footprint_of(look));
+        return coat * image_color(world, texture, footprint_of(context));
     if (texture->kind == TEXTURE_NORMALS)
         return coat * normal_color(surface->shading_normal);
-    const float mean_width = look->width / sqrtf(facing(surface, look->direction));
+    const float mean_width = context->width / sqrtf(facing(surface, context->direction));
     if (texture->kind == TEXTURE_WIREFRAME)
         return coat * wireframe_cover(surface, mean_width);
     return coat *
-           solid_cover(stage->noise, texture, affine_point(&surface->actor->at_rest, surface->local), mean_width);
+           solid_cover(world->noise, texture, affine_point(&surface->instance->at_rest, surface->local), mean_width);
 }
 
-static void apply_maps(const Stage *stage, const Texture *const maps[MAP_KIND_COUNT], Look *look, Finish *finish) {
+static void apply_maps(const TraceScene *world, const Texture *const maps[MAP_KIND_COUNT], TextureContext *context,
+                       MaterialParams *params) {
     if (maps[MAP_EMIT])
-        finish->emit *= image_color(stage, maps[MAP_EMIT], footprint_of(look));
-    if (maps[MAP_CLARITY])
-        finish->clarity *= image_color(stage, maps[MAP_CLARITY], footprint_of(look))[0];
+        params->emit *= image_color(world, maps[MAP_EMIT], footprint_of(context));
+    if (maps[MAP_TRANSMISSION])
+        params->transmission *= image_color(world, maps[MAP_TRANSMISSION], footprint_of(context))[0];
     if (maps[MAP_METAL]) {
-        const Rgb channels = image_color(stage, maps[MAP_METAL], footprint_of(look));
-        finish->roughness *= channels[1];
-        finish->metal *= channels[2];
+        const Rgb channels = image_color(world, maps[MAP_METAL], footprint_of(context));
+        params->roughness *= channels[1];
+        params->metal *= channels[2];
     }
 }
 
-Finish finish_at(const Stage *stage, const Surface *surface, Vec3 direction, float width) {
+MaterialParams material_params_at(const TraceScene *world, const Surface *surface, Vec3 direction, float width) {
     const Material *material = surface->material;
     if (material->one_sided && surface->from_inside)
-        return (Finish){0};
-    Look look;
-    look.surface = surface;
-    look.direction = direction;
-    look.width = width;
-    look.has_footprint = false;
+        return (MaterialParams){0};
+    TextureContext context;
+    context.surface = surface;
+    context.direction = direction;
+    context.width = width;
+    context.has_footprint = false;
     Rgb color = opaque(material->color) * material->opacity;
     for (size_t i = 0; i < material->texture_count; i++) {
-        const Rgb coat = coat_of(stage, &material->textures[i], &look);
+        const Rgb coat = coat_of(world, &material->textures[i], &context);
         color = color * (1 - coat[3]) + coat;
     }
-    const Mesh *mesh = surface->actor->mesh;
-    if (material->painting && mesh && mesh->paints.count + mesh->corner_paints.count > 0)
-        color = painted(color, mesh_color(stage, mesh, &surface->hit), material->painting);
-    Finish finish = {color, material->emit * color[3], material->metal, material->roughness,
-                     material->glass > 0 ? material->clarity : 0};
-    apply_maps(stage, material->maps, &look, &finish);
-    finish.clarity *= 1 - finish.metal;
+    const Mesh *mesh = surface->instance->mesh;
+    if (material->vertex_colors && mesh && mesh->colors.count + mesh->corner_colors.count > 0)
+        color = painted(color, mesh_color(world, mesh, &surface->hit), material->vertex_colors);
+    MaterialParams params = {color, material->emit * color[3], material->metal, material->roughness,
+                             material->glass > 0 ? material->transmission : 0};
+    apply_maps(world, material->maps, &context, &params);
+    params.transmission *= 1 - params.metal;
     if (material->glows_forward && surface->on_back)
-        finish.emit = rgb_grey(0);
+        params.emit = rgb_grey(0);
     if (material->unlit)
-        return (Finish){.color = {0, 0, 0, color[3]}, .emit = color};
-    return finish;
+        return (MaterialParams){.color = {0, 0, 0, color[3]}, .emit = color};
+    return params;
 }

@@ -3,12 +3,12 @@
 
 #include "trace/surface.h"
 
-typedef struct Finish {
+typedef struct MaterialParams {
     Rgb color; /* albedo times opacity, with opacity in the fourth lane */
     Rgb emit;  /* times opacity too */
     float metal, roughness;
-    float clarity; /* 0 for all but glass */
-} Finish;
+    float transmission; /* 0 for all but glass */
+} MaterialParams;
 
 /* `width` is that of the ray's cone at the hit. */
-Finish finish_at(const Stage *stage, const Surface *surface, Vec3 direction, float width);
+MaterialParams material_params_at(const TraceScene *world, const Surface *surface, Vec3 direction, float width);

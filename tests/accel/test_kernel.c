@@ -10,9 +10,9 @@ typedef struct Fixture {
     Vec3 positions[3 * SOUP];
     Triangle triangles[SOUP];
     size_t triangle_count;
-    MeshTree tree;
-    Instance instances[INSTANCES];
-    World world;
+    Blas tree;
+    BvhInstance instances[INSTANCES];
+    Tlas tlas;
 } Fixture;
 
 static Vec3 random_vector(Random *random, float size) {
@@ -21,11 +21,11 @@ static Vec3 random_vector(Random *random, float size) {
 }
 
 static void build(Fixture *fixture, size_t instance_count, Pool *pool) {
-    const Elements elements = {fixture->positions, fixture->triangles, fixture->triangle_count, NULL};
-    assert_true(mesh_tree_build(elements, pool, &fixture->arena, &fixture->tree));
-    assert_true(world_init(&fixture->world, fixture->instances, instance_count, &fixture->arena));
-    world_build(&fixture->world, WORLD_FIXED, pool);
-    world_build(&fixture->world, WORLD_MOVING, pool);
+    const Primitives elements = {fixture->positions, fixture->triangles, fixture->triangle_count, NULL};
+    assert_true(blas_build(elements, pool, &fixture->arena, &fixture->tree));
+    assert_true(tlas_init(&fixture->tlas, fixture->instances, instance_count, &fixture->arena));
+    tlas_build(&fixture->tlas, TLAS_STATIC, pool);
+    tlas_build(&fixture->tlas, TLAS_DYNAMIC, pool);
 }
 
 static void keep_nearer(double *nearest, double t, bool valid) {
@@ -84,8 +84,8 @@ static void hit_shape(Shape shape, const double o[3], const double d[3], double 
 
 static Hit brute_force(const Fixture *fixture, Ray ray) {
     Hit hit = {.instance = NO_INSTANCE};
-    double nearest = ray.reach;
-    for (uint32_t i = 0; i < fixture->world.instance_count; i++) {
+    double nearest = ray.t_max;
+    for (uint32_t i = 0; i < fixture->tlas.instance_count; i++) {
         const Affine *map = &fixture->instances[i].to_world;
         const double axes[3][3] = {
             {map->x.x, map->x.y, map->x.z}, {map->y.x, map->y.y, map->y.z}, {map->z.x, map->z.y, map->z.z}};
@@ -135,11 +135,11 @@ static size_t compare_batch(const Fixture *fixture, const Ray *rays, size_t coun
         for (size_t i = 0; i < count; i++)
             ray_batch_add(&nearest, rays[i]);
         RayBatch any = nearest;
-        kernel->nearest(&fixture->world, &nearest);
-        kernel->any(&fixture->world, &any);
+        kernel->nearest(&fixture->tlas, &nearest);
+        kernel->any(&fixture->tlas, &any);
         for (size_t i = 0; i < count; i++) {
             assert_same_hit(fixture, rays[i], ray_batch_hit(&nearest, i), expected[i]);
-            assert_same_hit(fixture, rays[i], kernel_nearest_one(kernel, &fixture->world, rays[i]), expected[i]);
+            assert_same_hit(fixture, rays[i], kernel_nearest_one(kernel, &fixture->tlas, rays[i]), expected[i]);
             assert_int_equal(any.instance[i] == NO_INSTANCE, expected[i].instance == NO_INSTANCE);
         }
     }
@@ -159,10 +159,10 @@ static void fill_randomly(Fixture *fixture, Random *random) {
         const Affine stretch = affine_scaling(vec3_add(vec3_splat(0.8F), random_vector(random, 0.5F)), vec3_splat(0));
         Affine map = affine_compose(affine_rotation(random_vector(random, 3)), stretch);
         map.origin = random_vector(random, 6);
-        fixture->instances[i] = (Instance){i == 0  ? SHAPE_PLANE
-                                           : i < 4 ? SHAPE_MESH
-                                                   : SOLIDS[i % 4],
-                                           i % 3 == 0, &fixture->tree, map, map};
+        fixture->instances[i] = (BvhInstance){i == 0  ? SHAPE_PLANE
+                                              : i < 4 ? SHAPE_MESH
+                                                      : SOLIDS[i % 4],
+                                              i % 3 == 0, &fixture->tree, map, map};
     }
 }
 
@@ -179,7 +179,7 @@ TEST(kernels_agree_with_brute_force_on_random_scenes) {
             if (round == 8) { /* as a frame of an animation does */
                 for (int i = 0; i < INSTANCES; i += 3)
                     fixture.instances[i].to_world.origin = random_vector(&random, 6);
-                world_build(&fixture.world, WORLD_MOVING, pool);
+                tlas_build(&fixture.tlas, TLAS_DYNAMIC, pool);
             }
             const size_t count = RAY_BATCH_SIZE - (size_t)round;
             const Vec3 eye = random_vector(&random, 7);
@@ -188,7 +188,7 @@ TEST(kernels_agree_with_brute_force_on_random_scenes) {
             for (size_t i = 0; i < count; i++) {
                 const Vec3 origin = round % 2 ? random_vector(&random, 7) : eye;
                 const Vec3 aim = vec3_add(target, random_vector(&random, round % 4 ? 3 : 0.2F));
-                rays[i] = (Ray){origin, vec3_normalize(vec3_sub(aim, origin)), i % 3 ? RAY_ENDLESS : 4};
+                rays[i] = (Ray){origin, vec3_normalize(vec3_sub(aim, origin)), i % 3 ? RAY_T_MAX : 4};
             }
             hits += compare_batch(&fixture, rays, count);
         }
@@ -217,7 +217,7 @@ static void fill_with_ball(Fixture *fixture, Random *random, Vec3 center) {
                 fixture->triangles[fixture->triangle_count++] = (Triangle){{next, next + SECTORS, here + SECTORS}};
             }
         }
-    fixture->instances[0] = (Instance){.shape = SHAPE_MESH, .mesh = &fixture->tree, .to_world = affine_identity()};
+    fixture->instances[0] = (BvhInstance){.shape = SHAPE_MESH, .mesh = &fixture->tree, .to_world = affine_identity()};
 }
 
 TEST(no_ray_slips_through_an_edge_or_a_vertex) {
@@ -235,16 +235,16 @@ TEST(no_ray_slips_through_an_edge_or_a_vertex) {
                 const uint32_t *vertex = fixture.triangles[i].vertex;
                 const Vec3 aim = vec3_lerp(fixture.positions[vertex[k % 3]], fixture.positions[vertex[(k + 1) % 3]],
                                            k < 3 ? 0 : random_between(&random, 0, 1));
-                ray_batch_add(&rays, last = (Ray){eye, vec3_sub(aim, eye), RAY_ENDLESS});
+                ray_batch_add(&rays, last = (Ray){eye, vec3_sub(aim, eye), RAY_T_MAX});
             }
             for (KernelKind kind = KERNEL_PLAIN; kind < KERNEL_KIND_COUNT; kind++) {
                 if (!kernel_find(kind))
                     continue;
                 RayBatch nearest = rays;
                 RayBatch any = rays;
-                kernel_find(kind)->nearest(&fixture.world, &nearest);
-                kernel_find(kind)->any(&fixture.world, &any);
-                assert_int_equal(kernel_nearest_one(kernel_find(kind), &fixture.world, last).instance, 0);
+                kernel_find(kind)->nearest(&fixture.tlas, &nearest);
+                kernel_find(kind)->any(&fixture.tlas, &any);
+                assert_int_equal(kernel_nearest_one(kernel_find(kind), &fixture.tlas, last).instance, 0);
                 for (size_t k = 0; k < rays.count; k++)
                     CHECK(nearest.instance[k] == 0 && any.instance[k] == 0, "%s: seed %u, triangle %zu, ray %zu",
                           KERNEL_NAMES[kind], seed, i, k);
@@ -269,16 +269,16 @@ TEST(a_ray_hits_the_same_in_a_narrow_bundle_as_alone) {
         for (size_t i = 0; i < RAY_BATCH_SIZE; i++) {
             const Vec3 origin = vec3_add(eye, random_vector(&random, round % 3 ? spread : 0));
             const Vec3 target = vec3_add(aim, random_vector(&random, round % 3 == 1 ? 0 : spread));
-            ray_batch_add(&given, rays[i] = (Ray){origin, vec3_sub(target, origin), RAY_ENDLESS});
+            ray_batch_add(&given, rays[i] = (Ray){origin, vec3_sub(target, origin), RAY_T_MAX});
         }
         const Kernel *kernel = kernel_find((KernelKind)(round % KERNEL_KIND_COUNT));
         kernel = kernel ? kernel : kernel_find(KERNEL_AUTO);
         RayBatch any = given;
-        kernel->nearest(&fixture.world, &given);
-        kernel->any(&fixture.world, &any);
+        kernel->nearest(&fixture.tlas, &given);
+        kernel->any(&fixture.tlas, &any);
         for (size_t i = 0; i < RAY_BATCH_SIZE; i++) {
             assert_int_equal(any.instance[i], 0);
-            assert_near(given.distance[i], kernel_nearest_one(kernel, &fixture.world, rays[i]).distance, 1e-4);
+            assert_near(given.distance[i], kernel_nearest_one(kernel, &fixture.tlas, rays[i]).distance, 1e-4);
         }
     }
     arena_free(&fixture.arena);
@@ -288,8 +288,9 @@ TEST(broken_rays_miss_and_coincident_triangles_build) {
     static Fixture fixture = {.positions = {{-1, -1, 0}, {1, -1, 0}, {0, 1, 0}}, .triangle_count = SOUP};
     for (size_t i = 0; i < SOUP; i++)
         fixture.triangles[i] = (Triangle){{0, 1, 2}};
-    fixture.instances[0] = (Instance){.shape = SHAPE_MESH, .mesh = &fixture.tree, .to_world = affine_identity()};
-    fixture.instances[1] = (Instance){.shape = SHAPE_SPHERE, .to_world = affine_scaling(vec3_splat(0), vec3_splat(0))};
+    fixture.instances[0] = (BvhInstance){.shape = SHAPE_MESH, .mesh = &fixture.tree, .to_world = affine_identity()};
+    fixture.instances[1] =
+        (BvhInstance){.shape = SHAPE_SPHERE, .to_world = affine_scaling(vec3_splat(0), vec3_splat(0))};
     build(&fixture, 2, NULL);
     const Ray broken[] = {{{NAN, 0, 1}, {0, 0, -1}, 9}, {{0, 0, 1}, {0, NAN, -1}, 9}, {{0, 0, INFINITY}, {0, 0, -1}, 9},
                           {{0, 0, 1}, {0, 0, 0}, 9},    {{0, 0, 0}, {0, 0, 0}, 9},    {{0, 0, 1}, {0, 0, -1}, NAN},
@@ -298,10 +299,10 @@ TEST(broken_rays_miss_and_coincident_triangles_build) {
         if (!kernel_find(kind))
             continue;
         assert_near(
-            kernel_nearest_one(kernel_find(kind), &fixture.world, (Ray){{0, 0, 3}, {0, 0, -1}, INFINITY}).distance, 3,
+            kernel_nearest_one(kernel_find(kind), &fixture.tlas, (Ray){{0, 0, 3}, {0, 0, -1}, INFINITY}).distance, 3,
             1e-6);
         for (size_t i = 0; i < COUNT_OF(broken); i++)
-            assert_int_equal(kernel_nearest_one(kernel_find(kind), &fixture.world, broken[i]).instance, NO_INSTANCE);
+            assert_int_equal(kernel_nearest_one(kernel_find(kind), &fixture.tlas, broken[i]).instance, NO_INSTANCE);
     }
     arena_free(&fixture.arena);
 }
@@ -314,16 +315,16 @@ TEST(a_cloud_is_hit_where_its_nearest_ball_is) {
         cloud.positions[i] = random_vector(&random, 1);
         radii[i] = random_between(&random, 0.005F, 0.04F);
     }
-    cloud.instances[0] = (Instance){SHAPE_MESH, .mesh = &cloud.tree, .to_world = affine_identity()};
-    assert_true(mesh_tree_build((Elements){cloud.positions, NULL, SOUP, radii}, NULL, &cloud.arena, &cloud.tree));
-    assert_true(world_init(&cloud.world, cloud.instances, 1, &cloud.arena));
-    world_build(&cloud.world, WORLD_FIXED, NULL);
-    world_build(&cloud.world, WORLD_MOVING, NULL);
+    cloud.instances[0] = (BvhInstance){SHAPE_MESH, .mesh = &cloud.tree, .to_world = affine_identity()};
+    assert_true(blas_build((Primitives){cloud.positions, NULL, SOUP, radii}, NULL, &cloud.arena, &cloud.tree));
+    assert_true(tlas_init(&cloud.tlas, cloud.instances, 1, &cloud.arena));
+    tlas_build(&cloud.tlas, TLAS_STATIC, NULL);
+    tlas_build(&cloud.tlas, TLAS_DYNAMIC, NULL);
     int hits = 0;
     for (int n = 0; n < 300; n++) {
         const Vec3 from = vec3_scale(vec3_normalize(random_vector(&random, 1)), 3);
-        const Ray ray = {from, vec3_normalize(vec3_sub(random_vector(&random, 1), from)), RAY_ENDLESS};
-        double nearest = RAY_ENDLESS;
+        const Ray ray = {from, vec3_normalize(vec3_sub(random_vector(&random, 1), from)), RAY_T_MAX};
+        double nearest = RAY_T_MAX;
         for (size_t i = 0; i < SOUP; i++) {
             const Vec3 o = vec3_sub(from, cloud.positions[i]);
             const double r = radii[i];
@@ -332,7 +333,7 @@ TEST(a_cloud_is_hit_where_its_nearest_ball_is) {
         }
         hits += nearest < 10;
         for (KernelKind kind = KERNEL_PLAIN; kind < KERNEL_KIND_COUNT; kind++) {
-            const Hit hit = kernel_find(kind) ? kernel_nearest_one(kernel_find(kind), &cloud.world, ray) : (Hit){0};
+            const Hit hit = kernel_find(kind) ? kernel_nearest_one(kernel_find(kind), &cloud.tlas, ray) : (Hit){0};
             if (kernel_find(kind))
                 assert_near(hit.instance == NO_INSTANCE ? 10 : hit.distance, fmin(nearest, 10), 1e-3);
         }

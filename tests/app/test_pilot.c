@@ -1,29 +1,29 @@
-#include "app/pilot.h"
+#include "app/camera_controller.h"
 #include "support/check.h"
 
 static const Camera WALKER = {.start = {{0, 2, 10}, {0, 1, 0}, 50}, .speed = 4};
 static const Camera ORBITER = {.start = {{0, 0, 10}, {0, 0, 0}, 50}, .steering = STEERING_ORBIT, .speed = 4};
 
-static void coast(Pilot *pilot) {
-    for (int frame = 0; pilot_is_moving(pilot); frame++) {
+static void coast(CameraController *controller) {
+    for (int frame = 0; controller_is_moving(controller); frame++) {
         assert_true(frame < 45);
-        pilot_advance(pilot, pilot->time_s + 1.0 / 30);
+        controller_advance(controller, controller->time_s + 1.0 / 30);
     }
 }
 
 /* Holds a key for two seconds. Fails if the camera ever slows, or speeds up with a jerk. */
-static void hold(Pilot *pilot, Axis axis, double delay_s, bool must_be_smooth) {
-    const double start_s = pilot->time_s;
+static void hold(CameraController *controller, Axis axis, double delay_s, bool must_be_smooth) {
+    const double start_s = controller->time_s;
     double next_press_s = start_s;
     float step_before = 0;
     for (int frame = 1; frame <= 60; frame++) {
         while (next_press_s < start_s + frame / 30.0) {
-            pilot_press(pilot, axis, 1, next_press_s);
+            controller_press(controller, axis, 1, next_press_s);
             next_press_s += next_press_s == start_s ? delay_s : 0.04;
         }
-        const Vec3 before = pilot->pose.position;
-        pilot_advance(pilot, start_s + frame / 30.0);
-        const float step = vec3_length(vec3_sub(pilot->pose.position, before));
+        const Vec3 before = controller->pose.position;
+        controller_advance(controller, start_s + frame / 30.0);
+        const float step = vec3_length(vec3_sub(controller->pose.position, before));
         CHECK(!must_be_smooth || (step > 0 && step >= step_before - 1e-4F && step - step_before < 0.04F),
               "frame %d: %g after %g", frame, step, step_before);
         step_before = step;
@@ -32,46 +32,46 @@ static void hold(Pilot *pilot, Axis axis, double delay_s, bool must_be_smooth) {
 
 TEST(a_held_key_moves_smoothly_through_the_pause_before_repeats) {
     for (int delay_ms = 250; delay_ms <= 600; delay_ms += 50) {
-        Pilot pilot = pilot_start(&WALKER, 100);
-        hold(&pilot, AXIS_WALK, delay_ms / 1e3, true);
-        coast(&pilot);
-        assert_near(pilot.repeat_delay_s, delay_ms / 1e3, 1e-6);
-        hold(&pilot, AXIS_WALK, delay_ms / 1e3, true);
-        assert_near(pilot.pose.position.y, 2, 1e-5); /* though it looks down */
-        assert_true(pilot.pose.position.z < 0);
+        CameraController controller = controller_start(&WALKER, 100);
+        hold(&controller, AXIS_WALK, delay_ms / 1e3, true);
+        coast(&controller);
+        assert_near(controller.repeat_delay_s, delay_ms / 1e3, 1e-6);
+        hold(&controller, AXIS_WALK, delay_ms / 1e3, true);
+        assert_near(controller.pose.position.y, 2, 1e-5); /* though it looks down */
+        assert_true(controller.pose.position.z < 0);
     }
 }
 
 TEST(flying_follows_the_line_of_sight_and_turning_stays_put) {
-    Pilot pilot = pilot_start(&WALKER, 100);
-    hold(&pilot, AXIS_FLY, 0.3, true);
-    coast(&pilot);
-    const Vec3 position = pilot.pose.position;
+    CameraController controller = controller_start(&WALKER, 100);
+    hold(&controller, AXIS_FLY, 0.3, true);
+    coast(&controller);
+    const Vec3 position = controller.pose.position;
     assert_near((2 - position.y) / (10 - position.z), 0.1, 1e-4);
-    pilot_press(&pilot, AXIS_TURN, 1, pilot.time_s);
-    coast(&pilot);
-    assert_true(vec3_equal(pilot.pose.position, position) && pilot.pose.look_at.x > 1);
+    controller_press(&controller, AXIS_TURN, 1, controller.time_s);
+    coast(&controller);
+    assert_true(vec3_equal(controller.pose.position, position) && controller.pose.look_at.x > 1);
 }
 
 TEST(a_walk_goes_on_while_a_second_key_turns) {
-    Pilot pilot = pilot_start(&WALKER, 100);
-    hold(&pilot, AXIS_WALK, 0.3, true);
-    hold(&pilot, AXIS_TURN, 0.3, false);
-    assert_true(pilot.pose.position.x > 3);
-    coast(&pilot);
+    CameraController controller = controller_start(&WALKER, 100);
+    hold(&controller, AXIS_WALK, 0.3, true);
+    hold(&controller, AXIS_TURN, 0.3, false);
+    assert_true(controller.pose.position.x > 3);
+    coast(&controller);
 }
 
 TEST(an_orbit_keeps_its_pivot_and_the_wheel_closes_in) {
-    Pilot pilot = pilot_start(&ORBITER, 100);
-    hold(&pilot, AXIS_TURN, 0.3, false);
-    assert_true(pilot.pose.position.x > 0);
-    pilot_drag(&pilot, (Vec2){0.3F, 9}, false);
-    coast(&pilot);
-    assert_near(vec3_length(pilot.pose.look_at), 0, 1e-3);
-    assert_near(pilot.pose.position.y, 10, 0.01); /* and it stops short of going over the top */
-    pilot_scroll(&pilot, 5);
-    coast(&pilot);
-    assert_near(vec3_length(pilot.pose.position), 10 * exp(-0.6), 0.01);
+    CameraController controller = controller_start(&ORBITER, 100);
+    hold(&controller, AXIS_TURN, 0.3, false);
+    assert_true(controller.pose.position.x > 0);
+    controller_drag(&controller, (Vec2){0.3F, 9}, false);
+    coast(&controller);
+    assert_near(vec3_length(controller.pose.look_at), 0, 1e-3);
+    assert_near(controller.pose.position.y, 10, 0.01); /* and it stops short of going over the top */
+    controller_scroll(&controller, 5);
+    coast(&controller);
+    assert_near(vec3_length(controller.pose.position), 10 * exp(-0.6), 0.01);
 }
 
 int main(void) {

@@ -13,10 +13,10 @@
 
 static uint64_t key_of(const char *text) {
     View view;
-    StillLife still;
+    StaticScene fixed;
     view_open(&view, text, 0);
-    still_life_init(&still, &view.stage);
-    const uint64_t key = bake_key(&still, BAKE_GOOD);
+    static_scene_init(&fixed, &view.world);
+    const uint64_t key = bake_key(&fixed, BAKE_GOOD);
     view_close(&view);
     return key;
 }
@@ -66,8 +66,8 @@ TEST(a_bake_is_the_same_on_any_number_of_threads) {
     pool_destroy(pool);
 }
 
-static bool loads(const CacheEntry *entry, const Stage *stage) {
-    LightStore *store = cache_load(entry, stage);
+static bool loads(const CacheEntry *entry, const TraceScene *world) {
+    LightStore *store = cache_load(entry, world);
     const bool found = store;
     light_store_free(store);
     return found;
@@ -80,8 +80,8 @@ TEST(a_damaged_or_stale_file_is_not_used) {
     view_bake(&view, DRAFT_AT(0.01), NULL);
     const CacheEntry entry = cache_entry(7);
     CHECK(cache_save(&entry, view.store, CACHE_MAX_BYTES, &error), "%s", error.message);
-    assert_true(loads(&entry, &view.stage));
-    assert_null(bake_file_read(entry.path, &view.stage, 8));
+    assert_true(loads(&entry, &view.world));
+    assert_null(bake_file_read(entry.path, &view.world, 8));
     const FileData whole = read_all(entry.path);
     char *bytes = malloc(whole.size);
     assert_non_null(bytes);
@@ -89,14 +89,14 @@ TEST(a_damaged_or_stale_file_is_not_used) {
         memcpy(bytes, whole.bytes, whole.size);
         bytes[at] = (char)(bytes[at] ^ 1 << at % 8);
         write_bytes(entry.path, bytes, whole.size);
-        assert_false(loads(&entry, &view.stage));
+        assert_false(loads(&entry, &view.world));
         write_bytes(entry.path, whole.bytes, at);
-        assert_false(loads(&entry, &view.stage));
+        assert_false(loads(&entry, &view.world));
     }
     free(bytes);
     view.store->cells.items[0] = (StoreCell){.kind = STORE_GRID}; /* it leads to itself, under a true checksum */
     assert_true(cache_save(&entry, view.store, CACHE_MAX_BYTES, &error));
-    assert_false(loads(&entry, &view.stage));
+    assert_false(loads(&entry, &view.world));
     view_close(&view);
 }
 
@@ -111,7 +111,7 @@ TEST(the_cap_removes_what_was_used_longest_ago_and_nothing_foreign) {
     assert_true(cache_save(&entries[0], view.store, cap, &error) && cache_save(&entries[1], view.store, cap, &error));
     shell("cd raytty; touch -d 2020-01-01 notes.bake 0000000000000001.bake 0000000000000009.bake-killed; "
           "touch -d 2021-01-01 0000000000000002.bake; touch 0000000000000009.bake-living");
-    assert_true(loads(&entries[0], &view.stage));
+    assert_true(loads(&entries[0], &view.world));
     cache_note_use(&entries[0]);
     assert_true(cache_save(&entries[2], view.store, cap, &error));
     assert_string_equal(shell("ls raytty").out,
@@ -122,14 +122,14 @@ TEST(the_cap_removes_what_was_used_longest_ago_and_nothing_foreign) {
 /* A quad of albedo 0.8 under a sky of 0.5, at draft quality with the plain kernel. */
 TEST(a_bake_of_format_1_is_still_found_and_read) {
     View view;
-    StillLife still;
+    StaticScene fixed;
     view_open(&view, read_all(RAYTTY_ROOT "/tests/bake/format-1.scene").bytes, 0);
-    view.stage.kernel = kernel_find(KERNEL_PLAIN);
-    still_life_init(&still, &view.stage);
+    view.world.kernel = kernel_find(KERNEL_PLAIN);
+    static_scene_init(&fixed, &view.world);
     view.shot.store = view.store =
-        bake_file_read(RAYTTY_ROOT "/tests/bake/format-1.bake", &view.stage, bake_key(&still, BAKE_DRAFT));
+        bake_file_read(RAYTTY_ROOT "/tests/bake/format-1.bake", &view.world, bake_key(&fixed, BAKE_DRAFT));
     assert_non_null(view.store);
-    view.stage.sky_light = (SkyLight){0};
+    view.world.sky_irradiance = (SkyIrradiance){0};
     view.store->ambient = rgb_grey(0);
     assert_near(view_at(&view, VIEW_SIDE / 2.0F, VIEW_SIDE / 2.0F, 1)[1], 0.4, 1e-3);
     view_close(&view);

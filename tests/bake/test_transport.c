@@ -18,7 +18,7 @@ static void open_baked(const char *text) {
 }
 
 static void look(Vec3 from, Vec3 at) {
-    view.shot.lens = lens_create((Pose){from, at, 0.01F}, VIEW_SIDE, VIEW_SIDE, 1);
+    view.shot.camera = camera_rays_create((Pose){from, at, 0.01F}, VIEW_SIDE, VIEW_SIDE, 1);
 }
 
 static double baked_at(Vec2 point) {
@@ -28,14 +28,14 @@ static double baked_at(Vec2 point) {
 static double paths_at(Vec2 point, uint32_t batches) {
     double sum = 0;
     for (uint32_t batch = 0; batch < batches; batch++) {
-        Walker walkers[RAY_BATCH_SIZE];
+        PathState paths[RAY_BATCH_SIZE];
         for (uint32_t i = 0; i < RAY_BATCH_SIZE; i++)
-            walkers[i] =
-                walker_from_eye(&view.shot.lens, point, 1,
-                                (Dice){bits_of_float(view.shot.lens.position.x), batch * RAY_BATCH_SIZE + i, 0});
-        paths_follow(&(Transport){.stage = &view.stage}, walkers, RAY_BATCH_SIZE);
+            paths[i] = path_from_camera(
+                &view.shot.camera, point, 1,
+                (SobolSequence){bits_of_float(view.shot.camera.position.x), batch * RAY_BATCH_SIZE + i, 0});
+        paths_follow(&(Transport){.world = &view.world}, paths, RAY_BATCH_SIZE);
         for (size_t i = 0; i < RAY_BATCH_SIZE; i++)
-            sum += walkers[i].radiance[1];
+            sum += paths[i].radiance[1];
     }
     return sum / batches / RAY_BATCH_SIZE;
 }
@@ -125,8 +125,8 @@ static double power_through_ball(double depth, double reach) {
         const double in = asin(height);
         const double out = asin(height / 1.5);
         const double reflectance = (pow(sin(in - out) / sin(in + out), 2) + pow(tan(in - out) / tan(in + out), 2)) / 2;
-        const double landing = height / cos(2 * (in - out)) - depth * tan(2 * (in - out));
-        power += fabs(landing) < reach ? pow(1 - reflectance, 2) * 2 * M_PI * height / RINGS : 0;
+        const double deposit = height / cos(2 * (in - out)) - depth * tan(2 * (in - out));
+        power += fabs(deposit) < reach ? pow(1 - reflectance, 2) * 2 * M_PI * height / RINGS : 0;
     }
     return power;
 }

@@ -20,7 +20,7 @@ static Palette palette;
 static Emulator emulator;
 static char event[4 << 20];
 
-/* Of the pixel (x, y) of an 8x16 cell, by Unicode's Block Elements. */
+/* Of the pixel (x, y) of an 8x16 cell, by Unicode's Block Primitives. */
 static float cover_at(uint32_t code, int x, int y) {
     for (unsigned pattern = 0; pattern < 16; pattern++)
         if (code == glyph_of_parts(pattern, 2))
@@ -36,7 +36,7 @@ static float cover_at(uint32_t code, int x, int y) {
 }
 
 static Rgb light_of(Ink ink) {
-    return rgb_from_lab(palette_look(&palette, ink == INK_DEFAULT ? ink_indexed(0) : ink));
+    return rgb_from_lab(palette_lab(&palette, ink == INK_DEFAULT ? ink_indexed(0) : ink));
 }
 
 static double screen_distance2(const Image *reference) {

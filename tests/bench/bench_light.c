@@ -12,38 +12,38 @@ enum { WIDTH = 100, HEIGHT = 60, CONVERGED = 4096 };
 static Pool *pool;
 static Error error;
 
-static Subject *load(const char *name) {
-    Subject *subject =
-        subject_load((Request){.name = name, .kernel = kernel_find(KERNEL_AUTO), .import.pool = pool}, &error);
-    CHECK(subject, "%s", error.message);
-    return subject;
+static Document *load(const char *name) {
+    Document *document =
+        document_load((Request){.name = name, .kernel = kernel_find(KERNEL_AUTO), .import.pool = pool}, &error);
+    CHECK(document, "%s", error.message);
+    return document;
 }
 
-static double bake_s(Subject *subject, BakePlan plan) {
-    StillLife still;
-    still_life_init(&still, &subject->stage);
-    light_store_free(subject->store);
+static double bake_s(Document *document, BakePlan plan) {
+    StaticScene fixed;
+    static_scene_init(&fixed, &document->world);
+    light_store_free(document->store);
     const double start_s = clock_now_s();
-    subject->store = bake(&still, plan, effort_begin(pool, NULL, 0));
-    assert_non_null(subject->store);
+    document->store = bake(&fixed, plan, bake_loop_begin(pool, NULL, 0));
+    assert_non_null(document->store);
     return clock_now_s() - start_s;
 }
 
 /* Without a number of samples, the settled picture. */
-static double picture_s(Renderer *renderer, Subject *subject, Pose pose, LightMode mode, int samples) {
+static double picture_s(Renderer *renderer, Document *document, Pose pose, LightMode mode, int samples) {
     const double start_s = clock_now_s();
-    renderer_set_light(renderer, mode, mode == LIGHTING_BAKED ? subject->store : NULL, 0);
-    renderer_sample(renderer, subject, (Viewpoint){.pose = pose}, (Sampling){.kind = SAMPLER_FULL, .samples = samples},
+    renderer_set_light(renderer, mode, mode == LIGHTING_BAKED ? document->store : NULL, 0);
+    renderer_sample(renderer, document, (Viewpoint){.pose = pose}, (Sampling){.kind = SAMPLER_FULL, .samples = samples},
                     (Budget){0});
     renderer_refine(renderer, (Budget){SIZE_MAX, HUGE_VAL});
     renderer_develop(renderer, false);
     return clock_now_s() - start_s;
 }
 
-static double best_picture_s(Renderer *renderer, Subject *subject, Pose pose, LightMode mode, int samples) {
+static double best_picture_s(Renderer *renderer, Document *document, Pose pose, LightMode mode, int samples) {
     double best_s = HUGE_VAL;
     for (int i = 0; i < 20; i++)
-        best_s = fmin(best_s, picture_s(renderer, subject, pose, mode, samples));
+        best_s = fmin(best_s, picture_s(renderer, document, pose, mode, samples));
     return best_s;
 }
 
@@ -52,51 +52,51 @@ static double distance(const Renderer *a, const Renderer *b) {
 }
 
 /* The paths on trial are the first of the reference's own, which flatters them. */
-static void compare_view(Subject *subject, Renderer *trial, Renderer *reference, double time_s) {
-    const Pose pose = camera_tour(&subject->scene.camera, time_s, false);
-    picture_s(reference, subject, pose, LIGHTING_PATH, CONVERGED);
-    const double baked_s = best_picture_s(trial, subject, pose, LIGHTING_BAKED, 0);
+static void compare_view(Document *document, Renderer *trial, Renderer *reference, double time_s) {
+    const Pose pose = camera_tour(&document->scene.camera, time_s, false);
+    picture_s(reference, document, pose, LIGHTING_PATH, CONVERGED);
+    const double baked_s = best_picture_s(trial, document, pose, LIGHTING_BAKED, 0);
     const double baked = distance(trial, reference);
     int samples = 16;
     double paths_s = 0;
     do
-        paths_s = picture_s(trial, subject, pose, LIGHTING_PATH, samples *= 2);
+        paths_s = picture_s(trial, document, pose, LIGHTING_PATH, samples *= 2);
     while (distance(trial, reference) > baked && samples < CONVERGED / 2);
     printf("  at %2.0f s of the tour: dE %.2f; %d paths a point give %.2f and take %.0f times as long", time_s, baked,
            samples, distance(trial, reference), paths_s / baked_s);
     printf("; one ray a point takes %.2f of direct light's time\n",
-           best_picture_s(trial, subject, pose, LIGHTING_BAKED, 1) /
-               best_picture_s(trial, subject, pose, LIGHTING_DIRECT, 1));
+           best_picture_s(trial, document, pose, LIGHTING_BAKED, 1) /
+               best_picture_s(trial, document, pose, LIGHTING_DIRECT, 1));
 }
 
 /* From below the glass ball, two stops down, so that the caustic is not clipped. */
-static void compare_caustics(Subject *subject, Renderer *trial, Renderer *reference, double with_s) {
+static void compare_caustics(Document *document, Renderer *trial, Renderer *reference, double with_s) {
     const Pose pose = {{0.68F, 0.3F, 0.55F}, {0.68F, 0, 0.04F}, 40};
-    subject_expose(subject, -2);
-    picture_s(reference, subject, pose, LIGHTING_PATH, CONVERGED);
-    picture_s(trial, subject, pose, LIGHTING_BAKED, 0);
+    document_expose(document, -2);
+    picture_s(reference, document, pose, LIGHTING_PATH, CONVERGED);
+    picture_s(trial, document, pose, LIGHTING_BAKED, 0);
     const double with = distance(trial, reference);
-    const double work = with_s / bake_s(subject, (BakePlan){.without_photons = true});
-    const double without_s = bake_s(subject, (BakePlan){.work = work, .without_photons = true});
-    picture_s(trial, subject, pose, LIGHTING_BAKED, 0);
+    const double work = with_s / bake_s(document, (BakePlan){.without_photons = true});
+    const double without_s = bake_s(document, (BakePlan){.work = work, .without_photons = true});
+    picture_s(trial, document, pose, LIGHTING_BAKED, 0);
     printf("  the caustic: dE %.2f with photons; %.2f without, baked in %.1f s; a ratio of %.2f\n", with,
            distance(trial, reference), without_s, with / distance(trial, reference));
 }
 
 static void measure_cornell(void) {
-    Subject *subject = load("cornell");
+    Document *document = load("cornell");
     Renderer trial;
     Renderer reference;
     CHECK(renderer_init(&trial, WIDTH, HEIGHT, pool, &error) && renderer_init(&reference, WIDTH, HEIGHT, pool, &error),
           "%s", error.message);
-    const double took_s = bake_s(subject, (BakePlan){0});
+    const double took_s = bake_s(document, (BakePlan){0});
     printf("  cornell: baked in %.1f s\n", took_s);
     for (int view = 0; view < 3; view++)
-        compare_view(subject, &trial, &reference, 10 * view);
-    compare_caustics(subject, &trial, &reference, took_s);
+        compare_view(document, &trial, &reference, 10 * view);
+    compare_caustics(document, &trial, &reference, took_s);
     renderer_free(&trial);
     renderer_free(&reference);
-    subject_free(subject);
+    document_free(document);
 }
 
 static void note_first_store(void *context, LightStore *store) {
@@ -119,13 +119,13 @@ static void measure_million(void) {
     Export ring = export_ring(1000000);
     export_to("ring.ply", export_ply_little, &ring);
     export_free(&ring);
-    Subject *subject = load("ring.ply");
+    Document *document = load("ring.ply");
     const double start_s = clock_now_s();
     double first_s = HUGE_VAL;
-    const double took_s = bake_s(subject, (BakePlan){.watcher = note_first_store, .context = &first_s});
+    const double took_s = bake_s(document, (BakePlan){.listener = note_first_store, .context = &first_s});
     printf("  1000000 triangles: first store in %.1f s, last in %.1f s, %.0f bytes a triangle\n", first_s - start_s,
-           took_s, (double)light_store_bytes(subject->store) / 1e6);
-    subject_free(subject);
+           took_s, (double)light_store_bytes(document->store) / 1e6);
+    document_free(document);
     printf("  a warm cache adds %.2f s to opening them\n",
            opening_s("ring.ply", "baked") - opening_s("ring.ply", "direct"));
 }

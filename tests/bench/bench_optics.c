@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/random.h"
 #include "base/thread.h"
-#include "optics/course.h"
+#include "optics/ray_path.h"
 #include "support/check.h"
 #include "support/scratch.h"
 
@@ -12,21 +12,21 @@ static Error error;
 
 /* Thirty frames under the governor, with fitting and encoding, as in the live view. */
 static double distance_after_a_second(const char *name, Pool *pool) {
-    Subject *subject = subject_load((Request){.name = name, .kernel = kernel_find(KERNEL_AUTO)}, &error);
+    Document *document = document_load((Request){.name = name, .kernel = kernel_find(KERNEL_AUTO)}, &error);
     Renderer live;
     Renderer converged;
-    CHECK(subject && renderer_init(&live, 640, 384, pool, &error) && renderer_suit(&live, subject, false, &error) &&
+    CHECK(document && renderer_init(&live, 640, 384, pool, &error) && renderer_suit(&live, document, false, &error) &&
               renderer_set_style(&live, (CellStyle){GLYPHS_BLOCKS, COLOR_TRUE}, 2, &error) &&
-              renderer_init(&converged, 640, 384, pool, &error) && renderer_suit(&converged, subject, false, &error),
+              renderer_init(&converged, 640, 384, pool, &error) && renderer_suit(&converged, document, false, &error),
           "%s", error.message);
-    renderer_sample(&converged, subject, (Viewpoint){0}, (Sampling){.kind = SAMPLER_FULL, .samples = 32}, (Budget){0});
+    renderer_sample(&converged, document, (Viewpoint){0}, (Sampling){.kind = SAMPLER_FULL, .samples = 32}, (Budget){0});
     renderer_develop(&converged, false);
     Governor governor = governor_start();
     for (int frame = -30; frame < 30; frame++) {
         const double start_s = clock_now_s();
         const Budget budget = governor_budget(&governor, image_area(&live.picture), 1.0 / 30, start_s);
         const size_t rays =
-            frame <= 0 ? renderer_sample(&live, subject, (Viewpoint){0}, (Sampling){0}, budget).rays : 0;
+            frame <= 0 ? renderer_sample(&live, document, (Viewpoint){0}, (Sampling){0}, budget).rays : 0;
         if (frame > 0)
             renderer_refine(&live, budget);
         const double sampled_s = clock_now_s();
@@ -38,14 +38,14 @@ static double distance_after_a_second(const char *name, Pool *pool) {
     const double distance = sqrt(image_mean_distance2(&live.picture, &converged.picture));
     renderer_free(&live);
     renderer_free(&converged);
-    subject_free(subject);
+    document_free(document);
     return distance;
 }
 
 /* Things shrink as they grow in number, so that they cover the same share of the scene. */
 static double bounce_s(int objects) {
     static char text[1 << 16];
-    static Course course;
+    static RayPath path;
     Random random = {1, 0};
     size_t length = (size_t)sprintf(text, "optics {} emitter point {} box { width 4.4 height 4.4 reflect 1 }\n");
     for (int i = 0; i < objects; i++)
@@ -57,8 +57,8 @@ static double bounce_s(int objects) {
     CHECK(workbench, "%s", error.message);
     size_t bounces = 0;
     const double start_s = clock_now_s();
-    for (uint64_t ray = 0; ray < 200000; ray++, bounces += course.count - 1)
-        course_trace(&workbench->apparatus, ray, &course);
+    for (uint64_t ray = 0; ray < 200000; ray++, bounces += path.count - 1)
+        ray_path_trace(&workbench->optics, ray, &path);
     const double took_s = clock_now_s() - start_s;
     workbench_free(workbench);
     return took_s / (double)bounces;

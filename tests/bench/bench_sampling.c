@@ -7,7 +7,7 @@
 enum { WIDTH = 640, HEIGHT = 384, FRAMES = 8, ROUNDS = 3 };
 
 typedef struct Trial {
-    Subject *subject;
+    Document *document;
     Renderer renderer;
     Image references[FRAMES];
 } Trial;
@@ -17,10 +17,10 @@ typedef struct Result {
 } Result;
 
 static double draw(Trial *trial, int frame, Sampling sampling, double share) {
-    const double time_s = subject_tour_length_s(trial->subject) * frame / FRAMES;
-    const Viewpoint viewpoint = {camera_tour(&trial->subject->scene.camera, time_s, true), time_s, time_s};
+    const double time_s = document_tour_length_s(trial->document) * frame / FRAMES;
+    const Viewpoint viewpoint = {camera_tour(&trial->document->scene.camera, time_s, true), time_s, time_s};
     const double start_s = clock_now_s();
-    renderer_sample(&trial->renderer, trial->subject, viewpoint, sampling,
+    renderer_sample(&trial->renderer, trial->document, viewpoint, sampling,
                     renderer_fixed_budget(&trial->renderer, share));
     renderer_develop(&trial->renderer, false);
     return clock_now_s() - start_s;
@@ -56,9 +56,9 @@ static void compare(Trial *trial, double share) {
 
 static void measure(const char *name, Pool *pool) {
     Error error;
-    Trial trial = {.subject = subject_load(
+    Trial trial = {.document = document_load(
                        (Request){.name = name, .kernel = kernel_find(KERNEL_AUTO), .import.pool = pool}, &error)};
-    CHECK(trial.subject && renderer_init(&trial.renderer, WIDTH, HEIGHT, pool, &error), "%s", error.message);
+    CHECK(trial.document && renderer_init(&trial.renderer, WIDTH, HEIGHT, pool, &error), "%s", error.message);
     for (int frame = 0; frame < FRAMES; frame++) {
         draw(&trial, frame, (Sampling){.kind = SAMPLER_FULL, .samples = 16}, 1);
         trial.references[frame] = trial.renderer.picture;
@@ -70,7 +70,7 @@ static void measure(const char *name, Pool *pool) {
     compare(&trial, 0.04);
     compare(&trial, 0.025);
     renderer_free(&trial.renderer);
-    subject_free(trial.subject);
+    document_free(trial.document);
 }
 
 int main(int count, char **arguments) {

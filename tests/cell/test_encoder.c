@@ -55,8 +55,8 @@ static float excess_error(int first_row, int end_row) {
     const int columns = rig.encoder.shown.columns;
     float sum = 0;
     for (size_t i = (size_t)first_row * (size_t)columns; i < (size_t)end_row * (size_t)columns; i++)
-        sum += offer_of_cell(&rig.fitter, i, rig.encoder.shown.cells[i]).error -
-               offer_of_cell(&rig.fitter, i, rig.fitter.best.cells[i]).error;
+        sum += candidate_of_cell(&rig.fitter, i, rig.encoder.shown.cells[i]).error -
+               candidate_of_cell(&rig.fitter, i, rig.fitter.best.cells[i]).error;
     return sum / (float)((end_row - first_row) * columns * CELL_POINTS);
 }
 

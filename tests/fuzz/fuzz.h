@@ -1,7 +1,7 @@
 /* What the libFuzzer targets share. Each runs in a folder of its own, and first puts its seeds in corpus/ there. */
 #pragma once
 
-#include "app/subject.h"
+#include "app/document.h"
 #include "support/check.h"
 #include "support/export.h"
 #include "trace/tracer.h"
@@ -9,8 +9,9 @@
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-static inline void trace_across(const Stage *stage, const LightStore *store) {
-    const Shot shot = {.stage = stage, .lens = lens_create(stage->scene->camera.start, 8, 8, 1), .store = store};
+static inline void trace_across(const TraceScene *world, const LightStore *store) {
+    const TraceContext shot = {
+        .world = world, .camera = camera_rays_create(world->scene->camera.start, 8, 8, 1), .store = store};
     Vec2 points[RAY_BATCH_SIZE];
     Rgb colors[RAY_BATCH_SIZE];
     for (int i = 0; i < RAY_BATCH_SIZE; i++)
@@ -22,9 +23,9 @@ static inline void trace_across(const Stage *stage, const LightStore *store) {
 static inline void load_and_trace(const char *path, size_t size) {
     Error error = {""};
     const Kernel *kernel = size % 8 == 0 ? kernel_find(KERNEL_AUTO) : NULL;
-    Subject *subject = subject_load((Request){.name = path, .kernel = kernel}, &error);
-    CHECK(subject || *error.message, "it was refused with no message");
-    if (subject && kernel)
-        trace_across(&subject->stage, NULL);
-    subject_free(subject);
+    Document *document = document_load((Request){.name = path, .kernel = kernel}, &error);
+    CHECK(document || *error.message, "it was refused with no message");
+    if (document && kernel)
+        trace_across(&document->world, NULL);
+    document_free(document);
 }

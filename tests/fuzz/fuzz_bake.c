@@ -19,7 +19,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) { /* NOLINT(readability-
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static const size_t ITEM_BYTES[] = {sizeof(uint32_t), sizeof(StoreCell), sizeof(Divide), sizeof(Rgb)};
+    static const size_t ITEM_BYTES[] = {sizeof(uint32_t), sizeof(StoreCell), sizeof(OccludedCell), sizeof(Rgb)};
     static char file[MOST_BYTES];
     size = min_size(size, MOST_BYTES);
     memset(file, 0, HEADER_BYTES);
@@ -34,9 +34,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         sum = digest_add(sum, file + at, counts[i] * ITEM_BYTES[i]);
     memcpy(file + CHECKSUM_AT, &sum, sizeof sum);
     write_bytes("a.bake", file, size);
-    LightStore *store = bake_file_read("a.bake", &view.stage, key);
+    LightStore *store = bake_file_read("a.bake", &view.world, key);
     if (store)
-        trace_across(&view.stage, store);
+        trace_across(&view.world, store);
     light_store_free(store);
     return 0;
 }

@@ -17,16 +17,16 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) { /* NOLINT(readability-
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Decoder decoder = {0};
-    Probe probe = {.surroundings = {.term = "xterm-256color", .colorterm = "", .terminfo_colors = 256}};
+    Probe probe = {.environment = {.term = "xterm-256color", .colorterm = "", .terminfo_colors = 256}};
     double now_s = 0;
     for (size_t i = 0; i < size; i++) {
         probe_take_queries(&probe);
         now_s += bytes[i] == PAUSE;
         const Event event = bytes[i] == PAUSE ? decoder_rest(&decoder, now_s) : decoder_feed(&decoder, bytes[i], now_s);
         if (event.kind == EVENT_REPLY)
-            probe_hear(&probe, event.reply);
+            probe_take_reply(&probe, event.reply);
     }
-    const CellStyle style = probe_findings(&probe).style;
+    const CellStyle style = probe_capabilities(&probe).style;
     CHECK(style.color != COLOR_AUTO && style.glyphs != GLYPHS_AUTO, "no style was found");
     return 0;
 }

@@ -1,6 +1,6 @@
 /* The records that the Assimp helper sends, which a hostile model could make it garble. */
 #include "fuzz/fuzz.h"
-#include "import/mend.h"
+#include "import/repair.h"
 #include "import/wire_read.h"
 #include "support/scratch.h"
 
@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Stream stream;
     const bool is_open = stream_open(&stream, "records", NULL, &error);
     if (model_start(&model, "a.glb", &scene, NULL, &error) && is_open && wire_read(&stream, &model))
-        model_mend(&model, 0, NULL);
+        model_repair(&model, 0, NULL);
     stream_close(&stream);
     model_free(&model);
     scene_free(&scene);

@@ -15,7 +15,7 @@ enum { WIDTH = 8, HEIGHT = 16, BASELINE = 12, FPS = 12 };
 
 typedef unsigned char Cover[HEIGHT][WIDTH];
 
-/* Terminals draw the Block Elements themselves, so that they meet with no gap. */
+/* Terminals draw the Block Primitives themselves, so that they meet with no gap. */
 static bool block_covers(uint32_t code, int x, int y) {
     static const unsigned QUADRANTS[] = {4, 8, 1, 13, 9, 7, 11, 2, 6, 14}; /* from U+2596; bits in reading order */
     if (code >= 0x2596)

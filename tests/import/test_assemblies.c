@@ -1,5 +1,5 @@
 /* The formats that have hierarchies: COLLADA, 3MF and glTF. */
-#include "scene/placing.h"
+#include "scene/world_transform.h"
 #include "support/check.h"
 #include "support/export.h"
 #include "support/loaded.h"
@@ -117,7 +117,7 @@ TEST(threemf_joins_its_parts_and_colours) {
     assert_near(loaded->area, 4, 1e-6);
     assert_near(loaded->faces.items[0].corners[1][0] + loaded->faces.items[1].corners[1][0], 13, 1e-6);
     assert_near(loaded->faces.items[1].corners[1][2], 3, 1e-6);
-    assert_paint(loaded->faces.items->paints[1], 0, 128, 255);
+    assert_paint(loaded->faces.items->colors[1], 0, 128, 255);
     assert_contains(try_package(root, "<model><resources><object id='1'>" THREEMF_TRIANGLE(
                                           "v3='3'") "</object></resources></model>")
                         ->error.message,
@@ -155,11 +155,11 @@ TEST(gltf_brings_hierarchy_transmission_and_animation) {
     const Loaded *loaded = load_file("a.gltf");
     assert_near(loaded->faces.items->corners[1][0], -2, 1e-6);
     assert_near(loaded->faces.items->material->glass, 1.5, 0);
-    assert_near(loaded->faces.items->material->clarity, 0.75, 0);
+    assert_near(loaded->faces.items->material->transmission, 0.75, 0);
     const Contents *contents = &loaded->model.contents;
-    Placing groups[8];
-    place_groups(contents, 0.5, false, groups);
-    assert_near(place_object(&loaded->scene, contents->objects.items, groups).origin[0], -2, 1e-5);
+    WorldTransform groups[8];
+    group_transforms(contents, 0.5, false, groups);
+    assert_near(object_transform(&loaded->scene, contents->objects.items, groups).origin[0], -2, 1e-5);
 
     write_gltf(
         "'materials':[{}],'extensionsRequired':['KHR_mesh_quantization'],'extensionsUsed':['KHR_mesh_quantization']");

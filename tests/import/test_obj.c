@@ -51,10 +51,10 @@ TEST(normals_that_are_zero_or_lie_in_the_face_are_replaced) {
 }
 
 TEST(vertex_colours_are_srgb_on_either_scale) {
-    assert_paint(load_text("a.obj", "v 0 0 0 1 0.4 0\nv 1 0 0 0 0 0\nv 0 1 0 0 0 0\nf 1 2 3\n")->faces.items->paints[0],
+    assert_paint(load_text("a.obj", "v 0 0 0 1 0.4 0\nv 1 0 0 0 0 0\nv 0 1 0 0 0 0\nf 1 2 3\n")->faces.items->colors[0],
                  255, 102, 0);
     assert_paint(
-        load_text("a.obj", "v 0 0 0 255 102 0\nv 1 0 0 0 0 0\nv 0 1 0 0 0 0\nf 1 2 3\n")->faces.items->paints[0], 255,
+        load_text("a.obj", "v 0 0 0 255 102 0\nv 1 0 0 0 0 0\nv 0 1 0 0 0 0\nf 1 2 3\n")->faces.items->colors[0], 255,
         102, 0);
 }
 

@@ -57,7 +57,7 @@ static void assert_same(const Loaded *loaded, const Export *mesh, const Format *
         for (int axis = 0; axis < 3; axis++)
             assert_near(face->corners[i % 3][axis], vec3_axis(expected, axis), 1e-6 * vec3_length(expected));
         if (format->has_colors)
-            assert_paint(face->paints[i % 3], mesh->colors[vertex].r, mesh->colors[vertex].g, mesh->colors[vertex].b);
+            assert_paint(face->colors[i % 3], mesh->colors[vertex].r, mesh->colors[vertex].g, mesh->colors[vertex].b);
     }
 }
 

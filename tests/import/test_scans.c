@@ -18,7 +18,7 @@ TEST(ply_takes_any_order_of_elements_and_properties) {
                   "property uchar diffuse_red\nproperty uchar diffuse_green\nend_header\n2 7 7\n4 0 1 2 3\n"
                   "3 0 0 9 0 1 2\n3 0 0 9 2 1 2\n3 0 3 9 2 1 2\n3 0 3 9 0 1 2\n");
     assert_near(loaded->area, 6, 0);
-    assert_paint(loaded->faces.items->paints[0], 1, 2, 3);
+    assert_paint(loaded->faces.items->colors[0], 1, 2, 3);
 }
 
 TEST(ply_strips_restart_at_minus_one) {
@@ -34,7 +34,7 @@ TEST(ply_faces_carry_colours_and_texture_coordinates) {
                                "property list uchar float texcoord\nproperty uchar red\nproperty uchar green\n"
                                "property uchar blue\nend_header\n" SQUARE "3 0 1 2 6 0 0 0.5 0 1 1 9 8 7\n");
     assert_near(loaded->faces.items->uvs[1].x, 0.5, 0);
-    assert_paint(loaded->faces.items->paints[2], 9, 8, 7);
+    assert_paint(loaded->faces.items->colors[2], 9, 8, 7);
     assert_warned(loaded, "gone.png");
 }
 
@@ -83,21 +83,21 @@ TEST(stl_colours_follow_both_conventions) {
     memcpy(file + 96, (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0}, 36);
     memcpy(file + 132, &(uint16_t){0x8000 | 31 << 10}, 2); /* VisCAM: valid, and red in the high bits */
     write_bytes("a.stl", file, sizeof file);
-    assert_paint(load_file("a.stl")->faces.items->paints[0], 255, 0, 0);
+    assert_paint(load_file("a.stl")->faces.items->colors[0], 255, 0, 0);
     memcpy(file, (uint8_t[]){'C', 'O', 'L', 'O', 'R', '=', 1, 2, 3, 255},
            10); /* Magics: that bit now means the header's colour */
     write_bytes("a.stl", file, sizeof file);
-    assert_paint(load_file("a.stl")->faces.items->paints[0], 1, 2, 3);
+    assert_paint(load_file("a.stl")->faces.items->colors[0], 1, 2, 3);
     memcpy(file + 132, &(uint16_t){31 << 10}, 2);
     write_bytes("a.stl", file, sizeof file);
-    assert_paint(load_file("a.stl")->faces.items->paints[0], 0, 0, 255);
+    assert_paint(load_file("a.stl")->faces.items->colors[0], 0, 0, 255);
     assert_int_equal(load_file("a.stl")->model.up, UP_Z);
 }
 
 TEST(off_takes_comments_counts_on_its_first_line_and_face_colours) {
     assert_near(load_text("a.off", "# made by hand\nOFF 4 1 0\n# points\n" SQUARE "4 0 1 2 3 # a quad\n")->area, 1, 0);
-    assert_paint(load_text("a.off", "OFF\n4 1\n" SQUARE "3 0 1 2 255 51 0\n")->faces.items->paints[1], 255, 51, 0);
-    assert_paint(load_text("a.off", "OFF\n4 1\n" SQUARE "3 0 1 2 1.0 0.2 0.0\n")->faces.items->paints[1], 255, 51, 0);
+    assert_paint(load_text("a.off", "OFF\n4 1\n" SQUARE "3 0 1 2 255 51 0\n")->faces.items->colors[1], 255, 51, 0);
+    assert_paint(load_text("a.off", "OFF\n4 1\n" SQUARE "3 0 1 2 1.0 0.2 0.0\n")->faces.items->colors[1], 255, 51, 0);
 }
 
 TEST(damage_is_refused_with_its_place_and_cause) {

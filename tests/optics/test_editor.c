@@ -49,7 +49,7 @@ static void assert_reads_back(const Setup *setup) {
 
 static void reshape_at_random(Editor *editor, Random *random) {
     Optic optic;
-    assert_true(optic_copy(&editor->setup->optics.items[editor_subject(editor)], &optic));
+    assert_true(optic_copy(&editor->setup->optics.items[editor_target(editor)], &optic));
     const Field *fields = OPTIC_KINDS[optic.kind].fields;
     const Field field = fields[random_bits(random) % COUNT_OF(OPTIC_KINDS[0].fields)];
     const double amount = random_between(random, -1, 1);
@@ -63,7 +63,7 @@ static void reshape_at_random(Editor *editor, Random *random) {
         optic_turn(&optic, 200 * amount, 0.001);
     else
         optic_resize(&optic, exp(amount), 0.001);
-    editor_replace(editor, editor_subject(editor), optic, random_bits(random) % 3, &error);
+    editor_replace(editor, editor_target(editor), optic, random_bits(random) % 3, &error);
 }
 
 static void edit_at_random(Editor *editor, Random *random) {
@@ -147,7 +147,7 @@ TEST(a_click_finds_a_thin_line_and_a_lamp_inside_a_lens) {
                  {{0.8, 0}, 4},     {{1.93, 0}, 4}, {{2.2, 0}, NO_OPTIC}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
         assert_int_equal(
-            sketch_pick(&workbench->setup, &workbench->apparatus, (Selection){NO_OPTIC, 0}, CASES[i].place, 0.03).optic,
+            sketch_pick(&workbench->setup, &workbench->optics, (Selection){NO_OPTIC, 0}, CASES[i].place, 0.03).optic,
             CASES[i].optic);
     workbench_free(workbench);
 }

@@ -1,14 +1,14 @@
 /* 2D light, against the textbook. */
 #include "base/random.h"
-#include "optics/course.h"
-#include "optics/plate.h"
+#include "optics/fluence_map.h"
+#include "optics/ray_path.h"
 #include "optics/workbench.h"
 #include "support/check.h"
 
 #define DEGREES (180 / M_PI)
 
 static Workbench *bench;
-static Course course;
+static RayPath path;
 
 static void PRINTF_LIKE(1) set_up(const char *format, ...) {
     char text[1024];
@@ -23,19 +23,19 @@ static void PRINTF_LIKE(1) set_up(const char *format, ...) {
 }
 
 static Xy leg(size_t index) {
-    return xy_sub(course.points[index + 1], course.points[index]);
+    return xy_sub(path.points[index + 1], path.points[index]);
 }
 
 static double last_angle(void) {
-    return xy_degrees(leg(course.count - 2));
+    return xy_degrees(leg(path.count - 2));
 }
 
 /* The first ray from there on that has that many straight legs, and ends up within 90 degrees of `heading`. */
 static uint64_t find_course(uint64_t number, size_t legs, double heading) {
     for (const uint64_t end = number + 10000;; number++) {
         CHECK(number < end, "no ray has %zu legs", legs);
-        course_trace(&bench->apparatus, number, &course);
-        if (course.count == legs + 1 && xy_dot(leg(legs - 1), xy_toward(heading)) > 0)
+        ray_path_trace(&bench->optics, number, &path);
+        if (path.count == legs + 1 && xy_dot(leg(legs - 1), xy_toward(heading)) > 0)
             return number + 1;
     }
 }
@@ -44,18 +44,18 @@ static double share_that(bool (*counts)(void)) {
     enum { RAYS = 20000 };
     int count = 0;
     for (uint64_t i = 0; i < RAYS; i++) {
-        course_trace(&bench->apparatus, i, &course);
+        ray_path_trace(&bench->optics, i, &path);
         count += counts();
     }
     return (double)count / RAYS;
 }
 
 static bool goes_right(void) {
-    return course.fate == FATE_ESCAPED && leg(course.count - 2).x > 1;
+    return path.end == END_ESCAPED && leg(path.count - 2).x > 1;
 }
 
 static bool is_absorbed(void) {
-    return course.fate == FATE_ABSORBED;
+    return path.end == END_ABSORBED;
 }
 
 /* The indices are from Schott's data sheet for N-BK7, by its Sellmeier formula. */
@@ -79,7 +79,7 @@ TEST(a_lens_focuses_where_the_lensmaker_says) {
             RADII[i][0], RADII[i][1]);
         find_course(0, 3, 0);
         const double power = 0.6 * ((RADII[i][0] ? 1 / RADII[i][0] : 0) + (RADII[i][1] ? 1 / RADII[i][1] : 0));
-        assert_near(course.points[2].x - course.points[2].y * leg(2).x / leg(2).y, 1 / power, 0.003);
+        assert_near(path.points[2].x - path.points[2].y * leg(2).x / leg(2).y, 1 / power, 0.003);
     }
 }
 
@@ -136,16 +136,16 @@ TEST(a_solid_inside_or_against_another_refracts_by_both_indices) {
 TEST(two_perfect_mirrors_end_at_the_bounce_limit) {
     set_up(
         "optics { bounces 1000 } emitter laser {} line { from 1 -1 to 1 1 reflect 1 } line { from -1 -1 to -1 1 reflect 1 }");
-    course_trace(&bench->apparatus, 0, &course);
-    assert_int_equal(course.fate, FATE_OUT_OF_BOUNCES);
-    assert_int_equal(course.count, 1002);
+    ray_path_trace(&bench->optics, 0, &path);
+    assert_int_equal(path.end, END_OUT_OF_BOUNCES);
+    assert_int_equal(path.count, 1002);
 }
 
 TEST(roughness_is_gaussian_and_keeps_to_its_side) {
     set_up(LASER "line { roughness 0.1 }");
     double squares = 0;
     for (uint64_t i = 0; i < 20000; i++) {
-        course_trace(&bench->apparatus, i, &course);
+        ray_path_trace(&bench->optics, i, &path);
         squares += last_angle() * last_angle() / 20000;
     }
     assert_near(sqrt(squares), 9, 0.2);
@@ -180,16 +180,16 @@ TEST(the_tree_finds_what_brute_force_does) {
 /* Within a radius of the picture's middle. */
 static Rgb mean_light(int width, int height, double radius, Pool *pool) {
     Arena arena = {0};
-    Plate plate;
-    plate_init(&plate, width, height, 0, &arena);
+    FluenceMap fluence;
+    fluence_map_init(&fluence, width, height, 0, &arena);
     const Image picture = image_create(&arena, width, height);
-    plate_restart(&plate, mapping_of(bench->viewport, width, height, 1));
-    plate_expose(&plate, &bench->apparatus, 6000, 0, pool);
-    plate_develop(&plate, &bench->apparatus, 1, false, &picture, pool);
+    fluence_map_restart(&fluence, mapping_of(bench->viewport, width, height, 1));
+    plate_accumulate(&fluence, &bench->optics, 6000, 0, pool);
+    plate_resolve(&fluence, &bench->optics, 1, false, &picture, pool);
     Rgb sum = {0};
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++)
-            if (xy_length(mapping_to_plane(&plate.mapping, (Xy){x + 0.5, y + 0.5})) < radius)
+            if (xy_length(mapping_to_plane(&fluence.mapping, (Xy){x + 0.5, y + 0.5})) < radius)
                 sum += image_row(&picture, y)[x] + (Rgb){0, 0, 0, 1};
     arena_free(&arena);
     return sum / sum[3];
@@ -210,7 +210,7 @@ static Rgb mean_color(const char *words) {
     set_up("optics {} emitter laser { %s }", words);
     Rgb sum = {0};
     for (int i = 0; i < 4000; i++)
-        sum += spectrum_pick(&bench->apparatus.lamps.items[0].spectrum, ((float)i + 0.5F) / 4000).color / 4000;
+        sum += spectrum_sample(&bench->optics.lamps.items[0].spectrum, ((float)i + 0.5F) / 4000).color / 4000;
     return sum;
 }
 

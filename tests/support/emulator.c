@@ -30,14 +30,14 @@ static size_t unfinished_tail(const char *bytes, size_t length) {
 }
 
 void emulator_feed(Emulator *emulator, Span bytes) {
-    char piece[4096 + UTF8_MAX_BYTES];
+    char submesh[4096 + UTF8_MAX_BYTES];
     for (size_t done = 0; done < bytes.length; done += 4096) {
         const size_t length = emulator->held_count + min_size(4096, bytes.length - done);
-        memcpy(piece, emulator->held, emulator->held_count);
-        memcpy(piece + emulator->held_count, bytes.start + done, length - emulator->held_count);
-        emulator->held_count = unfinished_tail(piece, length);
-        memcpy(emulator->held, piece + length - emulator->held_count, emulator->held_count);
-        vterm_input_write(emulator->terminal, piece, length - emulator->held_count);
+        memcpy(submesh, emulator->held, emulator->held_count);
+        memcpy(submesh + emulator->held_count, bytes.start + done, length - emulator->held_count);
+        emulator->held_count = unfinished_tail(submesh, length);
+        memcpy(emulator->held, submesh + length - emulator->held_count, emulator->held_count);
+        vterm_input_write(emulator->terminal, submesh, length - emulator->held_count);
     }
 }
 

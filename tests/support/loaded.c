@@ -1,12 +1,12 @@
 #include "support/loaded.h"
 
-#include "scene/placing.h"
+#include "scene/world_transform.h"
 #include "support/check.h"
 #include "support/scratch.h"
 
 static Loaded loaded;
 
-static void add_faces(const Object *object, const Placing *placing) {
+static void add_faces(const Object *object, const WorldTransform *placing) {
     const Mesh *mesh = &loaded.scene.meshes.items[object->mesh];
     for (size_t i = 0; i < mesh->triangles.count; i++) {
         Face face = {.material = &loaded.scene.materials.items[object_material_at(object, i)]};
@@ -18,10 +18,10 @@ static void add_faces(const Object *object, const Placing *placing) {
                 face.corners[k][axis] = placing->origin[axis] + vec3_axis(corners[k], axis);
             face.normals[k] = normal_unpack(mesh->normals.items[i].corner[k]);
             face.uvs[k] = mesh->uvs.count ? mesh->uvs.items[i].corner[k] : (Vec2){0, 0};
-            if (mesh->corner_paints.count)
-                face.paints[k] = mesh->corner_paints.items[i].corner[k];
-            else if (mesh->paints.count)
-                face.paints[k] = mesh->paints.items[mesh->triangles.items[i].vertex[k]];
+            if (mesh->corner_colors.count)
+                face.colors[k] = mesh->corner_colors.items[i].corner[k];
+            else if (mesh->colors.count)
+                face.colors[k] = mesh->colors.items[mesh->triangles.items[i].vertex[k]];
         }
         loaded.area += vec3_length(triangle_cross(corners)) / 2;
         assert_true(ARRAY_PUSH(loaded.faces, face));
@@ -37,10 +37,10 @@ const Loaded *try_file(const char *path) {
         return &loaded;
     loaded.error = (Error){""};
     const Contents *contents = &loaded.model.contents;
-    Placing *groups = ARENA_ARRAY(&loaded.scene.arena, Placing, contents->groups.count);
-    place_groups(contents, 0, false, groups);
+    WorldTransform *groups = ARENA_ARRAY(&loaded.scene.arena, WorldTransform, contents->groups.count);
+    group_transforms(contents, 0, false, groups);
     for (size_t i = 0; i < contents->objects.count; i++) {
-        const Placing placing = place_object(&loaded.scene, &contents->objects.items[i], groups);
+        const WorldTransform placing = object_transform(&loaded.scene, &contents->objects.items[i], groups);
         if (contents->objects.items[i].shape == SHAPE_MESH)
             add_faces(&contents->objects.items[i], &placing);
     }
@@ -65,7 +65,7 @@ void assert_each_refused(const char *path, const char *const (*rows)[2], size_t 
     }
 }
 
-void assert_paint(Paint paint, int red, int green, int blue) {
+void assert_paint(VertexColor paint, int red, int green, int blue) {
     assert_true(paint.known);
     assert_int_equal(paint.color.r, red);
     assert_int_equal(paint.color.g, green);

@@ -6,7 +6,7 @@
 typedef struct Face {
     double corners[3][3];
     Vec3 normals[3];
-    Paint paints[3];
+    VertexColor colors[3];
     Vec2 uvs[3];
     const Material *material;
 } Face;
@@ -27,5 +27,5 @@ const Loaded *load_text(const char *path, const char *text);
 /* Each row has a file's text, and a part of the message that it must be refused with. */
 void assert_each_refused(const char *path, const char *const (*rows)[2], size_t count);
 
-void assert_paint(Paint paint, int red, int green, int blue);
+void assert_paint(VertexColor paint, int red, int green, int blue);
 void assert_warned(const Loaded *result, const char *part);

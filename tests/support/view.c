@@ -9,22 +9,23 @@ void view_open(View *view, const char *text, double time_s) {
     view->store = NULL;
     CHECK(scene_parse("a.scene", text, &view->scene, &error) &&
               import_scene_files(&view->scene, (ImportSettings){0}, &error) &&
-              stage_init(&view->stage, &view->scene, kernel_find(KERNEL_AUTO), NULL, NULL, &error),
+              trace_scene_init(&view->world, &view->scene, kernel_find(KERNEL_AUTO), NULL, NULL, &error),
           "%s", error.message);
-    stage_pose(&view->stage, time_s, NULL);
-    view->shot = (Shot){.stage = &view->stage, .lens = lens_create(view->scene.camera.start, VIEW_SIDE, VIEW_SIDE, 1)};
+    trace_scene_pose(&view->world, time_s, NULL);
+    view->shot = (TraceContext){.world = &view->world,
+                                .camera = camera_rays_create(view->scene.camera.start, VIEW_SIDE, VIEW_SIDE, 1)};
 }
 
 void view_close(View *view) {
     light_store_free(view->store);
-    stage_free(&view->stage);
+    trace_scene_free(&view->world);
     scene_free(&view->scene);
 }
 
 void view_bake(View *view, BakePlan plan, Pool *pool) {
-    StillLife still;
-    still_life_init(&still, &view->stage);
-    view->shot.store = view->store = bake(&still, plan, effort_begin(pool, NULL, 0));
+    StaticScene still;
+    static_scene_init(&still, &view->world);
+    view->shot.store = view->store = bake(&still, plan, bake_loop_begin(pool, NULL, 0));
     assert_non_null(view->store);
 }
 

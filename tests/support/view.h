@@ -8,8 +8,8 @@ enum { VIEW_SIDE = 101 };
 
 typedef struct View {
     Scene scene;
-    Stage stage;
-    Shot shot;
+    TraceScene world;
+    TraceContext shot;
     LightStore *store;
 } View;
 

@@ -1,5 +1,5 @@
 /* Link control, on a simulated link and clock, with a sender that paces itself as the live view does. */
-#include "app/allowance.h"
+#include "app/byte_budget.h"
 #include "base/random.h"
 #include "support/check.h"
 #include "term/link.h"
@@ -51,13 +51,13 @@ static Result run(Path path, double seconds, double queue_limit_s) {
                 link_answered(&sim.link, sim.receipts[sim.answered % IN_FLIGHT], sim.now_s);
         if (sim.now_s >= link_next_mark_s(&sim.link))
             transmit(path, RECEIPT_MARK, 3);
-        const Allowance allowance = allowance_for(link_rate(&sim.link, sim.now_s), INFINITY, 30, CELLS);
+        const ByteBudget byte_budget = byte_budget_for(link_rate(&sim.link, sim.now_s), INFINITY, 30, CELLS);
         const size_t room = link_room(&sim.link, sim.now_s);
-        sim.link.frame_period_s = allowance.period_s;
-        if (sim.now_s < sim.next_frame_s || room < allowance.bytes / 2)
+        sim.link.frame_period_s = byte_budget.period_s;
+        if (sim.now_s < sim.next_frame_s || room < byte_budget.bytes / 2)
             continue;
-        sim.next_frame_s = fmax(sim.next_frame_s, sim.now_s - allowance.period_s) + allowance.period_s;
-        const size_t bytes = min_size(min_size(allowance.bytes, room), MOST_BYTES);
+        sim.next_frame_s = fmax(sim.next_frame_s, sim.now_s - byte_budget.period_s) + byte_budget.period_s;
+        const size_t bytes = min_size(min_size(byte_budget.bytes, room), MOST_BYTES);
         result.late_share += transmit(path, RECEIPT_ACK, bytes) > queue_limit_s;
         result.fps++;
         result.bytes += bytes;
@@ -137,10 +137,10 @@ TEST(a_mute_terminal_is_given_up_on_until_it_speaks) {
 TEST(a_cap_holds_over_any_second) {
     for (int step = 0; step < 40; step++) {
         const double cap = 1200 * pow(1.2, step);
-        const Allowance allowance = allowance_for(INFINITY, cap, step % 2 ? 30 : 24, CELLS);
-        const double most_frames = floor(1 / allowance.period_s) + 1;
-        assert_true(most_frames * (double)allowance.bytes <= 1.05 * cap);
-        assert_true((double)allowance.bytes / allowance.period_s >= (cap > 30e3 ? 0.95 : 0.8) * cap);
+        const ByteBudget byte_budget = byte_budget_for(INFINITY, cap, step % 2 ? 30 : 24, CELLS);
+        const double most_frames = floor(1 / byte_budget.period_s) + 1;
+        assert_true(most_frames * (double)byte_budget.bytes <= 1.05 * cap);
+        assert_true((double)byte_budget.bytes / byte_budget.period_s >= (cap > 30e3 ? 0.95 : 0.8) * cap);
     }
 }
 

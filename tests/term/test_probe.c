@@ -46,12 +46,12 @@ static const Model MODELS[] = {
 
 static void answer(Probe *probe, const char *queries, const char *query, const char *reply) {
     if (reply && strstr(queries, query))
-        probe_hear(probe, reply);
+        probe_take_reply(probe, reply);
 }
 
 static Probe converse(const Model *model) {
     const int colors = model->color == COLOR_MONO ? 0 : model->color == COLOR_8 ? 8 : 256;
-    Probe probe = {.surroundings = {model->term, model->colorterm, .utf8_locale = true, .terminfo_colors = colors}};
+    Probe probe = {.environment = {model->term, model->colorterm, .utf8_locale = true, .terminfo_colors = colors}};
     for (int stage = 0; stage < 3; stage++) {
         const char *queries = probe_take_queries(&probe);
         CHECK(!model->prints || !strstr(queries, model->prints), "%s would print junk", model->name);
@@ -59,7 +59,7 @@ static Probe converse(const Model *model) {
         answer(&probe, queries, "\033[>c", model->attributes);
         answer(&probe, queries, "\033[?2026$p", model->mode_2026);
         answer(&probe, queries, "\033P$qm", model->readback);
-        probe_hear(&probe, "[?62;22c");
+        probe_take_reply(&probe, "[?62;22c");
     }
     assert_int_equal(probe.stage, PROBE_DONE);
     return probe;
@@ -68,7 +68,7 @@ static Probe converse(const Model *model) {
 TEST(each_terminal_is_found_out_without_junk) {
     for (const Model *model = MODELS; model < MODELS + COUNT_OF(MODELS); model++) {
         const Probe probe = converse(model);
-        const Findings found = probe_findings(&probe);
+        const Capabilities found = probe_capabilities(&probe);
         CHECK(found.style.color == model->color && found.synchronizes == model->synchronizes &&
                   found.relay == model->relay,
               "%s: %s, sync %d, relay %d", model->name, COLOR_NAMES[found.style.color], found.synchronizes,
@@ -78,16 +78,16 @@ TEST(each_terminal_is_found_out_without_junk) {
 
 TEST(no_color_outranks_every_answer) {
     Probe probe = converse(&MODELS[0]);
-    probe.surroundings.no_color = true;
-    assert_int_equal(probe_findings(&probe).style.color, COLOR_MONO);
+    probe.environment.no_color = true;
+    assert_int_equal(probe_capabilities(&probe).style.color, COLOR_MONO);
 }
 
 TEST(a_c_locale_gets_ascii_until_the_terminal_proves_utf8) {
     for (int takes_utf8 = 0; takes_utf8 < 2; takes_utf8++) {
-        Probe probe = {.surroundings = {X, "", .terminfo_colors = 256}};
-        assert_int_equal(probe_findings(&probe).style.glyphs, GLYPHS_ASCII);
+        Probe probe = {.environment = {X, "", .terminfo_colors = 256}};
+        assert_int_equal(probe_capabilities(&probe).style.glyphs, GLYPHS_ASCII);
         answer(&probe, probe_take_queries(&probe), "\033[6n", takes_utf8 ? "[1;2R" : "[1;3R");
-        assert_int_equal(probe_findings(&probe).style.glyphs, takes_utf8 ? GLYPHS_BLOCKS : GLYPHS_ASCII);
+        assert_int_equal(probe_capabilities(&probe).style.glyphs, takes_utf8 ? GLYPHS_BLOCKS : GLYPHS_ASCII);
     }
 }
 
@@ -95,7 +95,7 @@ TEST(only_a_hidden_remote_link_gets_the_fixed_rate) {
     for (const Model *model = MODELS; model < MODELS + COUNT_OF(MODELS); model++) {
         Probe probe = converse(model);
         assert_false(probe_needs_fixed_rate(&probe, true) || probe_needs_fixed_rate(&probe, false));
-        probe.surroundings.remote = true;
+        probe.environment.remote = true;
         assert_true(probe_needs_fixed_rate(&probe, false));
         assert_int_equal(probe_needs_fixed_rate(&probe, true), model->relay == RELAY_MULTIPLEXER);
     }

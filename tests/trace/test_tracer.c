@@ -177,7 +177,7 @@ TEST(an_image_is_upright_near_and_its_linear_mean_far) {
         FROM_FRONT
         "sky { color 1 } material m { texture image { file four.ppm } } quad { corner -1 -1 0 u 2 0 0 v 0 2 0 material m }",
         0);
-    const float quarter = 0.5F / (5 * view.shot.lens.step.x);
+    const float quarter = 0.5F / (5 * view.shot.camera.step.x);
     assert_near(view_at(&view, 50.5F - quarter, 50.5F - quarter, 1)[0], 1, 1e-3);
     assert_near(view_at(&view, 50.5F + quarter, 50.5F - quarter, 1)[1], 1, 1e-3);
     assert_near(view_at(&view, 50.5F - quarter, 50.5F + quarter, 1)[2], 1, 1e-3);
@@ -190,10 +190,10 @@ TEST(a_walker_slides_along_a_wall_and_stops_in_the_corner) {
     view_open(&view, "box { min -5 0 -5 max 5 3 5 }", 0);
     Vec3 position = {0, 1, 0};
     for (int step = 0; step < 200; step++)
-        position = step_past_obstacles(&view.stage, position, vec3_add(position, vec3(0.05F, 0, -0.1F)), 1);
+        position = step_past_obstacles(&view.world, position, vec3_add(position, vec3(0.05F, 0, -0.1F)), 1);
     assert_near(position.z, -4, 1e-3);
     assert_near(position.x, 4, 0.06);
-    assert_near(step_past_obstacles(&view.stage, position, vec3(0, 1, 0), 1).x, 0, 1e-6);
+    assert_near(step_past_obstacles(&view.world, position, vec3(0, 1, 0), 1).x, 0, 1e-6);
     view_close(&view);
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #define LANES_SPAN_A_NODE
-#include "accel/kernel/bundle.h"
 #include "accel/kernel/intersect.h"
+#include "accel/kernel/ray_stream.h"
 
 enum { PARTS = BVH_WIDTH / LANE_COUNT, MISSED = -1 };
 
@@ -35,19 +35,19 @@ KERNEL_INLINE __m256i sorted(__m256i keys) {
 }
 
 /* All eight are written. The missed ones come last, and so lie above the new top. */
-KERNEL_INLINE size_t push(Trail *trail, size_t top, Keys keys, const uint32_t places[BVH_WIDTH]) {
+KERNEL_INLINE size_t push(TraversalStack *stack, size_t top, Keys keys, const uint32_t places[BVH_WIDTH]) {
     const __m256i in_order = sorted((__m256i)keys.parts[0]);
     __m256i chosen;
     memcpy(&chosen, places, sizeof chosen);
     chosen = _mm256_permutevar8x32_epi32(chosen, in_order);
-    memcpy(&trail->entries[top], &in_order, sizeof in_order);
-    memcpy(&trail->places[top], &chosen, sizeof chosen);
+    memcpy(&stack->entries[top], &in_order, sizeof in_order);
+    memcpy(&stack->places[top], &chosen, sizeof chosen);
     return top + BVH_WIDTH - (size_t)__builtin_popcount(lanes_bits(keys.parts[0]));
 }
 
 #else
 
-KERNEL_INLINE size_t push(Trail *trail, size_t top, Keys keys, const uint32_t places[BVH_WIDTH]) {
+KERNEL_INLINE size_t push(TraversalStack *stack, size_t top, Keys keys, const uint32_t places[BVH_WIDTH]) {
     const size_t base = top;
     int32_t each[BVH_WIDTH];
     memcpy(each, &keys, sizeof each);
@@ -55,12 +55,12 @@ KERNEL_INLINE size_t push(Trail *trail, size_t top, Keys keys, const uint32_t pl
          bits &= bits - 1) {
         const int child = __builtin_ctz(bits);
         size_t slot = top++;
-        for (; slot > base && trail->entries[slot - 1] < each[child]; slot--) {
-            trail->entries[slot] = trail->entries[slot - 1];
-            trail->places[slot] = trail->places[slot - 1];
+        for (; slot > base && stack->entries[slot - 1] < each[child]; slot--) {
+            stack->entries[slot] = stack->entries[slot - 1];
+            stack->places[slot] = stack->places[slot - 1];
         }
-        trail->entries[slot] = each[child];
-        trail->places[slot] = places[child];
+        stack->entries[slot] = each[child];
+        stack->places[slot] = places[child];
     }
     return top;
 }
@@ -68,29 +68,29 @@ KERNEL_INLINE size_t push(Trail *trail, size_t top, Keys keys, const uint32_t pl
 #endif
 
 /* A ray, laid out for the box test. */
-typedef struct Probe {
+typedef struct BoxTestRay {
     float front_scales[3], front_offsets[3], back_scales[3], back_offsets[3];
     uint32_t fronts[3]; /* where in a node the planes are that face it, in floats */
-    float reach;
-} Probe;
+    float t_max;
+} BoxTestRay;
 
-KERNEL_INLINE Probe probe_of(const Bundle *bundle, size_t ray) {
-    Probe probe;
+KERNEL_INLINE BoxTestRay probe_of(const RayStream *stream, size_t ray) {
+    BoxTestRay box_ray;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const float inverse = bundle->inverse[axis][ray];
-        const float to_low = bundle->to_low[axis][ray];
-        const float to_high = bundle->to_high[axis][ray];
-        probe.front_scales[axis] = inverse;
-        probe.front_offsets[axis] = min_f(to_low, to_high);
-        probe.back_scales[axis] = inverse * EXIT_SLACK;
-        probe.back_offsets[axis] = max_f(to_low, to_high) * EXIT_SLACK;
-        probe.fronts[axis] = (2 * axis + (inverse < 0)) * BVH_WIDTH;
+        const float inverse = stream->inverse[axis][ray];
+        const float to_low = stream->to_low[axis][ray];
+        const float to_high = stream->to_high[axis][ray];
+        box_ray.front_scales[axis] = inverse;
+        box_ray.front_offsets[axis] = min_f(to_low, to_high);
+        box_ray.back_scales[axis] = inverse * EXIT_SLACK;
+        box_ray.back_offsets[axis] = max_f(to_low, to_high) * EXIT_SLACK;
+        box_ray.fronts[axis] = (2 * axis + (inverse < 0)) * BVH_WIDTH;
     }
-    probe.reach = bundle->hits->distance[ray] * EXIT_SLACK;
-    return probe;
+    box_ray.t_max = stream->hits->distance[ray] * EXIT_SLACK;
+    return box_ray;
 }
 
-KERNEL_INLINE Keys keys_for_ray(const BvhNode *node, const Probe *ray, Query query) {
+KERNEL_INLINE Keys keys_for_ray(const BvhNode *node, const BoxTestRay *ray, Query query) {
     Keys keys;
     for (int part = 0; part < PARTS; part++) {
         const float *planes = (const float *)node + part * LANE_COUNT;
@@ -102,7 +102,7 @@ KERNEL_INLINE Keys keys_for_ray(const BvhNode *node, const Probe *ray, Query que
                         lanes_madd(lanes_load(planes + (ray->fronts[axis] ^ BVH_WIDTH)),
                                    lanes_splat(ray->back_scales[axis]), lanes_splat(ray->back_offsets[axis]))};
         const Chord chord = chord_overlap(chord_overlap(slabs[0], slabs[1]),
-                                          chord_overlap((Chord){lanes_splat(0), lanes_splat(ray->reach)}, slabs[2]));
+                                          chord_overlap((Chord){lanes_splat(0), lanes_splat(ray->t_max)}, slabs[2]));
         keys.parts[part] = keys_of(part, chord, query);
     }
     return keys;

@@ -1,33 +1,34 @@
 /* Rules out, in one test for a whole batch, the children and triangles that none of its rays can meet. */
 #include "accel/kernel/children.h"
 
-KERNEL_INLINE size_t push_children(Trail *trail, size_t top, Keys keys, BvhRef node) {
+KERNEL_INLINE size_t push_children(TraversalStack *stack, size_t top, Keys keys, BvhRef node) {
     uint32_t places[BVH_WIDTH];
     for (uint32_t child = 0; child < BVH_WIDTH; child++)
         places[child] = node * BVH_WIDTH + child;
-    return push(trail, top, keys, places);
+    return push(stack, top, keys, places);
 }
 
-size_t trail_push_for_rays(Trail *trail, size_t top, const Bundle *bundle, BvhRef node, RaySet rays) {
+size_t stack_push_for_rays(TraversalStack *stack, size_t top, const RayStream *stream, BvhRef node, RaySet rays) {
     Keys all;
     memset(&all, MISSED, sizeof all);
     for (; rays; rays &= rays - 1) {
-        const Probe probe = probe_of(bundle, (size_t)__builtin_ctzll(rays));
-        const Keys own = keys_for_ray(&bundle->nodes[node], &probe, bundle->query);
+        const BoxTestRay box_ray = probe_of(stream, (size_t)__builtin_ctzll(rays));
+        const Keys own = keys_for_ray(&stream->nodes[node], &box_ray, stream->query);
         for (int part = 0; part < PARTS; part++) {
             const LaneMask is_sooner =
                 (all.parts[part] < 0) | ((own.parts[part] >= 0) & (own.parts[part] < all.parts[part]));
             all.parts[part] = (own.parts[part] & is_sooner) | (all.parts[part] & ~is_sooner);
         }
     }
-    return push_children(trail, top, all, node);
+    return push_children(stack, top, all, node);
 }
 
-size_t trail_push_for_frustum(Trail *trail, size_t top, const Bundle *bundle, BvhRef node, const Frustum *frustum) {
-    const BvhNode *parent = &bundle->nodes[node];
+size_t stack_push_for_frustum(TraversalStack *stack, size_t top, const RayStream *stream, BvhRef node,
+                              const Frustum *frustum) {
+    const BvhNode *parent = &stream->nodes[node];
     Keys keys;
     for (int part = 0; part < PARTS; part++) {
-        Chord chord = {lanes_splat(0), lanes_splat(frustum->reach)};
+        Chord chord = {lanes_splat(0), lanes_splat(frustum->t_max)};
         for (int axis = 0; axis < 3; axis++) {
             const float *inverses = frustum->inverses[axis];
             const int side = frustum->front[axis];
@@ -37,10 +38,10 @@ size_t trail_push_for_frustum(Trail *trail, size_t top, const Bundle *bundle, Bv
                 chord = chord_overlap(chord, (Chord){lanes_min(front * inverses[0], front * inverses[1]),
                                                      lanes_max(back * inverses[0], back * inverses[1])});
         }
-        keys.parts[part] = keys_of(part, (Chord){chord.enter, chord.leave * EXIT_SLACK}, bundle->query);
+        keys.parts[part] = keys_of(part, (Chord){chord.enter, chord.leave * EXIT_SLACK}, stream->query);
         keys.parts[part] |= lanes_index() + part * LANE_COUNT >= (int32_t)parent->child_count;
     }
-    return push_children(trail, top, keys, node);
+    return push_children(stack, top, keys, node);
 }
 
 /* The triangle test for the middle line, with a bound on how much each edge's weight can differ for another. A triangle
@@ -61,7 +62,7 @@ unsigned shaft_cull(const Shaft *shaft, const TriangleBlock *block) {
             y[i] = lanes_madd(z, lanes_splat(-shaft->slope.y),
                               lanes_load(&block->corners[i][up][first]) - shaft->origin.y);
             sizes[i] = lanes_abs(x[i]) + lanes_abs(y[i]);
-            radii[i] = lanes_madd(lanes_abs(z), lanes_splat(shaft->flare),
+            radii[i] = lanes_madd(lanes_abs(z), lanes_splat(shaft->widening),
                                   lanes_madd(sizes[i], lanes_splat(0x1p-19F), lanes_splat(shaft->radius)));
         }
         LaneMask positive = {0};

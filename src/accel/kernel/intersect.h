@@ -108,12 +108,12 @@ typedef struct TriangleHits {
     LaneMask counts; /* inside, ahead, and within reach */
 } TriangleHits;
 
-KERNEL_INLINE TriangleHits triangle_hits(const Shear *ray, Crossings crossings, Lanes reach) {
+KERNEL_INLINE TriangleHits triangle_hits(const Shear *ray, Crossings crossings, Lanes t_max) {
     const Lanes3 shares =
         lanes3_scale(crossings.weights, 1 / (crossings.weights.x + crossings.weights.y + crossings.weights.z));
     const Lanes distance = lanes3_dot(shares, crossings.depths) * ray->inverse_z;
     return (TriangleHits){distance, shares.y, shares.z,
-                          crossings.inside & lanes_positive(distance) & lanes_below(distance, reach)};
+                          crossings.inside & lanes_positive(distance) & lanes_below(distance, t_max)};
 }
 
 /* A ray's distance to a plane is `plane * inverse + offset`. The offsets move each face of a box outward by more than
@@ -131,10 +131,10 @@ KERNEL_INLINE Chord chord_between(Lanes low, Lanes high, Lanes inverse, Lanes to
     return (Chord){lanes_min(first, second), lanes_max(first, second)};
 }
 
-KERNEL_INLINE LaneMask intersect_bounds(const Slabs *ray, Lanes3 low, Lanes3 high, Lanes reach) {
+KERNEL_INLINE LaneMask intersect_bounds(const Slabs *ray, Lanes3 low, Lanes3 high, Lanes t_max) {
     const Chord x = chord_between(low.x, high.x, ray->inverse.x, ray->to_low.x, ray->to_high.x);
     const Chord y = chord_between(low.y, high.y, ray->inverse.y, ray->to_low.y, ray->to_high.y);
     const Chord z = chord_between(low.z, high.z, ray->inverse.z, ray->to_low.z, ray->to_high.z);
-    const Chord chord = chord_overlap(chord_overlap(x, y), chord_overlap(z, (Chord){lanes_splat(0), reach}));
+    const Chord chord = chord_overlap(chord_overlap(x, y), chord_overlap(z, (Chord){lanes_splat(0), t_max}));
     return lanes_at_most(chord.enter, chord.leave * EXIT_SLACK);
 }

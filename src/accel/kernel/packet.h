@@ -1,12 +1,12 @@
 /* A batch's rays as packets, with a ray in each lane. */
 #pragma once
 
-#include "accel/kernel/bundle.h"
 #include "accel/kernel/intersect.h"
+#include "accel/kernel/ray_stream.h"
 
 enum {
     PACKET = (1 << LANE_COUNT) - 1, /* its rays, as bits */
-    FEW = 3,                        /* rays, that are better taken one by one */
+    MAX_SINGLE_RAYS = 3,            /* rays, that are better taken one by one */
 };
 
 KERNEL_INLINE int count_of(RaySet rays) {
@@ -42,28 +42,28 @@ KERNEL_INLINE void store_id_where(LaneMask mask, uint32_t *ids, uint32_t id) {
     memcpy(ids, &lanes, sizeof lanes);
 }
 
-KERNEL_INLINE void record_hits(const Bundle *bundle, size_t first, LaneMask hit, Lanes distance, uint32_t instance) {
-    store_where(hit, &bundle->hits->distance[first], bundle->query == QUERY_ANY ? lanes_splat(-1) : distance);
-    store_id_where(hit, &bundle->hits->instance[first], instance);
+KERNEL_INLINE void record_hits(const RayStream *stream, size_t first, LaneMask hit, Lanes distance, uint32_t instance) {
+    store_where(hit, &stream->hits->distance[first], stream->query == QUERY_ANY ? lanes_splat(-1) : distance);
+    store_id_where(hit, &stream->hits->instance[first], instance);
 }
 
 /* Returns the rays that are finite: x * 0 is zero for those alone. */
-KERNEL_INLINE unsigned load_packet(Bundle *bundle, size_t first, Lanes3 origin, Lanes3 direction) {
-    store_vectors(bundle->origin, first, origin);
-    store_vectors(bundle->direction, first, direction);
+KERNEL_INLINE unsigned load_packet(RayStream *stream, size_t first, Lanes3 origin, Lanes3 direction) {
+    store_vectors(stream->origin, first, origin);
+    store_vectors(stream->direction, first, direction);
     return lanes_bits(lanes_at_most(lanes3_dot(origin, direction) * 0, lanes_splat(0)));
 }
 
-KERNEL_INLINE void find_slabs(Bundle *bundle, RaySet rays) {
+KERNEL_INLINE void find_slabs(RayStream *stream, RaySet rays) {
     for (unsigned bits; rays;) {
         const size_t first = take_packet(&rays, &bits);
         for (int axis = 0; axis < 3; axis++) {
-            const Lanes origin = lanes_load(&bundle->origin[axis][first]);
-            const Lanes inverse = lanes_reciprocal(lanes_load(&bundle->direction[axis][first]));
+            const Lanes origin = lanes_load(&stream->origin[axis][first]);
+            const Lanes inverse = lanes_reciprocal(lanes_load(&stream->direction[axis][first]));
             const Lanes margin = lanes_abs(origin) * 0x1p-21F;
-            lanes_store(&bundle->inverse[axis][first], inverse);
-            lanes_store(&bundle->to_low[axis][first], (-margin - origin) * inverse);
-            lanes_store(&bundle->to_high[axis][first], (margin - origin) * inverse);
+            lanes_store(&stream->inverse[axis][first], inverse);
+            lanes_store(&stream->to_low[axis][first], (-margin - origin) * inverse);
+            lanes_store(&stream->to_high[axis][first], (margin - origin) * inverse);
         }
     }
 }

@@ -9,12 +9,12 @@
 
 typedef enum Family { FAMILY_OTHER, FAMILY_GLTF, FAMILY_FBX } Family;
 
-typedef struct Job {
+typedef struct Conversion {
     const struct aiScene *scene;
     Family family;
     Lookup node_names;
     ARRAY_OF(const struct aiNode *) nodes; /* as `node_names` numbers them */
-} Job;
+} Conversion;
 
 /* send.c */
 void send_open(void);
@@ -31,10 +31,10 @@ void copy_name(const struct aiString *name, char *name_out, size_t capacity);
 struct aiFileIO confined_files(const char *model_path);
 
 /* Refuses or warns of what Assimp would get wrong in silence. */
-Family screen_file(const char *path);
+Family check_file(const char *path);
 
 /* materials.c */
-void send_materials(const Job *job);
+void send_materials(const Conversion *conversion);
 
 /* Which texture coordinates a material uses, and the map to apply to them. */
 typedef struct UvUse {
@@ -42,20 +42,20 @@ typedef struct UvUse {
     Vec2 u, v, origin;
 } UvUse;
 
-UvUse uv_use_of(const Job *job, const struct aiMaterial *material);
+UvUse uv_use_of(const Conversion *conversion, const struct aiMaterial *material);
 
 /* meshes.c. One with bones comes in the space of the whole model. */
-void send_meshes(const Job *job);
+void send_meshes(const Conversion *conversion);
 
 /* nodes.c */
-void index_nodes(Job *job, const struct aiNode *node);
+void index_nodes(Conversion *conversion, const struct aiNode *node);
 Affine affine_of_matrix(const struct aiMatrix4x4 *matrix);
 
 /* Returns the number of the first camera's node, or 0. */
-uint32_t send_nodes(const Job *job);
+uint32_t send_nodes(const Conversion *conversion);
 
 /* keys.c: the channels' keys on one time line, which spans the whole animation. Returns how many there are. */
-size_t merge_keys(const struct aiAnimation *animation, const struct aiNodeAnim *channel, Key **keys_out);
+size_t merge_keys(const struct aiAnimation *animation, const struct aiNodeAnim *channel, Keyframe **keys_out);
 
 static inline Vec3 vec3_of_vector(struct aiVector3D v) {
     return vec3(v.x, v.y, v.z);

@@ -19,11 +19,11 @@ static int32_t whole_metadata(const struct aiMetadata *metadata, const char *key
     return otherwise;
 }
 
-static UpAxis up_of(const Job *job) {
+static UpAxis up_of(const Conversion *conversion) {
     static const UpAxis AXES[3][2] = {{UP_X, UP_MINUS_X}, {UP_Y, UP_MINUS_Y}, {UP_Z, UP_MINUS_Z}};
-    if (job->family != FAMILY_FBX)
-        return job->family == FAMILY_GLTF ? UP_Y : UP_UNKNOWN;
-    const struct aiMetadata *metadata = job->scene->mMetaData;
+    if (conversion->family != FAMILY_FBX)
+        return conversion->family == FAMILY_GLTF ? UP_Y : UP_UNKNOWN;
+    const struct aiMetadata *metadata = conversion->scene->mMetaData;
     return AXES[clamp_i(whole_metadata(metadata, "UpAxis", 1), 0, 2)][whole_metadata(metadata, "UpAxisSign", 1) < 0];
 }
 
@@ -36,20 +36,20 @@ int main(int count, char **arguments) {
         send_failure(WIRE_HELPER " belongs to another version of raytty");
     const char *path = arguments[2];
     struct aiFileIO files = confined_files(path);
-    Job job = {.family = screen_file(path)};
+    Conversion conversion = {.family = check_file(path)};
     aiAttachLogStream(&(struct aiLogStream){on_log, NULL});
-    job.scene = aiImportFileEx(path, 0, &files);
-    if (!job.scene && strstr(aiGetErrorString(), "No suitable reader"))
+    conversion.scene = aiImportFileEx(path, 0, &files);
+    if (!conversion.scene && strstr(aiGetErrorString(), "No suitable reader"))
         send_failure("is not a model in any format that is read, or is damaged at its start");
-    if (!job.scene && strstr(aiGetErrorString(), "bad_alloc"))
+    if (!conversion.scene && strstr(aiGetErrorString(), "bad_alloc"))
         send_failure("Assimp passed its memory limit; the file may be damaged");
-    if (!job.scene || !job.scene->mRootNode)
+    if (!conversion.scene || !conversion.scene->mRootNode)
         send_failure("Assimp says: %s", aiGetErrorString());
-    if (job.family == FAMILY_FBX) /* some versions turn the root upright, and some do not */
-        aiIdentityMatrix4(&job.scene->mRootNode->mTransformation);
-    index_nodes(&job, job.scene->mRootNode);
-    send_materials(&job);
-    send_meshes(&job);
-    const uint32_t camera = send_nodes(&job);
-    send_end((WireEnd){up_of(&job), camera, job.family == FAMILY_FBX});
+    if (conversion.family == FAMILY_FBX) /* some versions turn the root upright, and some do not */
+        aiIdentityMatrix4(&conversion.scene->mRootNode->mTransformation);
+    index_nodes(&conversion, conversion.scene->mRootNode);
+    send_materials(&conversion);
+    send_meshes(&conversion);
+    const uint32_t camera = send_nodes(&conversion);
+    send_end((WireEnd){up_of(&conversion), camera, conversion.family == FAMILY_FBX});
 }

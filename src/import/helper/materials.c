@@ -30,13 +30,14 @@ static uint32_t embedded_image(const struct aiScene *scene, const char *file) {
     return WIRE_NONE;
 }
 
-static bool read_map(const Job *job, const struct aiMaterial *material, enum aiTextureType type, WireMap *map_out) {
+static bool read_map(const Conversion *conversion, const struct aiMaterial *material, enum aiTextureType type,
+                     WireMap *map_out) {
     struct aiString file;
     enum aiTextureMapMode modes[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
     if (aiGetMaterialTexture(material, type, 0, &file, NULL, NULL, NULL, NULL, modes, NULL) != aiReturn_SUCCESS)
         return false;
     copy_name(&file, map_out->file, sizeof map_out->file);
-    map_out->image = embedded_image(job->scene, file.data);
+    map_out->image = embedded_image(conversion->scene, file.data);
     for (int axis = 0; axis < 2; axis++)
         map_out->wraps[axis] = modes[axis] == aiTextureMapMode_Wrap     ? WRAP_REPEAT
                                : modes[axis] == aiTextureMapMode_Mirror ? WRAP_MIRROR
@@ -44,7 +45,7 @@ static bool read_map(const Job *job, const struct aiMaterial *material, enum aiT
     return true;
 }
 
-static void describe_gltf(const Job *job, const struct aiMaterial *material, WireMaterial *record) {
+static void describe_gltf(const Conversion *conversion, const struct aiMaterial *material, WireMaterial *record) {
     struct aiString mode = {0};
     aiGetMaterialString(material, AI_MATKEY_GLTF_ALPHAMODE, &mode);
     record->flags |= WIRE_TINTED | (strcmp(mode.data, "OPAQUE") != 0 ? WIRE_CUTOUT : 0U);
@@ -53,13 +54,13 @@ static void describe_gltf(const Job *job, const struct aiMaterial *material, Wir
     const float gloss = number_of(material, AI_MATKEY_GLOSSINESS_FACTOR, -1);
     record->metal = gloss < 0 ? number_of(material, AI_MATKEY_METALLIC_FACTOR, 1) : 0;
     record->roughness = gloss < 0 ? number_of(material, AI_MATKEY_ROUGHNESS_FACTOR, 1) : 1 - gloss;
-    const bool is_mapped = read_map(job, material, aiTextureType_METALNESS, &record->maps[MAP_METAL]) ||
-                           read_map(job, material, aiTextureType_UNKNOWN, &record->maps[MAP_METAL]);
+    const bool is_mapped = read_map(conversion, material, aiTextureType_METALNESS, &record->maps[MAP_METAL]) ||
+                           read_map(conversion, material, aiTextureType_UNKNOWN, &record->maps[MAP_METAL]);
     record->coat = record->roughness < 0.6F || is_mapped ? 0.04F : 0;
-    record->clarity = number_of(material, AI_MATKEY_TRANSMISSION_FACTOR, 0);
-    if (record->clarity > 0) {
+    record->transmission = number_of(material, AI_MATKEY_TRANSMISSION_FACTOR, 0);
+    if (record->transmission > 0) {
         record->glass = number_of(material, AI_MATKEY_REFRACTI, 1.5F);
-        read_map(job, material, aiTextureType_TRANSMISSION, &record->maps[MAP_CLARITY]);
+        read_map(conversion, material, aiTextureType_TRANSMISSION, &record->maps[MAP_TRANSMISSION]);
         if (record->metal == 1 && !is_mapped) /* the default, and all metal would leave nothing to transmit */
             record->metal = 0;
     }
@@ -75,8 +76,8 @@ static void describe_phong(const struct aiMaterial *material, WireMaterial *reco
         record->color[0] = record->color[1] = record->color[2] = 1;
 }
 
-static void send_material(const Job *job, unsigned index) {
-    const struct aiMaterial *material = job->scene->mMaterials[index];
+static void send_material(const Conversion *conversion, unsigned index) {
+    const struct aiMaterial *material = conversion->scene->mMaterials[index];
     WireMaterial record = {.color = {0.8, 0.8, 0.8}, .shininess = 40};
     struct aiString name = {0};
     aiGetMaterialString(material, AI_MATKEY_NAME, &name);
@@ -85,16 +86,16 @@ static void send_material(const Job *job, unsigned index) {
     read_color(material, AI_MATKEY_COLOR_EMISSIVE, record.emit);
     for (int i = 0; i < 3; i++)
         record.emit[i] *= (double)number_of(material, AI_MATKEY_EMISSIVE_INTENSITY, 1);
-    if (!read_map(job, material, aiTextureType_DIFFUSE, &record.color_map))
-        read_map(job, material, aiTextureType_BASE_COLOR, &record.color_map);
-    read_map(job, material, aiTextureType_EMISSIVE, &record.maps[MAP_EMIT]);
-    if (job->family == FAMILY_GLTF)
-        describe_gltf(job, material, &record);
+    if (!read_map(conversion, material, aiTextureType_DIFFUSE, &record.color_map))
+        read_map(conversion, material, aiTextureType_BASE_COLOR, &record.color_map);
+    read_map(conversion, material, aiTextureType_EMISSIVE, &record.maps[MAP_EMIT]);
+    if (conversion->family == FAMILY_GLTF)
+        describe_gltf(conversion, material, &record);
     else
         describe_phong(material, &record);
     /* Assimp makes one up for meshes that have none. */
-    if (job->family == FAMILY_GLTF ? index + 1 == job->scene->mNumMaterials && name.length == 0
-                                   : strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 && !*record.color_map.file)
+    if (conversion->family == FAMILY_GLTF ? index + 1 == conversion->scene->mNumMaterials && name.length == 0
+                                          : strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 && !*record.color_map.file)
         record.flags = WIRE_PLAIN;
     if (aiGetMaterialTextureCount(material, aiTextureType_NORMALS) +
         aiGetMaterialTextureCount(material, aiTextureType_HEIGHT))
@@ -115,14 +116,14 @@ static void send_image(const struct aiTexture *image) {
     send_bytes(image->pcData, pixel_bytes);
 }
 
-void send_materials(const Job *job) {
-    for (unsigned i = 0; i < job->scene->mNumTextures; i++)
-        send_image(job->scene->mTextures[i]);
-    for (unsigned i = 0; i < job->scene->mNumMaterials; i++)
-        send_material(job, i);
+void send_materials(const Conversion *conversion) {
+    for (unsigned i = 0; i < conversion->scene->mNumTextures; i++)
+        send_image(conversion->scene->mTextures[i]);
+    for (unsigned i = 0; i < conversion->scene->mNumMaterials; i++)
+        send_material(conversion, i);
 }
 
-UvUse uv_use_of(const Job *job, const struct aiMaterial *material) {
+UvUse uv_use_of(const Conversion *conversion, const struct aiMaterial *material) {
     const float channel = number_of(material, AI_MATKEY_UVWSRC(aiTextureType_DIFFUSE, 0), 0);
     UvUse use = {
         channel > 0 && channel < AI_MAX_NUMBER_OF_TEXTURECOORDS ? (unsigned)channel : 0, {1, 0}, {0, 1}, {0, 0}};
@@ -132,7 +133,7 @@ UvUse uv_use_of(const Job *job, const struct aiMaterial *material) {
             aiReturn_SUCCESS ||
         count < COUNT_OF(n))
         return use;
-    if (job->family != FAMILY_GLTF)
+    if (conversion->family != FAMILY_GLTF)
         return (UvUse){use.channel, {n[2], 0}, {0, n[3]}, {n[0], n[1]}};
     /* Assimp restates KHR_texture_transform for a turn about the middle, with v flipped. This undoes that. */
     const float cosine = cosf(-n[4]);

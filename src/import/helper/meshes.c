@@ -3,10 +3,10 @@
 #include "import/helper/helper.h"
 
 /* A vertex's share of each bone's map, summed. */
-typedef struct Blend {
+typedef struct SkinMatrix {
     Affine map;
     float weight;
-} Blend;
+} SkinMatrix;
 
 static Affine map_to_model(const struct aiNode *node) {
     Affine map = affine_identity();
@@ -15,28 +15,28 @@ static Affine map_to_model(const struct aiNode *node) {
     return map;
 }
 
-static Blend *pose_skin(const Job *job, const struct aiMesh *mesh) {
-    Blend *blends = calloc(mesh->mNumVertices + 1, sizeof *blends);
+static SkinMatrix *pose_skin(const Conversion *conversion, const struct aiMesh *mesh) {
+    SkinMatrix *blends = calloc(mesh->mNumVertices + 1, sizeof *blends);
     if (!blends)
         send_failure("out of memory");
     for (unsigned i = 0; i < mesh->mNumBones; i++) {
         const struct aiBone *bone = mesh->mBones[i];
-        const uint32_t node = lookup_find(&job->node_names, span_of_string(&bone->mName));
-        const Affine map = affine_compose(map_to_model(node == LOOKUP_NONE ? NULL : job->nodes.items[node]),
+        const uint32_t node = lookup_find(&conversion->node_names, span_of_string(&bone->mName));
+        const Affine map = affine_compose(map_to_model(node == LOOKUP_NONE ? NULL : conversion->nodes.items[node]),
                                           affine_of_matrix(&bone->mOffsetMatrix));
         for (unsigned k = 0; k < bone->mNumWeights; k++) {
             const float share = bone->mWeights[k].mWeight;
-            Blend *blend = &blends[min_size(bone->mWeights[k].mVertexId, mesh->mNumVertices)];
+            SkinMatrix *blend = &blends[min_size(bone->mWeights[k].mVertexId, mesh->mNumVertices)];
             const Affine *sum = &blend->map;
-            *blend = (Blend){{vec3_along(sum->x, map.x, share), vec3_along(sum->y, map.y, share),
-                              vec3_along(sum->z, map.z, share), vec3_along(sum->origin, map.origin, share)},
-                             blend->weight + share};
+            *blend = (SkinMatrix){{vec3_along(sum->x, map.x, share), vec3_along(sum->y, map.y, share),
+                                   vec3_along(sum->z, map.z, share), vec3_along(sum->origin, map.origin, share)},
+                                  blend->weight + share};
         }
     }
     return blends;
 }
 
-static WireVertex vertex_of(const Job *job, const struct aiMesh *mesh, unsigned index, const UvUse *use) {
+static WireVertex vertex_of(const Conversion *conversion, const struct aiMesh *mesh, unsigned index, const UvUse *use) {
     WireVertex vertex = {.position = mesh->mVertices ? vec3_of_vector(mesh->mVertices[index]) : vec3_splat(NAN)};
     if (mesh->mNormals)
         vertex.normal = vec3_of_vector(mesh->mNormals[index]);
@@ -48,19 +48,19 @@ static WireVertex vertex_of(const Job *job, const struct aiMesh *mesh, unsigned 
     if (mesh->mColors[0]) {
         const struct aiColor4D color = mesh->mColors[0][index];
         const Srgb8 code = srgb8_from_rgb(rgb(color.r, color.g, color.b));
-        vertex.color = job->family == FAMILY_GLTF ? vec3_scale(vec3(code.r, code.g, code.b), 1.0F / 255)
-                                                  : vec3(color.r, color.g, color.b);
+        vertex.color = conversion->family == FAMILY_GLTF ? vec3_scale(vec3(code.r, code.g, code.b), 1.0F / 255)
+                                                         : vec3(color.r, color.g, color.b);
     }
     return vertex;
 }
 
-static void send_mesh(const Job *job, const struct aiMesh *mesh) {
+static void send_mesh(const Conversion *conversion, const struct aiMesh *mesh) {
     unsigned most_corners = 0;
     for (unsigned i = 0; i < mesh->mNumFaces; i++)
         most_corners = mesh->mFaces[i].mNumIndices > most_corners ? mesh->mFaces[i].mNumIndices : most_corners;
     UvUse use = {0};
-    if (mesh->mMaterialIndex < job->scene->mNumMaterials)
-        use = uv_use_of(job, job->scene->mMaterials[mesh->mMaterialIndex]);
+    if (mesh->mMaterialIndex < conversion->scene->mNumMaterials)
+        use = uv_use_of(conversion, conversion->scene->mMaterials[mesh->mMaterialIndex]);
     WireMesh record = {.material = mesh->mMaterialIndex,
                        .flags = (mesh->mNormals ? WIRE_NORMALS : 0U) |
                                 (mesh->mTextureCoords[use.channel] ? WIRE_UVS : 0U) |
@@ -73,9 +73,9 @@ static void send_mesh(const Job *job, const struct aiMesh *mesh) {
     if (mesh->mNumBones + mesh->mNumAnimMeshes > 0)
         send_warning("skins and morphs are shown at rest");
     SEND(WIRE_MESH, record);
-    Blend *blends = mesh->mNumBones ? pose_skin(job, mesh) : NULL;
+    SkinMatrix *blends = mesh->mNumBones ? pose_skin(conversion, mesh) : NULL;
     for (unsigned i = 0; i < record.vertex_count; i++) {
-        WireVertex vertex = vertex_of(job, mesh, i, &use);
+        WireVertex vertex = vertex_of(conversion, mesh, i, &use);
         if (blends && blends[i].weight > 0) {
             vertex.position = vec3_scale(affine_point(&blends[i].map, vertex.position), 1 / blends[i].weight);
             vertex.normal = affine_vector(&blends[i].map, vertex.normal);
@@ -89,7 +89,7 @@ static void send_mesh(const Job *job, const struct aiMesh *mesh) {
     free(blends);
 }
 
-void send_meshes(const Job *job) {
-    for (unsigned i = 0; i < job->scene->mNumMeshes; i++)
-        send_mesh(job, job->scene->mMeshes[i]);
+void send_meshes(const Conversion *conversion) {
+    for (unsigned i = 0; i < conversion->scene->mNumMeshes; i++)
+        send_mesh(conversion, conversion->scene->mMeshes[i]);
 }

@@ -10,18 +10,18 @@ typedef struct Role {
     const struct aiCamera *camera;
 } Role;
 
-typedef struct Walk {
-    const Job *job;
+typedef struct NodeWalk {
+    const Conversion *conversion;
     Role *roles; /* as the job numbers its nodes, and a spare one for names that none has */
     uint32_t sent, camera;
-} Walk;
+} NodeWalk;
 
-void index_nodes(Job *job, const struct aiNode *node) {
-    if (!lookup_add(&job->node_names, span_of_string(&node->mName), (uint32_t)job->nodes.count) ||
-        !ARRAY_PUSH(job->nodes, node)) // NOLINT(bugprone-sizeof-expression)
+void index_nodes(Conversion *conversion, const struct aiNode *node) {
+    if (!lookup_add(&conversion->node_names, span_of_string(&node->mName), (uint32_t)conversion->nodes.count) ||
+        !ARRAY_PUSH(conversion->nodes, node)) // NOLINT(bugprone-sizeof-expression)
         send_failure("out of memory");
     for (unsigned i = 0; i < node->mNumChildren; i++)
-        index_nodes(job, node->mChildren[i]);
+        index_nodes(conversion, node->mChildren[i]);
 }
 
 Affine affine_of_matrix(const struct aiMatrix4x4 *matrix) {
@@ -29,8 +29,9 @@ Affine affine_of_matrix(const struct aiMatrix4x4 *matrix) {
     return (Affine){{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}, {m.a4, m.b4, m.c4}};
 }
 
-static Role *role_named(const Walk *walk, const struct aiString *name) {
-    return &walk->roles[min_size(lookup_find(&walk->job->node_names, span_of_string(name)), walk->job->nodes.count)];
+static Role *role_named(const NodeWalk *walk, const struct aiString *name) {
+    return &walk->roles[min_size(lookup_find(&walk->conversion->node_names, span_of_string(name)),
+                                 walk->conversion->nodes.count)];
 }
 
 /* Bones move nothing here, and would keep the picture from ever resting. */
@@ -44,7 +45,7 @@ static bool carries_mesh(const struct aiScene *scene, const struct aiNode *node)
     return false;
 }
 
-static void send_fittings(Walk *walk, const Role *role, uint32_t node) {
+static void send_fittings(NodeWalk *walk, const Role *role, uint32_t node) {
     const struct aiLight *light = role->light;
     if (light && light->mType == aiLightSource_SPOT)
         send_warning("spot lights shine to all sides");
@@ -64,13 +65,13 @@ static void send_fittings(Walk *walk, const Role *role, uint32_t node) {
     }
 }
 
-static void send_node(Walk *walk, const struct aiNode *node, uint32_t parent) {
-    const struct aiScene *scene = walk->job->scene;
+static void send_node(NodeWalk *walk, const struct aiNode *node, uint32_t parent) {
+    const struct aiScene *scene = walk->conversion->scene;
     Role *claimed = role_named(walk, &node->mName);
     const Role role = *claimed;
     *claimed = (Role){0}; /* for any namesake */
     WireNode record = {.parent = parent, .placement = affine_of_matrix(&node->mTransformation)};
-    Key *keys = NULL;
+    Keyframe *keys = NULL;
     if (role.channel && carries_mesh(scene, node))
         record.key_count = (uint32_t)merge_keys(role.animation, role.channel, &keys);
     copy_name(&node->mName, record.name, sizeof record.name);
@@ -88,9 +89,9 @@ static void send_node(Walk *walk, const struct aiNode *node, uint32_t parent) {
         send_node(walk, node->mChildren[i], own);
 }
 
-uint32_t send_nodes(const Job *job) {
-    const struct aiScene *scene = job->scene;
-    Walk walk = {job, .roles = calloc(job->nodes.count + 1, sizeof(Role))};
+uint32_t send_nodes(const Conversion *conversion) {
+    const struct aiScene *scene = conversion->scene;
+    NodeWalk walk = {conversion, .roles = calloc(conversion->nodes.count + 1, sizeof(Role))};
     if (!walk.roles)
         send_failure("out of memory");
     for (unsigned i = scene->mNumAnimations; i-- > 0;) /* all play at once, and the first to name a node has it */

@@ -14,7 +14,7 @@ typedef struct Contest {
     const Kernel *kernel;
     RTCDevice device;
     RTCScene scene;
-    World world;
+    Tlas tlas;
     float *own, *peer; /* distances */
     double log_ratios, log_build_ratios, worst_ratio;
     int models, races;
@@ -30,7 +30,7 @@ static void own_trace(const Contest *contest, const Workload *workload, float *d
     RayBatch batch = {.count = RAY_BATCH_SIZE};
     for (size_t index = 0; index < workload->count; index++) {
         memcpy(&batch, workload_batch(workload, index, 1), offsetof(RayBatch, u));
-        (workload->kind == RAYS_SHADOW ? contest->kernel->any : contest->kernel->nearest)(&contest->world, &batch);
+        (workload->kind == RAYS_SHADOW ? contest->kernel->any : contest->kernel->nearest)(&contest->tlas, &batch);
         memcpy(&distances_out[index * RAY_BATCH_SIZE], batch.distance, sizeof batch.distance);
     }
 }
@@ -66,7 +66,7 @@ static void find_finalists(const Contest *contest, const Workload *workload, int
 }
 
 static size_t count_disagreements(const Contest *contest, size_t rays) {
-    const Bounds bounds = contest->world.instances[0].mesh->bounds;
+    const Bounds bounds = contest->tlas.instances[0].mesh->bounds;
     const float tolerance = 1e-4F * vec3_length(vec3_sub(bounds.max, bounds.min));
     size_t count = 0;
     for (size_t i = 0; i < rays; i++)
@@ -103,14 +103,13 @@ static void race(Contest *contest, const Workload *workload) {
 }
 
 /* Leaves the last tree of each in place. */
-static void race_builds(Contest *contest, const Export *mesh, Arena *arena, MeshTree *tree) {
+static void race_builds(Contest *contest, const Export *mesh, Arena *arena, Blas *tree) {
     double own_s = HUGE_VAL;
     double peer_s = HUGE_VAL;
     for (int round = 0; round < ROUNDS; round++) {
         arena_free(arena);
         const double start_s = clock_now_s();
-        CHECK(mesh_tree_build((Elements){mesh->positions, mesh->triangles, mesh->triangle_count, NULL}, NULL, arena,
-                              tree),
+        CHECK(blas_build((Primitives){mesh->positions, mesh->triangles, mesh->triangle_count, NULL}, NULL, arena, tree),
               "out of memory");
         own_s = fmin(own_s, clock_now_s() - start_s);
         if (contest->scene)
@@ -125,14 +124,14 @@ static void race_builds(Contest *contest, const Export *mesh, Arena *arena, Mesh
 static void measure(Contest *contest, const char *name, Export mesh) {
     printf("%s, %zu triangles\n", name, mesh.triangle_count);
     Arena arena = {0};
-    MeshTree tree;
+    Blas tree;
     race_builds(contest, &mesh, &arena, &tree);
-    Instance instance = {.shape = SHAPE_MESH, .mesh = &tree, .to_world = affine_identity()};
-    CHECK(world_init(&contest->world, &instance, 1, &arena), "out of memory");
-    world_build(&contest->world, WORLD_FIXED, NULL);
-    world_build(&contest->world, WORLD_MOVING, NULL);
+    BvhInstance instance = {.shape = SHAPE_MESH, .mesh = &tree, .to_world = affine_identity()};
+    CHECK(tlas_init(&contest->tlas, &instance, 1, &arena), "out of memory");
+    tlas_build(&contest->tlas, TLAS_STATIC, NULL);
+    tlas_build(&contest->tlas, TLAS_DYNAMIC, NULL);
     Workload workloads[RAY_KIND_COUNT];
-    workloads_create(&mesh, &contest->world, workloads);
+    workloads_create(&mesh, &contest->tlas, workloads);
     contest->own = ARENA_ARRAY(&arena, float, workloads[RAYS_CAMERA].count *RAY_BATCH_SIZE);
     contest->peer = ARENA_ARRAY(&arena, float, workloads[RAYS_CAMERA].count *RAY_BATCH_SIZE);
     CHECK(!arena.failed, "out of memory");
@@ -141,7 +140,7 @@ static void measure(Contest *contest, const char *name, Export mesh) {
             race(contest, &workloads[kind]);
         free(workloads[kind].batches);
     }
-    contest->world = (World){0};
+    contest->tlas = (Tlas){0};
     arena_free(&arena);
     export_free(&mesh);
 }

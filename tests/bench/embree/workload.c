@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "support/check.h"
 #include "support/loaded.h"
-#include "trace/lens.h"
+#include "trace/camera_rays.h"
 
 enum { WIDTH = 1280, HEIGHT = 768, VIEWS = 2, BLOCK = 8, BLOCKS_A_VIEW = WIDTH * HEIGHT / RAY_BATCH_SIZE };
 
@@ -29,13 +29,13 @@ static void add(Workload *workload, Ray ray) {
 }
 
 /* Along a Z curve, so that every run of 4, 8 or 16 rays is a compact packet. */
-static void add_view(Workload *camera, Pose pose) {
-    const Lens lens = lens_create(pose, WIDTH, HEIGHT, 1);
+static void add_view(Workload *rays, Pose pose) {
+    const CameraRays camera = camera_rays_create(pose, WIDTH, HEIGHT, 1);
     for (int block = 0; block < BLOCKS_A_VIEW; block++)
         for (int i = 0; i < RAY_BATCH_SIZE; i++) {
             const int x = block % (WIDTH / BLOCK) * BLOCK + ((i & 1) | (i >> 1 & 2) | (i >> 2 & 4));
             const int y = block / (WIDTH / BLOCK) * BLOCK + ((i >> 1 & 1) | (i >> 2 & 2) | (i >> 3 & 4));
-            add(camera, (Ray){pose.position, lens_direction(&lens, (Vec2){x + 0.5F, y + 0.5F}), RAY_ENDLESS});
+            add(rays, (Ray){pose.position, camera_ray_direction(&camera, (Vec2){x + 0.5F, y + 0.5F}), RAY_T_MAX});
         }
 }
 
@@ -56,21 +56,20 @@ static void add_secondary(const Export *mesh, const RayBatch *hits, Vec3 lamp, f
         const Vec3 normal = normal_toward(mesh, hits->triangle[i], vec3_scale(direction, -1));
         const Vec3 origin = vec3_along(vec3_along(eye, direction, hits->distance[i]), normal, 2e-5F * size);
         const Vec3 to_lamp = vec3_sub(lamp, origin);
-        const Vec3 scatter = even_on_sphere((Vec2){random_between(random, 0, 1), random_between(random, 0, 1)});
+        const Vec3 scatter = sample_uniform_sphere((Vec2){random_between(random, 0, 1), random_between(random, 0, 1)});
         add(&workloads[RAYS_SHADOW], (Ray){origin, vec3_normalize(to_lamp), vec3_length(to_lamp)});
-        add(&workloads[RAYS_SCATTERED],
-            (Ray){origin, vec3_normalize(vec3_along(normal, scatter, 0.999F)), RAY_ENDLESS});
+        add(&workloads[RAYS_SCATTERED], (Ray){origin, vec3_normalize(vec3_along(normal, scatter, 0.999F)), RAY_T_MAX});
     }
 }
 
-void workloads_create(const Export *mesh, const World *world, Workload workloads_out[RAY_KIND_COUNT]) {
+void workloads_create(const Export *mesh, const Tlas *tlas, Workload workloads_out[RAY_KIND_COUNT]) {
     const size_t bytes = (VIEWS * BLOCKS_A_VIEW + 1) * sizeof(RayBatch);
     for (int kind = 0; kind < RAY_KIND_COUNT; kind++) {
         workloads_out[kind] = (Workload){(RayKind)kind, aligned_alloc(alignof(RayBatch), bytes), 0};
         CHECK(workloads_out[kind].batches, "out of memory");
         memset(workloads_out[kind].batches, 0, bytes);
     }
-    const Bounds bounds = world->instances[0].mesh->bounds;
+    const Bounds bounds = tlas->instances[0].mesh->bounds;
     const Vec3 middle = vec3_lerp(bounds.min, bounds.max, 0.5F);
     const Vec3 extent = vec3_sub(bounds.max, bounds.min);
     const float size = vec3_length(extent);
@@ -84,7 +83,7 @@ void workloads_create(const Export *mesh, const World *world, Workload workloads
     Random random = {1, 0};
     for (size_t i = 0; i < camera->count; i++) {
         RayBatch hits = camera->batches[i];
-        kernel_find(KERNEL_AUTO)->nearest(world, &hits);
+        kernel_find(KERNEL_AUTO)->nearest(tlas, &hits);
         add_secondary(mesh, &hits, lamps[i / BLOCKS_A_VIEW], size, &random, workloads_out);
     }
 }

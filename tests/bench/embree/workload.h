@@ -26,4 +26,4 @@ Export triangles_of_file(const char *path);
 
 /* Two views at 1280x768, one from outside and one from the middle, in blocks of 8x8 points. Then, from each hit in the
  * same order, a ray to a lamp and a ray scattered by Lambert's law. */
-void workloads_create(const Export *mesh, const World *world, Workload workloads_out[RAY_KIND_COUNT]);
+void workloads_create(const Export *mesh, const Tlas *tlas, Workload workloads_out[RAY_KIND_COUNT]);

@@ -1,0 +1,102 @@
+#include "accel/blas.h"
+
+enum { TASK_SIZE = 4096 };
+
+typedef struct BlasBuild {
+    Primitives elements;
+    BvhBox *boxes;
+    Bounds *task_bounds;
+    BvhRef *leaves; /* as the builder left them, in the order of their blocks */
+    size_t leaf_count;
+    TriangleBlock *blocks;
+    SphereBlock *spheres;
+} BlasBuild;
+
+static Bounds bounds_of(const Primitives *elements, size_t index) {
+    if (elements->radii)
+        return bounds_expanded((Bounds){elements->positions[index], elements->positions[index]},
+                               elements->radii[index]);
+    Bounds box = bounds_empty();
+    for (int corner = 0; corner < 3; corner++)
+        box = bounds_with_point(box, elements->positions[elements->triangles[index].vertex[corner]]);
+    return box;
+}
+
+static void measure_task(void *context, size_t task) {
+    const BlasBuild *build = context;
+    Bounds all = bounds_empty();
+    for (size_t i = task * TASK_SIZE; i < min_size((task + 1) * TASK_SIZE, build->elements.count); i++) {
+        const Bounds box = bounds_of(&build->elements, i);
+        build->boxes[i] = (BvhBox){.min = box.min, .max = box.max, .id = (uint32_t)i};
+        all = bounds_union(all, box);
+    }
+    build->task_bounds[task] = all;
+}
+
+/* Depth first, so that leaves near in space are near in memory. */
+static void number_leaves(BlasBuild *build, BvhNode *nodes, BvhRef *ref) {
+    if (*ref & BVH_LEAF) {
+        build->leaves[build->leaf_count] = *ref;
+        *ref = bvh_leaf((uint32_t)build->leaf_count++, bvh_leaf_size(*ref));
+        return;
+    }
+    for (uint32_t i = 0; i < nodes[*ref].child_count; i++)
+        number_leaves(build, nodes, &nodes[*ref].children[i]);
+}
+
+static void store_point(float axes[3][BVH_WIDTH], size_t slot, Vec3 point) {
+    axes[0][slot] = point.x;
+    axes[1][slot] = point.y;
+    axes[2][slot] = point.z;
+}
+
+static void pack_blocks_task(void *context, size_t task) {
+    const BlasBuild *build = context;
+    const Primitives *elements = &build->elements;
+    for (size_t i = task * TASK_SIZE; i < min_size((task + 1) * TASK_SIZE, build->leaf_count); i++)
+        for (size_t slot = 0; slot < BVH_WIDTH; slot++) {
+            const BvhRef leaf = build->leaves[i];
+            const uint32_t id = build->boxes[bvh_leaf_first(leaf) + min_size(slot, bvh_leaf_size(leaf) - 1)].id;
+            if (elements->radii) {
+                build->spheres[i].ids[slot] = id;
+                build->spheres[i].inverse_radii[slot] = 1 / elements->radii[id];
+                store_point(build->spheres[i].centers, slot, elements->positions[id]);
+                continue;
+            }
+            build->blocks[i].ids[slot] = id;
+            for (int k = 0; k < 3; k++)
+                store_point(build->blocks[i].corners[k], slot, elements->positions[elements->triangles[id].vertex[k]]);
+        }
+}
+
+static bool build_tree(BlasBuild *build, Pool *pool, Arena *arena, Blas *tree) {
+    const size_t count = build->elements.count;
+    BvhNode *nodes = ARENA_ARRAY(arena, BvhNode, bvh_node_capacity(count, BVH_WIDTH));
+    if (!nodes)
+        return false;
+    pool_run(pool, groups_of(count, TASK_SIZE), measure_task, build);
+    *tree = (Blas){bvh_build(build->boxes, count, BVH_WIDTH, nodes, pool), .bounds = bounds_empty()};
+    for (size_t task = 0; task < groups_of(count, TASK_SIZE); task++)
+        tree->bounds = bounds_union(tree->bounds, build->task_bounds[task]);
+    if (tree->bvh.root != BVH_NONE)
+        number_leaves(build, nodes, &tree->bvh.root);
+    if (build->elements.radii)
+        tree->spheres = build->spheres = ARENA_ARRAY(arena, SphereBlock, build->leaf_count);
+    else
+        tree->blocks = build->blocks = ARENA_ARRAY(arena, TriangleBlock, build->leaf_count);
+    if (arena->failed)
+        return false;
+    pool_run(pool, groups_of(build->leaf_count, TASK_SIZE), pack_blocks_task, build);
+    return true;
+}
+
+bool blas_build(Primitives elements, Pool *pool, Arena *arena, Blas *tree_out) {
+    Arena scratch = {0};
+    BlasBuild build = {.elements = elements};
+    build.boxes = ARENA_ARRAY(&scratch, BvhBox, elements.count);
+    build.task_bounds = ARENA_ARRAY(&scratch, Bounds, groups_of(elements.count, TASK_SIZE));
+    build.leaves = ARENA_ARRAY(&scratch, BvhRef, elements.count);
+    const bool built = !scratch.failed && build_tree(&build, pool, arena, tree_out);
+    arena_free(&scratch);
+    return built;
+}

@@ -1,0 +1,36 @@
+/* The lower level of the hierarchy: one mesh's triangles, or one cloud's balls, in its own space. Built once. */
+#pragma once
+
+#include "accel/bvh.h"
+#include "base/shape.h"
+
+/* A leaf's triangles side by side. Spare slots repeat the last one. */
+typedef struct TriangleBlock {
+    alignas(32) float corners[3][3][BVH_WIDTH]; /* by corner, then axis, then triangle */
+    uint32_t ids[BVH_WIDTH];
+} TriangleBlock;
+
+/* The same for balls. */
+typedef struct SphereBlock {
+    alignas(32) float centers[3][BVH_WIDTH];
+    float inverse_radii[BVH_WIDTH];
+    uint32_t ids[BVH_WIDTH];
+} SphereBlock;
+
+typedef struct Blas {
+    Bvh bvh;                     /* a leaf's "first" is the index of its block */
+    const TriangleBlock *blocks; /* one of these two is NULL */
+    const SphereBlock *spheres;
+    Bounds bounds;
+} Blas;
+
+/* With `radii`, the elements are balls about the positions, and else triangles. */
+typedef struct Primitives {
+    const Vec3 *positions;
+    const Triangle *triangles;
+    size_t count;
+    const float *radii;
+} Primitives;
+
+/* The tree lives in `arena` and keeps no pointer to the input. False if memory ran out. */
+bool blas_build(Primitives elements, Pool *pool, Arena *arena, Blas *tree_out);

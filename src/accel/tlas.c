@@ -1,0 +1,41 @@
+#include "accel/tlas.h"
+
+static TlasPart part_of(const BvhInstance *instance) {
+    return instance->moves ? TLAS_DYNAMIC : TLAS_STATIC;
+}
+
+bool tlas_init(Tlas *tlas, BvhInstance *instances, size_t instance_count, Arena *arena) {
+    *tlas = (Tlas){.instances = instances, .instance_count = instance_count};
+    size_t counts[TLAS_PART_COUNT] = {0};
+    for (size_t i = 0; i < instance_count; i++)
+        counts[part_of(&instances[i])]++;
+    for (int part = 0; part < TLAS_PART_COUNT; part++)
+        tlas->parts[part] = (InstanceTree){
+            .bvh = {.nodes = ARENA_ARRAY(arena, BvhNode, bvh_node_capacity(counts[part], 1)), .root = BVH_NONE},
+            .boxes = ARENA_ARRAY(arena, BvhBox, counts[part]),
+            .planes = ARENA_ARRAY(arena, uint32_t, counts[part]),
+        };
+    return !arena->failed;
+}
+
+static Bounds local_bounds(const BvhInstance *instance) {
+    return instance->shape == SHAPE_MESH ? instance->mesh->bounds : bounds_of_shape(instance->shape);
+}
+
+void tlas_build(Tlas *tlas, TlasPart part, Pool *pool) {
+    const float farthest = 1e18F; /* areas must stay finite */
+    InstanceTree *tree = &tlas->parts[part];
+    size_t box_count = 0;
+    tree->plane_count = 0;
+    for (uint32_t id = 0; id < tlas->instance_count; id++) {
+        BvhInstance *instance = &tlas->instances[id];
+        if (part_of(instance) != part || !affine_invert(&instance->to_world, &instance->to_local))
+            continue;
+        const Bounds box = bounds_transformed(local_bounds(instance), &instance->to_world);
+        if (instance->shape == SHAPE_PLANE)
+            tree->planes[tree->plane_count++] = id;
+        else if (vec3_length(box.min) < farthest && vec3_length(box.max) < farthest)
+            tree->boxes[box_count++] = (BvhBox){.min = box.min, .max = box.max, .id = id};
+    }
+    tree->bvh = bvh_build(tree->boxes, box_count, 1, tree->bvh.nodes, pool);
+}

@@ -1,0 +1,35 @@
+/* The upper level of the hierarchy: shapes and meshes placed in space. What moves has a tree of its own, so that a
+ * frame rebuilds nothing else. */
+#pragma once
+
+#include "accel/blas.h"
+
+typedef struct BvhInstance {
+    Shape shape;
+    bool moves;
+    const Blas *mesh; /* for SHAPE_MESH */
+    Affine to_world;
+    Affine to_local; /* set by tlas_build */
+} BvhInstance;
+
+typedef enum TlasPart { TLAS_STATIC, TLAS_DYNAMIC, TLAS_PART_COUNT } TlasPart;
+
+typedef struct InstanceTree {
+    Bvh bvh;
+    BvhBox *boxes;    /* a leaf is one of these, whose id is the instance */
+    uint32_t *planes; /* endless, and so outside the tree */
+    size_t plane_count;
+} InstanceTree;
+
+typedef struct Tlas {
+    BvhInstance *instances;
+    size_t instance_count;
+    InstanceTree parts[TLAS_PART_COUNT];
+} Tlas;
+
+/* Takes all the memory that the TLAS will need. `instances` stays the caller's. False if memory ran out. */
+bool tlas_init(Tlas *tlas, BvhInstance *instances, size_t instance_count, Arena *arena);
+
+/* Call for both parts before tracing, and for TLAS_DYNAMIC whenever a `to_world` has changed. Allocates nothing.
+ * An instance that is scaled to nothing, or beyond what floats can hold, is left out. */
+void tlas_build(Tlas *tlas, TlasPart part, Pool *pool);

@@ -1,0 +1,78 @@
+/* Formats left to Assimp. It crashes, hangs or eats memory on some files, so it runs in a program of its own. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/system.h"
+#include "import/wire_read.h"
+
+extern char **environ; // NOLINT(readability-redundant-declaration): glibc declares it only with _GNU_SOURCE
+
+/* Beside this program or, failing that, on the PATH. Returns 0 or an errno. */
+static int spawn_helper(const char *path, int pipe_end, pid_t *child_out) {
+    char own[PATH_MAX] = "";
+    char helper[PATH_MAX + sizeof WIRE_HELPER];
+    char version[16];
+    system_program_path(own, sizeof own);
+    snprintf(helper, sizeof helper, "%.*s%s", (int)(path_name(own) - own), own, WIRE_HELPER);
+    snprintf(version, sizeof version, "%d", WIRE_VERSION);
+    char *const arguments[] = {helper, version, (char *)path, NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, pipe_end, WIRE_FD);
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
+    const int result =
+        posix_spawnp(child_out, access(helper, X_OK) == 0 ? helper : WIRE_HELPER, &actions, NULL, arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return result;
+}
+
+static void explain_silence(int status, Error *error) {
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU)
+        error_format(error, "Assimp passed its time limit; the file may be damaged");
+    else
+        error_format(error, "Assimp crashed, or passed its memory limit; the file may be damaged");
+}
+
+static bool read_through_helper(Model *model) {
+    int ends[2];
+    if (pipe(ends) != 0)
+        return FAIL(model->error, "%s", strerror(errno));
+    for (int i = 0; i < 2; i++)
+        fcntl(ends[i], F_SETFD, FD_CLOEXEC);
+    Stream stream = {.path = model->path, .fd = ends[0], .progress = model->progress, .error = model->error};
+    pid_t child = 0;
+    const int result = spawn_helper(model->path, ends[1], &child);
+    close(ends[1]);
+    bool ok = result == 0        ? wire_read(&stream, model)
+              : result == ENOENT ? FAIL(model->error, "this format needs the program " WIRE_HELPER
+                                                      "; install libassimp-dev and build raytty again")
+                                 : FAIL(model->error, WIRE_HELPER ": %s", strerror(result));
+    if (result == 0) {
+        int status = 0;
+        if (!stream.ended)
+            kill(child, SIGKILL);
+        while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+            continue;
+        if (!ok && stream.ended)
+            explain_silence(status, model->error);
+    }
+    stream_close(&stream);
+    return ok;
+}
+
+bool assimp_read(Model *model) {
+    Stream file;
+    const bool is_readable = stream_open(&file, model->path, NULL, model->error);
+    stream_close(&file);
+    return is_readable &&
+           (read_through_helper(model) || FAIL(model->error, "%s: %s", model->path, model->error->message));
+}
