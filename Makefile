@@ -73,7 +73,7 @@ SECONDS_EACH ?= 300
 SANITIZE := -O2 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 .PHONY: fuzz fuzzers soak check-address check-aarch64 gallery
-.PHONY: all run test check bench run-benchmarks lint format clean FORCE
+.PHONY: all run test check bench run-benchmarks lint lint-files format clean FORCE
 .SECONDARY:
 
 all: $(PROGRAMS)
@@ -127,11 +127,14 @@ gallery:
 
 # A third of the default, which takes minutes more.
 ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=75000
-lint:
-	@clang-format --dry-run --Werror $(ALL_CODE)
+FILES ?= $(ALL_CODE)
+lint: lint-files
 	mandoc -Tlint -Wwarning man/*
 	tests/check-layers.sh
-	printf '%s\n' $(filter %.c,$(ALL_CODE)) | xargs -P $(JOBS) -n 8 sh -c \
+
+lint-files:
+	@clang-format --dry-run --Werror $(FILES)
+	printf '%s\n' $(filter %.c,$(FILES)) | xargs -P $(JOBS) -n 8 sh -c \
 		'clang-tidy --quiet "$$@" -- $(ANALYZER_DEPTH) $(BASE_FLAGS) -Itests -DRAYTTY_PROGRAM=\"\" -DRAYTTY_ROOT=\"\" 2>&1' sh
 
 format:

@@ -5,7 +5,7 @@ set -u
 status=0
 check() {
     layer=$1
-    if grep -rn '^#include "' "src/$layer" | grep -Ev "\"(base|$layer|$2)/"; then
+    if grep -rsn '^#include "' "src/$layer" | grep -Ev "\"(base|$layer|$2)/"; then
         status=1
     fi
 }
@@ -19,4 +19,10 @@ check optics scene
 check sample base
 check cell base
 check term cell
+check geometry 'accel|scene'
+check fuse 'import|scene'
+check content 'import|bake|geometry|fuse|optics|trace|scene|accel'
+check render 'trace|sample|optics|scene|accel'
+check output cell
+check ui 'content|render|output|term|cell|bake|geometry|fuse|import|optics|sample|trace|scene|accel'
 exit $status

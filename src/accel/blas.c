@@ -69,13 +69,13 @@ static void pack_blocks_task(void *context, size_t task) {
         }
 }
 
-static bool build_tree(BlasBuild *build, Pool *pool, Arena *arena, Blas *tree) {
+static bool build_tree(BlasBuild *build, Pool *pool, const Progress *progress, Arena *arena, Blas *tree) {
     const size_t count = build->elements.count;
     BvhNode *nodes = ARENA_ARRAY(arena, BvhNode, bvh_node_capacity(count, BVH_WIDTH));
     if (!nodes)
         return false;
     pool_run(pool, groups_of(count, TASK_SIZE), measure_task, build);
-    *tree = (Blas){bvh_build(build->boxes, count, BVH_WIDTH, nodes, pool), .bounds = bounds_empty()};
+    *tree = (Blas){bvh_build(build->boxes, count, BVH_WIDTH, nodes, pool, progress), .bounds = bounds_empty()};
     for (size_t task = 0; task < groups_of(count, TASK_SIZE); task++)
         tree->bounds = bounds_union(tree->bounds, build->task_bounds[task]);
     if (tree->bvh.root != BVH_NONE)
@@ -84,19 +84,19 @@ static bool build_tree(BlasBuild *build, Pool *pool, Arena *arena, Blas *tree) {
         tree->spheres = build->spheres = ARENA_ARRAY(arena, SphereBlock, build->leaf_count);
     else
         tree->blocks = build->blocks = ARENA_ARRAY(arena, TriangleBlock, build->leaf_count);
-    if (arena->failed)
+    if (arena->failed || progress_is_cancelled(progress))
         return false;
     pool_run(pool, groups_of(build->leaf_count, TASK_SIZE), pack_blocks_task, build);
     return true;
 }
 
-bool blas_build(Primitives elements, Pool *pool, Arena *arena, Blas *tree_out) {
+bool blas_build(Primitives elements, Pool *pool, const Progress *progress, Arena *arena, Blas *tree_out) {
     Arena scratch = {0};
     BlasBuild build = {.elements = elements};
     build.boxes = ARENA_ARRAY(&scratch, BvhBox, elements.count);
     build.task_bounds = ARENA_ARRAY(&scratch, Bounds, groups_of(elements.count, TASK_SIZE));
     build.leaves = ARENA_ARRAY(&scratch, BvhRef, elements.count);
-    const bool built = !scratch.failed && build_tree(&build, pool, arena, tree_out);
+    const bool built = !scratch.failed && build_tree(&build, pool, progress, arena, tree_out);
     arena_free(&scratch);
     return built;
 }

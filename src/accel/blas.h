@@ -32,5 +32,5 @@ typedef struct Primitives {
     const float *radii;
 } Primitives;
 
-/* The tree lives in `arena` and keeps no pointer to the input. False if memory ran out. */
-bool blas_build(Primitives elements, Pool *pool, Arena *arena, Blas *tree_out);
+/* The tree lives in `arena` and keeps no pointer to the input. False if cancelled or out of memory. */
+bool blas_build(Primitives elements, Pool *pool, const Progress *progress, Arena *arena, Blas *tree_out);

@@ -52,6 +52,7 @@ typedef struct BvhBuilder {
     BvhBox *boxes;
     BvhNode *nodes;
     uint32_t leaf_size;
+    const Progress *progress;
     atomic_uint node_count;
     uint32_t subtree_size; /* runs this small are put off, to be built in parallel */
     size_t subtree_count;
@@ -234,6 +235,8 @@ static void build(BvhBuilder *builder, Subtree tree, Pool *pool) {
         builder->subtrees[builder->subtree_count++] = tree;
         return;
     }
+    if (progress_is_cancelled(builder->progress))
+        return;
     BoxRange children[BVH_WIDTH] = {tree.run};
     int count = 1;
     for (; count < BVH_WIDTH; count++) {
@@ -266,14 +269,15 @@ size_t bvh_node_capacity(size_t box_count, uint32_t leaf_size) {
     return box_count / (leaf_size + 1) + box_count / (BVH_WIDTH - 1) + 1;
 }
 
-Bvh bvh_build(BvhBox *boxes, size_t box_count, uint32_t leaf_size, BvhNode *nodes, Pool *pool) {
+Bvh bvh_build(BvhBox *boxes, size_t box_count, uint32_t leaf_size, BvhNode *nodes, Pool *pool,
+              const Progress *progress) {
     Bvh bvh = {nodes, 0, BVH_NONE};
     if (box_count == 0)
         return bvh;
-    BvhBuilder builder = {.boxes = boxes, .nodes = nodes, .leaf_size = leaf_size};
+    BvhBuilder builder = {.boxes = boxes, .nodes = nodes, .leaf_size = leaf_size, .progress = progress};
     builder.subtree_size = (uint32_t)max_size(1024, box_count / (8 * (size_t)pool_threads(pool)));
     build(&builder, (Subtree){range_measure(boxes, 0, (uint32_t)box_count), 0, &bvh.root}, pool);
     pool_run(pool, builder.subtree_count, build_subtree_task, &builder);
     bvh.node_count = atomic_load(&builder.node_count);
-    return bvh;
+    return progress_is_cancelled(progress) ? (Bvh){nodes, 0, BVH_NONE} : bvh;
 }

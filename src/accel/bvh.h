@@ -7,6 +7,7 @@
 #include "base/bounds.h"
 #include "base/float4.h"
 #include "base/pool.h"
+#include "base/progress.h"
 
 enum {
     BVH_WIDTH = 8,
@@ -59,5 +60,7 @@ typedef struct Bvh {
 size_t bvh_node_capacity(size_t box_count, uint32_t leaf_size);
 
 /* Builds in the caller's `nodes` and allocates nothing. It reorders `boxes`, and leaves refer to runs of at most
- * `leaf_size` of them. The shape of the tree does not depend on `pool`, which may be NULL. */
-Bvh bvh_build(BvhBox *boxes, size_t box_count, uint32_t leaf_size, BvhNode *nodes, Pool *pool);
+ * `leaf_size` of them. The shape of the tree does not depend on `pool`, which may be NULL. A build that is
+ * cancelled through `progress` stops soon, and gives an empty tree. */
+Bvh bvh_build(BvhBox *boxes, size_t box_count, uint32_t leaf_size, BvhNode *nodes, Pool *pool,
+              const Progress *progress);

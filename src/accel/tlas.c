@@ -37,5 +37,5 @@ void tlas_build(Tlas *tlas, TlasPart part, Pool *pool) {
         else if (vec3_length(box.min) < farthest && vec3_length(box.max) < farthest)
             tree->boxes[box_count++] = (BvhBox){.min = box.min, .max = box.max, .id = id};
     }
-    tree->bvh = bvh_build(tree->boxes, box_count, 1, tree->bvh.nodes, pool);
+    tree->bvh = bvh_build(tree->boxes, box_count, 1, tree->bvh.nodes, pool, NULL);
 }

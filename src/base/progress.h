@@ -11,6 +11,10 @@ typedef struct Progress {
     atomic_bool cancelled;
 } Progress;
 
+static inline bool progress_is_cancelled(const Progress *progress) {
+    return progress && atomic_load_explicit(&progress->cancelled, memory_order_relaxed);
+}
+
 /* Returns whether to go on. */
 static inline bool progress_report(Progress *progress, const char *step, double share) {
     if (!progress)

@@ -160,8 +160,8 @@ bool trace_scene_init(TraceScene *world, const Scene *scene, const Kernel *kerne
                                      mesh->radii.items};
         if (!progress_report(progress, "building the tree", i > 0 ? (double)i / (double)scene->meshes.count : -1))
             return FAIL_CANCELLED(error);
-        if (!blas_build(elements, pool, &world->lasting, &world->blases[i]))
-            return FAIL_MEMORY(error);
+        if (!blas_build(elements, pool, progress, &world->lasting, &world->blases[i]))
+            return progress_is_cancelled(progress) ? FAIL_CANCELLED(error) : FAIL_MEMORY(error);
     }
     return trace_scene_refresh(world, pool, error);
 }

@@ -22,7 +22,7 @@ static Vec3 random_vector(Random *random, float size) {
 
 static void build(Fixture *fixture, size_t instance_count, Pool *pool) {
     const Primitives elements = {fixture->positions, fixture->triangles, fixture->triangle_count, NULL};
-    assert_true(blas_build(elements, pool, &fixture->arena, &fixture->tree));
+    assert_true(blas_build(elements, pool, NULL, &fixture->arena, &fixture->tree));
     assert_true(tlas_init(&fixture->tlas, fixture->instances, instance_count, &fixture->arena));
     tlas_build(&fixture->tlas, TLAS_STATIC, pool);
     tlas_build(&fixture->tlas, TLAS_DYNAMIC, pool);
@@ -316,7 +316,7 @@ TEST(a_cloud_is_hit_where_its_nearest_ball_is) {
         radii[i] = random_between(&random, 0.005F, 0.04F);
     }
     cloud.instances[0] = (BvhInstance){SHAPE_MESH, .mesh = &cloud.tree, .to_world = affine_identity()};
-    assert_true(blas_build((Primitives){cloud.positions, NULL, SOUP, radii}, NULL, &cloud.arena, &cloud.tree));
+    assert_true(blas_build((Primitives){cloud.positions, NULL, SOUP, radii}, NULL, NULL, &cloud.arena, &cloud.tree));
     assert_true(tlas_init(&cloud.tlas, cloud.instances, 1, &cloud.arena));
     tlas_build(&cloud.tlas, TLAS_STATIC, NULL);
     tlas_build(&cloud.tlas, TLAS_DYNAMIC, NULL);
@@ -342,8 +342,27 @@ TEST(a_cloud_is_hit_where_its_nearest_ball_is) {
     arena_free(&cloud.arena);
 }
 
+static void a_cancelled_build_gives_no_tree(void **state) {
+    (void)state;
+    enum { COUNT = 1000 };
+    static Vec3 centers[COUNT];
+    static float radii[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        centers[i] = vec3((float)i, 0, 0);
+        radii[i] = 1;
+    }
+    Arena arena = {0};
+    Blas blas;
+    Progress progress = {.cancelled = true};
+    assert_false(blas_build((Primitives){centers, NULL, COUNT, radii}, NULL, &progress, &arena, &blas));
+    assert_int_equal(blas.bvh.root, BVH_NONE);
+    assert_false(arena.failed);
+    arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_cancelled_build_gives_no_tree),
         cmocka_unit_test(a_cloud_is_hit_where_its_nearest_ball_is),
         cmocka_unit_test(kernels_agree_with_brute_force_on_random_scenes),
         cmocka_unit_test(no_ray_slips_through_an_edge_or_a_vertex),

@@ -109,7 +109,8 @@ static void race_builds(Contest *contest, const Export *mesh, Arena *arena, Blas
     for (int round = 0; round < ROUNDS; round++) {
         arena_free(arena);
         const double start_s = clock_now_s();
-        CHECK(blas_build((Primitives){mesh->positions, mesh->triangles, mesh->triangle_count, NULL}, NULL, arena, tree),
+        CHECK(blas_build((Primitives){mesh->positions, mesh->triangles, mesh->triangle_count, NULL}, NULL, NULL, arena,
+                         tree),
               "out of memory");
         own_s = fmin(own_s, clock_now_s() - start_s);
         if (contest->scene)
