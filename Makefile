@@ -54,7 +54,7 @@ SOURCES := $(filter-out $(KERNEL_SOURCES) src/import/helper/%,$(wildcard src/*/*
 # In the order in which a newcomer meets them.
 SCENES := $(patsubst %,scenes/%.scene,court mirrors cornell caustics statues prism lenses splitter rainbow cardioid)
 KERNEL_OBJECTS := $(foreach set,$(KERNELS),$(KERNEL_SOURCES:src/%.c=$(BUILD)/$(set)/%.o))
-CORE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/main.c,$(SOURCES))) $(KERNEL_OBJECTS) $(BUILD)/scenes.o
+CORE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/main.c,$(SOURCES))) $(KERNEL_OBJECTS) $(BUILD)/scenes.o
 
 HELPER := $(if $(filter assimp,$(FOUND)),$(BUILD)/raytty-assimp)
 PROGRAMS := $(BUILD)/raytty $(HELPER)
@@ -103,8 +103,8 @@ check-address:
 	@$(MAKE) -s -j$(JOBS) check BUILD=$(BUILD)/address OPTIONAL= CFLAGS='$(SANITIZE)'
 
 soak:
-	@$(MAKE) -s -j$(JOBS) all $(BUILD)/address/tests/app/test_soak BUILD=$(BUILD)/address OPTIONAL= CFLAGS='$(SANITIZE)'
-	SOAK_SECONDS=$(SECONDS_EACH) ASAN_OPTIONS=quarantine_size_mb=16 $(BUILD)/address/tests/app/test_soak
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/address/tests/ui/test_soak BUILD=$(BUILD)/address OPTIONAL= CFLAGS='$(SANITIZE)'
+	SOAK_SECONDS=$(SECONDS_EACH) ASAN_OPTIONS=quarantine_size_mb=16 $(BUILD)/address/tests/ui/test_soak
 
 fuzzers: $(FUZZERS)
 
@@ -149,7 +149,7 @@ $(BUILD)/flags: FORCE
 	@mkdir -p $(@D)
 	@echo '$(ALL_FLAGS)' | cmp -s - $@ || echo '$(ALL_FLAGS)' >$@
 
-$(BUILD)/raytty: $(BUILD)/src/app/main.o $(CORE_OBJECTS)
+$(BUILD)/raytty: $(BUILD)/src/cli/main.o $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 $(BUILD)/raytty-assimp: $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/import/helper/*.c)) $(BUILD)/core.a
@@ -169,8 +169,8 @@ $$(BUILD)/$(1)/%.o: src/%.c $$(BUILD)/flags
 endef
 $(foreach set,$(KERNELS),$(eval $(call kernel_rule,$(set))))
 
-$(BUILD)/scenes.c: src/app/embed-scenes.sh $(SCENES) $(BUILD)/flags
-	src/app/embed-scenes.sh $(SCENES) >$@.new && mv $@.new $@
+$(BUILD)/scenes.c: src/content/embed-scenes.sh $(SCENES) $(BUILD)/flags
+	src/content/embed-scenes.sh $(SCENES) >$@.new && mv $@.new $@
 
 $(BUILD)/scenes.o: $(BUILD)/scenes.c
 	$(COMPILE) -c $< -o $@

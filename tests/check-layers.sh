@@ -1,5 +1,5 @@
 #!/bin/sh
-# Holds the includes of src/ to its layers. Each may use itself, base and those listed; app may use all.
+# Holds the includes of src/ to its layers. Each may use itself, base and those listed; cli may use all.
 set -u
 
 status=0

@@ -1,4 +1,4 @@
-/* The cause of a failure, for the user. Only `app` shows it, and only after making it safe as text. */
+/* The cause of a failure, for the user. It is made safe as text before it is shown. */
 #pragma once
 
 #include <stdbool.h>

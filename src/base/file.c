@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -68,7 +69,9 @@ bool file_read_text(const char *path, size_t limit, Arena *arena, FileData *data
 bool file_write(int fd, const char *bytes, size_t size, Error *error) {
     while (size > 0) {
         const ssize_t count = write(fd, bytes, size);
-        if (count < 0 && errno != EINTR)
+        if (count < 0 && errno == EAGAIN) /* another program has made a terminal or a pipe non-blocking */
+            poll(&(struct pollfd){fd, POLLOUT, 0}, 1, -1);
+        else if (count < 0 && errno != EINTR)
             return FAIL(error, "%s", strerror(errno));
         if (count > 0) {
             bytes += count;

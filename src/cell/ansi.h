@@ -44,17 +44,18 @@ static inline size_t ansi_shifts_bytes(const RowShifts *shifts) {
     return bytes;
 }
 
-static inline size_t ansi_ink_bytes(Ink ink) {
+/* The bright entries are 90 to 97 as a foreground, but 100 to 107 as a background. */
+static inline size_t ansi_ink_bytes(Ink ink, bool is_background) {
     const unsigned last = ink & 0xFF;
     if (ink < INK_INDEXED)
         return sizeof "38;2;;;" - 1 + ansi_digits(ink >> 16) + ansi_digits(ink >> 8 & 0xFF) + ansi_digits(last);
-    return last >= 16 ? sizeof "38;5;" - 1 + ansi_digits(last) : 2U + (last >= 8);
+    return last >= 16 ? sizeof "38;5;" - 1 + ansi_digits(last) : 2U + (last >= 8 && is_background);
 }
 
 /* The parameters that turn one pen into another, each with the semicolon or `m` after it. */
 static inline size_t ansi_pen_bytes(Pen pen, Cell cell) {
-    return (cell.fg != pen.fg && cell.code != ' ' ? ansi_ink_bytes(cell.fg) + 1 : 0) +
-           (cell.bg != pen.bg ? ansi_ink_bytes(cell.bg) + 1 : 0);
+    return (cell.fg != pen.fg && cell.code != ' ' ? ansi_ink_bytes(cell.fg, false) + 1 : 0) +
+           (cell.bg != pen.bg ? ansi_ink_bytes(cell.bg, true) + 1 : 0);
 }
 
 /* Turning reverse video on or off swaps the pen's colours for "7" or "27". */

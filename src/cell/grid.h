@@ -37,6 +37,10 @@ static inline bool cell_looks_same(Cell a, Cell b) {
     return a.code == b.code && a.bg == b.bg && (a.fg == b.fg || a.code == ' ');
 }
 
+typedef struct Size {
+    int columns, rows;
+} Size;
+
 typedef struct CellGrid {
     int columns, rows;
     Cell *cells;

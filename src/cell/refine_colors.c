@@ -55,7 +55,7 @@ static void refine_color(const Palette *palette, InkUse *uses, int count, int ro
             }
     }
     const Ink better = end > 1 ? palette_ink(palette, sum / weight) : ink;
-    if (ansi_ink_bytes(better) > ansi_ink_bytes(ink))
+    if (ansi_ink_bytes(better, false) > ansi_ink_bytes(ink, false))
         return;
     for (int i = 0; i < end; i++)
         for (int r = 0; r < 2; r++)

@@ -1,7 +1,7 @@
 # Installing and packaging. Included by the Makefile.
 
 PREFIX ?= /usr/local
-VERSION := $(shell sed -n 's/^.define RAYTTY_VERSION "\(.*\)"/\1/p' src/app/options.h)
+VERSION := $(shell sed -n 's/^.define RAYTTY_VERSION "\(.*\)"/\1/p' src/cli/options.h)
 BIN := $(DESTDIR)$(PREFIX)/bin
 SHARE := $(DESTDIR)$(PREFIX)/share
 COMPLETIONS := bash:bash-completion/completions/raytty zsh:zsh/site-functions/_raytty \

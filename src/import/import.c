@@ -108,7 +108,8 @@ static bool read_image(Scene *scene, ImageFile *image, Error *error) {
     Pixels pixels;
     const bool ok =
         image_read(image->file.path, &pixels, error) && maps_have_room(scene, &pixels, error) &&
-        (mipmap_build(pixels.rgba, pixels.width, pixels.height, &scene->arena, &image->mipmap) || FAIL_MEMORY(error));
+        (mipmap_build(pixels.rgba, pixels.width, pixels.height, &scene->arena, &image->mipmap) || FAIL_MEMORY(error)) &&
+        (ARRAY_PUSH(scene->image_paths, image->file.path) || FAIL_MEMORY(error));
     free(pixels.rgba);
     return ok || fail_at(scene, image->file.place, error);
 }

@@ -11,16 +11,18 @@ static size_t pixel_count(const Pixels *pixels) {
     return (size_t)pixels->width * (size_t)pixels->height;
 }
 
-static bool read_referred(const char *from, Span name, Pixels *pixels_out, Error *error) {
+static bool read_referred(Model *model, const char *from, Span name, Pixels *pixels_out, Error *error) {
     char path[PATH_MAX];
-    return locate_file(from, name, path) ? image_read(path, pixels_out, error)
-                                         : FAIL(error, "'%.*s' is missing", SPAN_ARGS(name));
+    if (!locate_file(from, name, path))
+        return FAIL(error, "'%.*s' is missing", SPAN_ARGS(name));
+    return (ARRAY_PUSH(model->scene->image_paths, model_keep_name(model, span_of(path))) || FAIL_MEMORY(error)) &&
+           image_read(path, pixels_out, error);
 }
 
 static void apply_mask(Model *model, MapSource source, Pixels *pixels) {
     Pixels mask = {0};
     Error cause;
-    if (!read_referred(source.from, source.mask, &mask, &cause)) {
+    if (!read_referred(model, source.from, source.mask, &mask, &cause)) {
         model_warn(model, "a texture's holes are not shown: %s", cause.message);
         return;
     }
@@ -72,7 +74,7 @@ static uint32_t load(Model *model, MapSource source) {
     char name[80];
     snprintf(name, sizeof name, "%.*s", SPAN_ARGS(source.name));
     bool ok = source.bytes.size ? image_decode(name, source.bytes, &pixels, &cause)
-                                : read_referred(source.from, source.name, &pixels, &cause);
+                                : read_referred(model, source.from, source.name, &pixels, &cause);
     if (ok)
         adapt(&pixels, source.use);
     if (ok && source.mask.length)

@@ -144,6 +144,7 @@ typedef struct Scene {
     ARRAY_OF(ModelUse) model_uses;
     ARRAY_OF(Mesh) meshes;
     ARRAY_OF(ImageFile) images;
+    ARRAY_OF(const char *) image_paths;       /* of the files that those were read from, which no output may replace */
     const char *warnings[SCENE_MAX_WARNINGS]; /* what is not shown as its file has it */
     size_t warning_count;
 } Scene;

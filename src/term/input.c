@@ -12,14 +12,18 @@ enum { ESC = 0x1B, BEL = 0x07, CANCEL = 0x18, SUBSTITUTE = 0x1A, DEL = 0x7F };
  * may hold the rest of a reply back for seconds. */
 static const double STALL_S = 5;
 
-/* After this, an ESC was the Escape key, unless what follows starts a reply. */
-static const double LONE_ESCAPE_S = 1;
+/* An ESC that nothing follows for this long is the Escape key. */
 static const double ESCAPE_KEY_S = 0.1;
+static const double LONE_INTRODUCER_S = 0.4;
 
 static const Event NOTHING = {0};
 
 static Event key_event(KeyCode key) {
     return (Event){.kind = key ? EVENT_KEY : EVENT_NONE, .key = key};
+}
+
+static KeyCode key_of_byte(unsigned char byte) {
+    return byte < DEL ? (KeyCode)byte : byte == DEL ? PRESS_BACKSPACE : PRESS_NONE;
 }
 
 /* xterm's "Mouse Tracking": the low bits are the button, 32 is motion and 64 the wheel. Positions count from 1. */
@@ -52,6 +56,8 @@ static KeyCode standard_key(const char *sequence, size_t length) {
         return PRESS_NONE;
     if (final >= 'A' && final <= 'D')
         return (KeyCode)(PRESS_UP + (final - 'A'));
+    if (sequence[0] == 'O' && ((final >= 'j' && final <= 'y') || final == 'M' || final == 'X'))
+        return final == 'X' ? '=' : (KeyCode)(final - 0x40); /* the keypad in application mode */
     if (final == 'Z')
         return PRESS_BACK_TAB;
     const long number = final == '~' ? strtol(sequence + 1, NULL, 10) : 0;
@@ -72,6 +78,10 @@ static Event finish(Decoder *decoder) {
     const KeyCode key = standard_key(sequence, decoder->length);
     if (key)
         return key_event(key);
+    if (strcmp(sequence, "[200~") == 0 || strcmp(sequence, "[201~") == 0) {
+        decoder->paste_ends_s = sequence[3] == '0' ? decoder->last_byte_s + STALL_S : 0;
+        return NOTHING;
+    }
     if (strncmp(sequence, "[<", 2) == 0)
         return sgr_mouse_event(sequence + 2);
     if (strncmp(sequence, "[M", 2) == 0 && decoder->length == 5)
@@ -87,20 +97,40 @@ static void append(Decoder *decoder, unsigned char byte) {
         decoder->sequence[decoder->length++] = (char)byte;
 }
 
+/* What looked like the start of a sequence was the Escape key, and up to two more. */
+static Event were_keys(Decoder *decoder, unsigned char first, unsigned char second) {
+    decoder->state = DECODE_TEXT;
+    decoder->waiting[0] = key_of_byte(first);
+    decoder->waiting[1] = key_of_byte(second);
+    return decoder->has_told_escape ? decoder_take_waiting(decoder) : key_event(PRESS_ESCAPE);
+}
+
 static Event after_escape(Decoder *decoder, unsigned char byte) {
     decoder->length = 0;
     append(decoder, byte);
-    if (byte == '[')
-        decoder->state = DECODE_CONTROL;
-    else if (byte == 'O' || byte == '/')
-        decoder->state = DECODE_ONE_MORE;
-    else if (byte && strchr("P]_^", byte))
-        decoder->state = DECODE_STRING;
-    else if (byte >= 'a' && byte <= 'z' && byte != 'c' && byte != 'n') /* typed after Escape; no reply starts so */
-        return decoder->state = DECODE_TEXT, key_event((KeyCode)byte);
-    else
-        return finish(decoder);
+    for (size_t i = 0; i < COUNT_OF(decoder->keys); i++)
+        if (strcmp(decoder->keys[i].bytes, (char[]){ESC, (char)byte, 0}) == 0)
+            return finish(decoder);
+    if (!byte || !strchr("[OP]_", byte))
+        return were_keys(decoder, byte, 0);
+    decoder->state = byte == '[' ? DECODE_CONTROL : byte == 'O' ? DECODE_ONE_MORE : DECODE_STRING;
     return NOTHING;
+}
+
+/* Whether a terminal sends that byte after that introducer. Once Escape has been reported, only a reply that the link
+ * has split could go on, and its bytes would have come together. */
+static bool continues_sequence(const Decoder *decoder, unsigned char byte, double gap_s) {
+    const char introducer = decoder->sequence[0];
+    if (byte < ' ' || (decoder->has_told_escape && gap_s > 0))
+        return false;
+    if (decoder->state != DECODE_STRING)
+        return true;
+    return introducer == '_' ? byte == 'G' : strchr(introducer == 'P' ? "0123456789>!" : "0123456789", byte) != NULL;
+}
+
+static bool has_only_introducer(const Decoder *decoder) {
+    return decoder->length == 1 &&
+           (decoder->state == DECODE_CONTROL || decoder->state == DECODE_ONE_MORE || decoder->state == DECODE_STRING);
 }
 
 static Event in_control_sequence(Decoder *decoder, unsigned char byte) {
@@ -112,28 +142,41 @@ static Event in_control_sequence(Decoder *decoder, unsigned char byte) {
     return NOTHING;
 }
 
-/* The state stays as it is, in case this is a reply that the link has split after all. */
+Event decoder_take_waiting(Decoder *decoder) {
+    const int next = decoder->waiting[0] ? 0 : 1;
+    const KeyCode key = decoder->waiting[next];
+    decoder->waiting[next] = PRESS_NONE;
+    return key_event(key);
+}
+
+/* After an ESC the state stays as it is, in case this is a reply that the link has split after all. */
 Event decoder_rest(Decoder *decoder, double now_s) {
-    if (decoder->state != DECODE_ESCAPE || decoder->has_told_escape || now_s - decoder->last_byte_s < ESCAPE_KEY_S)
+    const double gap_s = now_s - decoder->last_byte_s;
+    if (now_s < decoder->paste_ends_s)
+        return NOTHING;
+    if (has_only_introducer(decoder) && gap_s > (decoder->has_told_escape ? ESCAPE_KEY_S : LONE_INTRODUCER_S))
+        return were_keys(decoder, (unsigned char)decoder->sequence[0], 0);
+    if (decoder->state != DECODE_ESCAPE || decoder->has_told_escape || gap_s < ESCAPE_KEY_S)
         return NOTHING;
     decoder->has_told_escape = true;
     return key_event(PRESS_ESCAPE);
 }
 
-Event decoder_feed(Decoder *decoder, unsigned char byte, double now_s) {
-    const bool follows_escape = decoder->state == DECODE_ESCAPE && !decoder->has_told_escape;
-    const bool starts_reply = byte == '[' || byte == 'P' || byte == '\\';
-    const double patience_s = decoder->state == DECODE_ESCAPE && !starts_reply ? LONE_ESCAPE_S : STALL_S;
-    if (now_s - decoder->last_byte_s > patience_s || byte == CANCEL || byte == SUBSTITUTE)
+static Event decode(Decoder *decoder, unsigned char byte, double gap_s) {
+    if (gap_s > STALL_S || byte == CANCEL || byte == SUBSTITUTE)
         decoder->state = DECODE_TEXT;
-    decoder->last_byte_s = now_s;
-    decoder->has_told_escape = false;
-    if (byte == ESC) {
+    if (byte == ESC) { /* replies leave no pause after a key */
+        const Event before = has_only_introducer(decoder) ? were_keys(decoder, (unsigned char)decoder->sequence[0], 0)
+                             : decoder->state == DECODE_ESCAPE ? were_keys(decoder, 0, 0)
+                                                               : NOTHING;
         decoder->state = decoder->state == DECODE_STRING ? DECODE_STRING_ESCAPE : DECODE_ESCAPE;
-        return follows_escape ? key_event(PRESS_ESCAPE) : NOTHING; /* replies leave no pause after the key */
+        decoder->has_told_escape = false;
+        return before;
     }
+    if (has_only_introducer(decoder) && !continues_sequence(decoder, byte, gap_s))
+        return were_keys(decoder, (unsigned char)decoder->sequence[0], byte);
     switch (decoder->state) {
-    case DECODE_TEXT: return key_event(byte < DEL ? (KeyCode)byte : byte == DEL ? PRESS_BACKSPACE : PRESS_NONE);
+    case DECODE_TEXT: return key_event(key_of_byte(byte));
     case DECODE_ESCAPE: return after_escape(decoder, byte);
     case DECODE_CONTROL: return in_control_sequence(decoder, byte);
     case DECODE_STRING:
@@ -142,10 +185,23 @@ Event decoder_feed(Decoder *decoder, unsigned char byte, double now_s) {
         append(decoder, byte);
         return NOTHING;
     case DECODE_STRING_ESCAPE: return byte == '\\' ? finish(decoder) : after_escape(decoder, byte);
-    case DECODE_ONE_MORE:
-    case DECODE_OLD_MOUSE:
+    case DECODE_ONE_MORE: /* a modifier's digit may come first */
         append(decoder, byte);
-        return decoder->state == DECODE_ONE_MORE || decoder->length == 5 ? finish(decoder) : NOTHING;
+        return byte >= '0' && byte <= ';' ? NOTHING : finish(decoder);
+    case DECODE_OLD_MOUSE: append(decoder, byte); return decoder->length == 5 ? finish(decoder) : NOTHING;
     }
     return NOTHING;
+}
+
+/* Replies still count within a paste, as the terminal may send them at any time. */
+Event decoder_feed(Decoder *decoder, unsigned char byte, double now_s) {
+    const double gap_s = now_s - decoder->last_byte_s;
+    decoder->last_byte_s = now_s;
+    Event event = decode(decoder, byte, gap_s);
+    if (now_s < decoder->paste_ends_s && (event.kind == EVENT_KEY || event.kind == EVENT_MOUSE)) {
+        decoder->paste_ends_s = now_s + STALL_S;
+        decoder->waiting[0] = decoder->waiting[1] = PRESS_NONE;
+        event.kind = event.key >= ' ' && event.key < (KeyCode)DEL ? EVENT_PASTE : EVENT_NONE;
+    }
+    return event;
 }

@@ -22,6 +22,12 @@ typedef enum KeyCode {
     PRESS_BACK_TAB,
 } KeyCode;
 
+#define CONTROL_KEY(letter) ((KeyCode)((letter) - 'a' + 1))
+
+static inline bool key_is_enter(KeyCode key) {
+    return key == '\r' || key == '\n';
+}
+
 typedef enum MouseAction { MOUSE_PRESS, MOUSE_DRAG, MOUSE_RELEASE, MOUSE_WHEEL_UP, MOUSE_WHEEL_DOWN } MouseAction;
 
 typedef struct Mouse {
@@ -32,10 +38,12 @@ typedef struct Mouse {
 
 enum { SEQUENCE_MAX = 96 };
 
-typedef enum EventKind { EVENT_NONE, EVENT_KEY, EVENT_MOUSE, EVENT_REPLY } EventKind;
+/* An EVENT_PASTE is one printable character of pasted text, which must never act as a key. */
+typedef enum EventKind { EVENT_NONE, EVENT_KEY, EVENT_PASTE, EVENT_MOUSE, EVENT_REPLY } EventKind;
 
 typedef struct Event {
     EventKind kind;
+    double time_s; /* when it arrived */
     KeyCode key;
     Mouse mouse;
     char reply[SEQUENCE_MAX]; /* without its first ESC and any string terminator: "[0n", "P>|foot(1.13)" */
@@ -64,10 +72,16 @@ typedef struct Decoder {
     char sequence[SEQUENCE_MAX];
     size_t length; /* may pass the room for it, and the sequence is then dropped */
     double last_byte_s;
-    bool has_told_escape;
+    bool has_told_escape; /* this sequence's ESC has been reported as the Escape key */
+    double paste_ends_s;  /* in case the mark at its end is lost */
+    KeyCode waiting[2];   /* keys that follow the event last returned */
 } Decoder;
 
+/* Call decoder_take_waiting first, until it has no more. */
 Event decoder_feed(Decoder *decoder, unsigned char byte, double now_s);
+
+/* A byte can show that those before it were keys too. */
+Event decoder_take_waiting(Decoder *decoder);
 
 /* Call when no byte waits. The Escape key shows only in that nothing follows it. */
 Event decoder_rest(Decoder *decoder, double now_s);

@@ -18,10 +18,14 @@
 #define MOUSE_ON "\033[?1000h\033[?1002h\033[?1006h"
 #define MOUSE_OFF "\033[?1006l\033[?1002l\033[?1000l"
 
+/* Bracketed paste: the terminal marks where pasted text starts and ends. */
+#define PASTE_ON "\033[?2004h"
+#define PASTE_OFF "\033[?2004l"
+
 struct Screen {
     struct termios shell_modes;
     int palette_size; /* 0, 8 or 16; there is a pair for each two colours */
-    bool has_mouse;
+    bool has_mouse, is_ansi;
     char plain[64]; /* resets the colours, which curses cannot know that the ANSI writer has set */
     char rescue[512];
 };
@@ -57,7 +61,7 @@ static void append_capability(char *bytes, size_t capacity, const char *name) {
 
 static void prepare_rescue(Screen *screen, const Terminfo *terminfo) {
     static const char *const UNDO[] = {"sgr0", "cnorm", "rmkx", "smam", "rmcup"};
-    snprintf(screen->rescue, sizeof screen->rescue, "%s%s", terminfo->is_ansi ? "\030" ANSI_FRAME_END : "",
+    snprintf(screen->rescue, sizeof screen->rescue, "%s%s", terminfo->is_ansi ? "\030" ANSI_FRAME_END PASTE_OFF : "",
              screen->has_mouse ? MOUSE_OFF : "");
     for (size_t i = 0; i < COUNT_OF(UNDO); i++)
         append_capability(screen->rescue, sizeof screen->rescue, UNDO[i]);
@@ -133,6 +137,7 @@ Screen *screen_open(Terminfo *terminfo_out, Error *error) {
         return NULL;
     }
     describe(terminfo_out);
+    screen->is_ansi = terminfo_out->is_ansi;
     screen->has_mouse = terminfo_out->is_ansi && *capability("kmous");
     append_capability(screen->plain, sizeof screen->plain, "sgr0");
     prepare_rescue(screen, terminfo_out);
@@ -153,19 +158,18 @@ Screen *screen_open(Terminfo *terminfo_out, Error *error) {
 void screen_resume(Screen *screen) {
     signals_set_rescue(screen->rescue, &screen->shell_modes);
     reset_prog_mode();
-    refresh();
-    if (screen->has_mouse)
-        send(MOUSE_ON);
-}
-
-void screen_restart_output(void) {
-    tcflow(STDOUT_FILENO, TCOOFF);
-    tcflow(STDOUT_FILENO, TCOON);
+    refresh(); /* after endwin, this sets the modes that curses has kept */
+    struct termios modes;
+    if (tcgetattr(STDOUT_FILENO, &modes) == 0) { /* or the kernel would take Ctrl-S, Ctrl-O and Ctrl-V for itself */
+        modes.c_iflag &= ~(tcflag_t)IXON;
+        modes.c_lflag &= ~(tcflag_t)IEXTEN;
+        tcsetattr(STDOUT_FILENO, TCSANOW, &modes);
+    }
+    send(screen->has_mouse ? PASTE_ON MOUSE_ON : screen->is_ansi ? PASTE_ON : "");
 }
 
 void screen_quiet(Screen *screen) {
-    if (screen->has_mouse)
-        send(MOUSE_OFF);
+    send(screen->has_mouse ? PASTE_OFF MOUSE_OFF : screen->is_ansi ? PASTE_OFF : "");
 }
 
 void screen_leave(Screen *screen) {

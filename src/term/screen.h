@@ -8,10 +8,6 @@
 
 typedef struct Screen Screen;
 
-typedef struct Size {
-    int columns, rows;
-} Size;
-
 typedef struct Terminfo {
     char name[64]; /* the entry in use, which is not TERM's if there is none for that */
     bool is_fallback;
@@ -26,9 +22,6 @@ Size screen_size(void);
 
 /* Takes over standard output, which is a terminal. */
 Screen *screen_open(Terminfo *terminfo_out, Error *error);
-
-/* Undoes Ctrl-S. Any thread may call it, at any time. */
-void screen_restart_output(void);
 
 /* Turns off what makes the terminal send reports. */
 void screen_quiet(Screen *screen);

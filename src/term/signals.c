@@ -78,6 +78,24 @@ static void on_fatal(int signal_number) {
     signals_die(signal_number == SIGALRM ? ending : signal_number);
 }
 
+void signals_ignore_file_limit(void) {
+    set_handler(SIGXFSZ, SIG_IGN);
+}
+
+static void on_ending(int signal_number) {
+    ending = signal_number;
+}
+
+/* A signal that is ignored, as under nohup, stays so. */
+void signals_catch_endings(void) {
+    static const int ENDINGS[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
+        struct sigaction before;
+        if (sigaction(ENDINGS[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            set_handler(ENDINGS[i], on_ending);
+    }
+}
+
 bool signals_install(Error *error) {
     static const int REQUESTS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGWINCH, SIGTSTP, SIGCONT};
     static const int FATAL[] = {SIGSEGV, SIGBUS,  SIGFPE,  SIGILL,  SIGABRT, SIGTRAP,
@@ -96,7 +114,6 @@ bool signals_install(Error *error) {
     for (size_t i = 0; i < COUNT_OF(FATAL); i++)
         set_handler(FATAL[i], on_fatal);
     set_handler(SIGPIPE, SIG_IGN);
-
     return true;
 }
 
@@ -128,6 +145,8 @@ void signals_set_time_limit(unsigned seconds) {
 }
 
 void signals_stop_process(void) {
+    if (ending)
+        return;
     set_handler(SIGTSTP, SIG_DFL);
     raise(SIGTSTP);
     set_handler(SIGTSTP, on_request);

@@ -11,6 +11,12 @@ typedef struct Signals {
     bool resized, suspend, continued;
 } Signals;
 
+/* A file that may not grow is then an error like a full disk. */
+void signals_ignore_file_limit(void);
+
+/* For a command with no screen that has a file to clear away: signals_take then tells of an ending. */
+void signals_catch_endings(void);
+
 /* Call before ncurses starts, which then installs no handlers of its own. */
 bool signals_install(Error *error);
 

@@ -82,20 +82,27 @@ static bool has_input(Terminal *terminal) {
     return true;
 }
 
-Event terminal_next_event(Terminal *terminal) {
-    while (has_input(terminal)) {
-        const Event event =
-            decoder_feed(&terminal->decoder, terminal->input.bytes[terminal->input_used++], terminal->input.time_s);
-        if (event.kind == EVENT_KEY || event.kind == EVENT_MOUSE)
-            return event;
-        if (event.kind != EVENT_REPLY)
+static Event next_event(Terminal *terminal) {
+    for (Event event; (event = decoder_take_waiting(&terminal->decoder)).kind || has_input(terminal);) {
+        if (event.kind == EVENT_NONE)
+            event =
+                decoder_feed(&terminal->decoder, terminal->input.bytes[terminal->input_used++], terminal->input.time_s);
+        if (event.kind == EVENT_NONE)
             continue;
+        if (event.kind != EVENT_REPLY)
+            return event;
         probe_take_reply(&terminal->probe, event.reply);
         if (reply_is_mark(event.reply) || strcmp(event.reply, "[0n") == 0)
             link_answered(&terminal->link, reply_is_mark(event.reply) ? RECEIPT_MARK : RECEIPT_ACK,
                           terminal->input.time_s);
     }
     return decoder_rest(&terminal->decoder, clock_now_s());
+}
+
+Event terminal_next_event(Terminal *terminal) {
+    Event event = next_event(terminal);
+    event.time_s = terminal->input.time_s;
+    return event;
 }
 
 static void discard_input(Terminal *terminal, double until_s, bool stop_when_answered) {
@@ -111,8 +118,6 @@ static void discard_input(Terminal *terminal, double until_s, bool stop_when_ans
 
 /* The answer to a last mark shows that all which the terminal has sent, mouse reports included, has arrived. */
 static void leave(Terminal *terminal) {
-    signals_set_time_limit(SECONDS_TO_LEAVE);
-    screen_restart_output();
     presenter_wait(&terminal->presenter);
     screen_quiet(terminal->screen);
     const Link *link = &terminal->link;
@@ -129,17 +134,19 @@ static void leave(Terminal *terminal) {
         discard_input(terminal, clock_now_s() + RECORDING_TAIL_S, false);
     input_reader_stop(&terminal->reader);
     screen_leave(terminal->screen);
-    signals_set_time_limit(0);
 }
 
 void terminal_close(Terminal *terminal) {
+    signals_set_time_limit(SECONDS_TO_LEAVE);
     leave(terminal);
+    signals_set_time_limit(0);
     presenter_stop(&terminal->presenter);
     screen_close(terminal->screen);
     if (terminal->input_fd > STDIN_FILENO)
         close(terminal->input_fd);
 }
 
+/* There is no time limit here: a user whose terminal has stalled has not asked for the program to end. */
 void terminal_suspend(Terminal *terminal) {
     leave(terminal);
     signals_stop_process();

@@ -50,7 +50,7 @@ void terminal_reset(Terminal *terminal, Size size);
 /* Sends any queries that are due, then sleeps until input, a signal, the end of a send, or that time by clock_now_s. */
 void terminal_wait(Terminal *terminal, double until_s);
 
-/* The next key or mouse event, or EVENT_NONE. Replies are taken in passing. */
+/* The next key, pasted character or mouse event, or EVENT_NONE. Replies are taken in passing. */
 Event terminal_next_event(Terminal *terminal);
 
 /* A terminal that is not ANSI can be drawn by curses alone, and so only in the styles that curses has. */

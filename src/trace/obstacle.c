@@ -22,7 +22,7 @@ Vec3 step_past_obstacles(const TraceScene *world, Vec3 from, Vec3 to, float marg
     return from;
 }
 
-float distance_to_visible(const TraceScene *world, Ray ray) {
+Hit nearest_visible_hit(const TraceScene *world, Ray ray) {
     const Vec3 start = ray.origin;
     for (int tries = 0; tries < 4; tries++) {
         const Hit hit = kernel_nearest_one(world->kernel, &world->tlas, ray);
@@ -31,8 +31,8 @@ float distance_to_visible(const TraceScene *world, Ray ray) {
         Surface surface;
         surface_at(world, &ray, hit, &surface);
         if (!surface.material->one_sided || !surface.from_inside)
-            return vec3_length(vec3_sub(surface.position, start));
+            return (Hit){hit.instance, vec3_length(vec3_sub(surface.position, start)), hit.triangle, hit.u, hit.v};
         ray.origin = surface_exit(&surface, -1);
     }
-    return RAY_T_MAX;
+    return (Hit){.instance = NO_INSTANCE, .distance = RAY_T_MAX};
 }

@@ -1,23 +1,16 @@
 /* Baked light beside the path tracer and beside direct light, and what baking costs. */
-#include "app/renderer.h"
 #include "bake/bake.h"
 #include "base/clock.h"
 #include "base/thread.h"
 #include "support/check.h"
 #include "support/export.h"
+#include "support/frames.h"
 #include "support/scratch.h"
 
 enum { WIDTH = 100, HEIGHT = 60, CONVERGED = 4096 };
 
 static Pool *pool;
 static Error error;
-
-static Document *load(const char *name) {
-    Document *document =
-        document_load((Request){.name = name, .kernel = kernel_find(KERNEL_AUTO), .import.pool = pool}, &error);
-    CHECK(document, "%s", error.message);
-    return document;
-}
 
 static double bake_s(Document *document, BakePlan plan) {
     StaticScene fixed;
@@ -30,29 +23,26 @@ static double bake_s(Document *document, BakePlan plan) {
 }
 
 /* Without a number of samples, the settled picture. */
-static double picture_s(Renderer *renderer, Document *document, Pose pose, LightMode mode, int samples) {
-    const double start_s = clock_now_s();
-    renderer_set_light(renderer, mode, mode == LIGHTING_BAKED ? document->store : NULL, 0);
-    renderer_sample(renderer, document, (Viewpoint){.pose = pose}, (Sampling){.kind = SAMPLER_FULL, .samples = samples},
-                    (Budget){0});
-    renderer_refine(renderer, (Budget){SIZE_MAX, HUGE_VAL});
-    renderer_develop(renderer, false);
-    return clock_now_s() - start_s;
+static double picture_s(Frames *frames, Document *document, Pose pose, LightMode mode, int samples) {
+    const FrameView view = {mode == LIGHTING_PATH ? &PATH_TRACER : &ADAPTIVE_TRACER,
+                            {.kind = SAMPLER_FULL, .samples = samples},
+                            .scene = {&document->world, pose, 0, mode == LIGHTING_BAKED ? document->store : NULL, 0}};
+    return samples ? frames_draw(frames, &view, 1) : frames_settle(frames, &view);
 }
 
-static double best_picture_s(Renderer *renderer, Document *document, Pose pose, LightMode mode, int samples) {
+static double best_picture_s(Frames *frames, Document *document, Pose pose, LightMode mode, int samples) {
     double best_s = HUGE_VAL;
     for (int i = 0; i < 20; i++)
-        best_s = fmin(best_s, picture_s(renderer, document, pose, mode, samples));
+        best_s = fmin(best_s, picture_s(frames, document, pose, mode, samples));
     return best_s;
 }
 
-static double distance(const Renderer *a, const Renderer *b) {
-    return sqrt(image_mean_distance2(&a->picture, &b->picture));
+static double distance(const Frames *a, const Frames *b) {
+    return sqrt(image_mean_distance2(frames_picture(a), frames_picture(b)));
 }
 
 /* The paths on trial are the first of the reference's own, which flatters them. */
-static void compare_view(Document *document, Renderer *trial, Renderer *reference, double time_s) {
+static void compare_view(Document *document, Frames *trial, Frames *reference, double time_s) {
     const Pose pose = camera_tour(&document->scene.camera, time_s, false);
     picture_s(reference, document, pose, LIGHTING_PATH, CONVERGED);
     const double baked_s = best_picture_s(trial, document, pose, LIGHTING_BAKED, 0);
@@ -70,7 +60,7 @@ static void compare_view(Document *document, Renderer *trial, Renderer *referenc
 }
 
 /* From below the glass ball, two stops down, so that the caustic is not clipped. */
-static void compare_caustics(Document *document, Renderer *trial, Renderer *reference, double with_s) {
+static void compare_caustics(Document *document, Frames *trial, Frames *reference, double with_s) {
     const Pose pose = {{0.68F, 0.3F, 0.55F}, {0.68F, 0, 0.04F}, 40};
     document_expose(document, -2);
     picture_s(reference, document, pose, LIGHTING_PATH, CONVERGED);
@@ -84,18 +74,18 @@ static void compare_caustics(Document *document, Renderer *trial, Renderer *refe
 }
 
 static void measure_cornell(void) {
-    Document *document = load("cornell");
-    Renderer trial;
-    Renderer reference;
-    CHECK(renderer_init(&trial, WIDTH, HEIGHT, pool, &error) && renderer_init(&reference, WIDTH, HEIGHT, pool, &error),
-          "%s", error.message);
+    Document *document = document_open("cornell", pool);
+    Frames trial;
+    Frames reference;
+    frames_open(&trial, WIDTH, HEIGHT, pool);
+    frames_open(&reference, WIDTH, HEIGHT, pool);
     const double took_s = bake_s(document, (BakePlan){0});
     printf("  cornell: baked in %.1f s\n", took_s);
     for (int view = 0; view < 3; view++)
         compare_view(document, &trial, &reference, 10 * view);
     compare_caustics(document, &trial, &reference, took_s);
-    renderer_free(&trial);
-    renderer_free(&reference);
+    frames_close(&trial);
+    frames_close(&reference);
     document_free(document);
 }
 
@@ -119,7 +109,7 @@ static void measure_million(void) {
     Export ring = export_ring(1000000);
     export_to("ring.ply", export_ply_little, &ring);
     export_free(&ring);
-    Document *document = load("ring.ply");
+    Document *document = document_open("ring.ply", pool);
     const double start_s = clock_now_s();
     double first_s = HUGE_VAL;
     const double took_s = bake_s(document, (BakePlan){.listener = note_first_store, .context = &first_s});

@@ -1,43 +1,38 @@
 /* The optics lab: dragging, settling, threads and many objects. */
-#include "app/governor.h"
-#include "app/renderer.h"
 #include "base/clock.h"
 #include "base/random.h"
 #include "base/thread.h"
 #include "optics/ray_path.h"
+#include "output/cells.h"
 #include "support/check.h"
+#include "support/frames.h"
 #include "support/scratch.h"
 
 static Error error;
 
 /* Thirty frames under the governor, with fitting and encoding, as in the live view. */
 static double distance_after_a_second(const char *name, Pool *pool) {
-    Document *document = document_load((Request){.name = name, .kernel = kernel_find(KERNEL_AUTO)}, &error);
-    Renderer live;
-    Renderer converged;
-    CHECK(document && renderer_init(&live, 640, 384, pool, &error) && renderer_suit(&live, document, false, &error) &&
-              renderer_set_style(&live, (CellStyle){GLYPHS_BLOCKS, COLOR_TRUE}, 2, &error) &&
-              renderer_init(&converged, 640, 384, pool, &error) && renderer_suit(&converged, document, false, &error),
-          "%s", error.message);
-    renderer_sample(&converged, document, (Viewpoint){0}, (Sampling){.kind = SAMPLER_FULL, .samples = 32}, (Budget){0});
-    renderer_develop(&converged, false);
-    Governor governor = governor_start();
+    Document *document = document_open(name, pool);
+    FrameView view = {&OPTICS_RENDERER, .optics.workbench = document->workbench};
+    Arena arena = {0};
+    static CellOutput cells;
+    cell_output_init(&cells, &(OutputSettings){{160, 48}, .style = {GLYPHS_BLOCKS, COLOR_TRUE}, 2}, pool, &arena);
+    Pipeline live = pipeline_create(pool, false);
+    pipeline_connect(&live, &cells.output);
     for (int frame = -30; frame < 30; frame++) {
-        const double start_s = clock_now_s();
-        const Budget budget = governor_budget(&governor, image_area(&live.picture), 1.0 / 30, start_s);
-        const size_t rays =
-            frame <= 0 ? renderer_sample(&live, document, (Viewpoint){0}, (Sampling){0}, budget).rays : 0;
-        if (frame > 0)
-            renderer_refine(&live, budget);
-        const double sampled_s = clock_now_s();
-        renderer_develop(&live, false);
-        encoder_begin(&live.encoder, &live.fitter);
-        encoder_encode(&live.encoder, &live.fitter, SIZE_MAX, false, pool);
-        governor_observe(&governor, (FrameCost){rays, sampled_s - start_s, clock_now_s() - start_s}, 1.0 / 30);
+        pipeline_require(&live, frame <= 0 ? NEED_RESTART : NEED_REFINE);
+        CHECK(pipeline_frame(&live, &(FrameRequest){.view = &view, .allowed_s = 1.0 / 30, .encode.bytes = SIZE_MAX},
+                             &error),
+              "%s", error.message);
     }
-    const double distance = sqrt(image_mean_distance2(&live.picture, &converged.picture));
-    renderer_free(&live);
-    renderer_free(&converged);
+    Frames converged;
+    frames_open(&converged, 640, 384, pool);
+    view.sampling.samples = 32;
+    frames_settle(&converged, &view);
+    const double distance = sqrt(image_mean_distance2(&live.renderer->frame.color, frames_picture(&converged)));
+    pipeline_free(&live);
+    frames_close(&converged);
+    arena_free(&arena);
     document_free(document);
     return distance;
 }

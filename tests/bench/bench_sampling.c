@@ -1,29 +1,24 @@
 /* What subdivision gains over an even grid, at equal rays and at equal time. Usage: bench_sampling [MODEL...] */
-#include "app/renderer.h"
-#include "base/clock.h"
 #include "base/thread.h"
 #include "support/check.h"
+#include "support/frames.h"
 
 enum { WIDTH = 640, HEIGHT = 384, FRAMES = 8, ROUNDS = 3 };
 
 typedef struct Trial {
     Document *document;
-    Renderer renderer;
-    Image references[FRAMES];
+    Frames frames, references[FRAMES];
 } Trial;
 
 typedef struct Result {
     double delta_e, seconds;
 } Result;
 
-static double draw(Trial *trial, int frame, Sampling sampling, double share) {
+static double draw(const Trial *trial, Frames *frames, int frame, Sampling sampling, double share) {
     const double time_s = document_tour_length_s(trial->document) * frame / FRAMES;
-    const Viewpoint viewpoint = {camera_tour(&trial->document->scene.camera, time_s, true), time_s, time_s};
-    const double start_s = clock_now_s();
-    renderer_sample(&trial->renderer, trial->document, viewpoint, sampling,
-                    renderer_fixed_budget(&trial->renderer, share));
-    renderer_develop(&trial->renderer, false);
-    return clock_now_s() - start_s;
+    const SceneView scene = {&trial->document->world, camera_tour(&trial->document->scene.camera, time_s, true), time_s,
+                             NULL, 0};
+    return frames_draw(frames, &(FrameView){&ADAPTIVE_TRACER, sampling, .scene = scene}, share);
 }
 
 static Result run(Trial *trial, SamplerKind kind, double share) {
@@ -31,9 +26,10 @@ static Result run(Trial *trial, SamplerKind kind, double share) {
     for (int frame = 0; frame < FRAMES; frame++) {
         double best_s = HUGE_VAL;
         for (int round = 0; round < ROUNDS; round++)
-            best_s = fmin(best_s, draw(trial, frame, (Sampling){.kind = kind}, share));
+            best_s = fmin(best_s, draw(trial, &trial->frames, frame, (Sampling){.kind = kind}, share));
         result.seconds += best_s;
-        result.delta_e += image_mean_distance2(&trial->renderer.picture, &trial->references[frame]) / FRAMES;
+        result.delta_e +=
+            image_mean_distance2(frames_picture(&trial->frames), frames_picture(&trial->references[frame])) / FRAMES;
     }
     result.delta_e = sqrt(result.delta_e);
     return result;
@@ -55,21 +51,19 @@ static void compare(Trial *trial, double share) {
 }
 
 static void measure(const char *name, Pool *pool) {
-    Error error;
-    Trial trial = {.document = document_load(
-                       (Request){.name = name, .kernel = kernel_find(KERNEL_AUTO), .import.pool = pool}, &error)};
-    CHECK(trial.document && renderer_init(&trial.renderer, WIDTH, HEIGHT, pool, &error), "%s", error.message);
+    Trial trial = {.document = document_open(name, pool)};
+    frames_open(&trial.frames, WIDTH, HEIGHT, pool);
     for (int frame = 0; frame < FRAMES; frame++) {
-        draw(&trial, frame, (Sampling){.kind = SAMPLER_FULL, .samples = 16}, 1);
-        trial.references[frame] = trial.renderer.picture;
-        trial.renderer.picture = image_create(&trial.renderer.arena, WIDTH, HEIGHT);
-        CHECK(!trial.renderer.arena.failed, "out of memory");
+        frames_open(&trial.references[frame], WIDTH, HEIGHT, pool);
+        draw(&trial, &trial.references[frame], frame, (Sampling){.kind = SAMPLER_FULL, .samples = 16}, 1);
     }
     printf("%s, adaptive against 16 rays a point\n", name);
     compare(&trial, 0.1);
     compare(&trial, 0.04);
     compare(&trial, 0.025);
-    renderer_free(&trial.renderer);
+    frames_close(&trial.frames);
+    for (int frame = 0; frame < FRAMES; frame++)
+        frames_close(&trial.references[frame]);
     document_free(trial.document);
 }
 

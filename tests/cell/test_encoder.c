@@ -154,9 +154,7 @@ TEST(prices_are_the_bytes_that_the_writer_takes) {
             gap == 0 ? strlen("\033[m\033[H") : strlen("\033[m\033[;H") + ansi_digits((unsigned)gap + 1);
         const size_t length =
             ansi_write_changes(&(CellGrid){12, 1, shown}, NULL, &(CellGrid){12, 1, next}, SIZE_MAX, bytes).length;
-        /* A bright entry is a digit shorter as a foreground. */
-        const size_t spare = next[gap].fg == (INK_INDEXED | 12) && next[gap].code != ' ';
-        assert_int_equal(length + spare, start + ansi_cell_bytes((Pen){INK_DEFAULT, INK_DEFAULT}, next[gap]));
+        assert_int_equal(length, start + ansi_cell_bytes((Pen){INK_DEFAULT, INK_DEFAULT}, next[gap]));
     }
 }
 

@@ -1,7 +1,7 @@
 /* What the libFuzzer targets share. Each runs in a folder of its own, and first puts its seeds in corpus/ there. */
 #pragma once
 
-#include "app/document.h"
+#include "content/document.h"
 #include "support/check.h"
 #include "support/export.h"
 #include "trace/tracer.h"
@@ -23,9 +23,9 @@ static inline void trace_across(const TraceScene *world, const LightStore *store
 static inline void load_and_trace(const char *path, size_t size) {
     Error error = {""};
     const Kernel *kernel = size % 8 == 0 ? kernel_find(KERNEL_AUTO) : NULL;
-    Document *document = document_load((Request){.name = path, .kernel = kernel}, &error);
+    Document *document = document_load((LoadRequest){.name = path, .kernel = kernel}, &error);
     CHECK(document || *error.message, "it was refused with no message");
-    if (document && kernel)
+    if (document && kernel && !document->workbench)
         trace_across(&document->world, NULL);
     document_free(document);
 }

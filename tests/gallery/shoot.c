@@ -5,8 +5,9 @@
 #include <stb_truetype.h>
 #include <unistd.h>
 
-#include "app/output.h"
 #include "base/clock.h"
+#include "output/atomic_file.h"
+#include "output/formats.h"
 #include "support/check.h"
 #include "support/pty.h"
 #include "support/scratch.h"

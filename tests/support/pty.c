@@ -147,10 +147,10 @@ static const char *last_of(const char *text, const char *part) {
 }
 
 void pty_assert_restored(const Pty *pty) {
-    static const char *const CHANGES[][2] = {{"\033[?1049h", "\033[?1049l"},    {"\033[?25l", "\033[?25h"},
-                                             {"\033[?1h", "\033[?1l"},          {"\033[?1000h", "\033[?1000l"},
-                                             {"\033[?1002h", "\033[?1002l"},    {"\033[?1006h", "\033[?1006l"},
-                                             {ANSI_FRAME_BEGIN, ANSI_FRAME_END}};
+    static const char *const CHANGES[][2] = {{"\033[?1049h", "\033[?1049l"}, {"\033[?25l", "\033[?25h"},
+                                             {"\033[?1h", "\033[?1l"},       {"\033[?1000h", "\033[?1000l"},
+                                             {"\033[?1002h", "\033[?1002l"}, {"\033[?1006h", "\033[?1006l"},
+                                             {"\033[?2004h", "\033[?2004l"}, {ANSI_FRAME_BEGIN, ANSI_FRAME_END}};
     for (size_t i = 0; i < COUNT_OF(CHANGES); i++)
         CHECK(last_of(pty->output, CHANGES[i][0]) <= last_of(pty->output, CHANGES[i][1]), "%s is left set",
               CHANGES[i][0] + 1);

@@ -1,5 +1,0 @@
-#include "app/commands.h"
-
-int main(int argc, char **argv) {
-    return app_main(argc, argv);
-}

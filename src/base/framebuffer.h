@@ -1,0 +1,29 @@
+/* What a renderer makes and an output takes. */
+#pragma once
+
+#include "base/image.h"
+
+typedef struct PictureFormat {
+    int width, height;
+    float pixel_aspect; /* a pixel's width over its height */
+    bool is_linear;     /* it holds radiance as it is, without exposure or tone mapping */
+} PictureFormat;
+
+#define NO_OBJECT UINT32_MAX
+
+typedef struct SurfaceId {
+    uint32_t object;    /* NO_OBJECT where the pixel shows the sky */
+    uint32_t primitive; /* a mesh's triangle or a cloud's point */
+} SurfaceId;
+
+typedef struct PixelRect {
+    int x, y, width, height;
+} PixelRect;
+
+/* Most pixels of a frame are interpolated, which depths and ids cannot be. So those two are traced only for the pixels
+ * that someone asks about: see pipeline_resolve_geometry. Their rows are `color.width` long. */
+typedef struct Framebuffer {
+    Image color;
+    float *depth; /* the distance along the pixel's camera ray */
+    SurfaceId *id;
+} Framebuffer;

@@ -1,0 +1,144 @@
+/* `raytty info` and `raytty scenes`. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/commands.h"
+#include "cli/report.h"
+#include "content/builtin.h"
+
+typedef struct NameList {
+    Lookup seen;
+    ARRAY_OF(const char *) list;
+} NameList;
+
+typedef struct ModelCounts {
+    size_t shapes[SHAPE_MESH + 1];
+    size_t triangles, triangles_drawn, points, lights, material_count;
+    size_t lines, solids; /* of a 2D scene */
+    bool vertex_colors, animated;
+    NameList parts, materials;
+    SceneBounds bounds;
+} ModelCounts;
+
+static bool add_name(NameList *names, const char *name) {
+    return !name || lookup_find(&names->seen, span_of(name)) != LOOKUP_NONE ||
+           (lookup_add(&names->seen, span_of(name), 0) && ARRAY_PUSH(names->list, name));
+}
+
+static void names_free(NameList *names) {
+    lookup_free(&names->seen);
+    free(names->list.items);
+}
+
+static bool count_objects(const Scene *scene, const Contents *contents, bool counts_meshes_once, ModelCounts *counts) {
+    bool *seen = calloc(scene->meshes.count + 1, sizeof *seen);
+    bool ok = seen;
+    for (size_t i = 0; ok && i < contents->objects.count; i++) {
+        const Object *object = &contents->objects.items[i];
+        counts->shapes[object->shape]++;
+        ok = add_name(&counts->parts, contents->groups.items[object->group].name);
+        if (object->shape != SHAPE_MESH)
+            continue;
+        const Mesh *mesh = &scene->meshes.items[object->mesh];
+        counts->triangles += counts_meshes_once && seen[object->mesh] ? 0 : mesh->triangles.count;
+        counts->triangles_drawn += mesh->triangles.count;
+        counts->points += mesh_is_cloud(mesh) ? mesh->positions.count : 0;
+        counts->vertex_colors |= mesh->has_colors;
+        for (uint32_t k = 0; ok && !seen[object->mesh] && k < 2 * object->submesh_count; k++)
+            ok = add_name(&counts->parts, object->submeshes[k / 2].names[k % 2]);
+        seen[object->mesh] = true;
+    }
+    free(seen);
+    return ok;
+}
+
+/* A model is counted without the studio round it. */
+static bool count_contents(const Document *document, ModelCounts *counts) {
+    const Scene *scene = &document->scene;
+    const Model *model = &document->studio.model;
+    const Contents *contents = document->kind == DOCUMENT_MODEL ? &model->contents : &scene->contents;
+    bool ok = count_objects(scene, contents, model->counts_meshes_once, counts) &&
+              (document->workbench || scene_bounds_measure(scene, contents, &counts->bounds));
+    counts->lights = contents->lights.count + model->area_lights;
+    for (size_t i = 0; document->workbench && i < document->workbench->setup.optics.count; i++) {
+        const Optic *optic = &document->workbench->setup.optics.items[i];
+        counts->lights += optic_is_emitter(optic);
+        counts->solids += optic_is_solid(optic);
+        counts->lines += optic->kind == OPTIC_LINE || optic->kind == OPTIC_ARC;
+    }
+    if (document->kind == DOCUMENT_MODEL) /* whose only quads are its area lights */
+        counts->shapes[SHAPE_QUAD] = 0;
+    for (size_t i = 0; i < contents->lights.count; i++)
+        counts->shapes[SHAPE_SPHERE] -= contents->lights.items[i].radius > 0; /* its bulb is part of the light */
+    for (size_t i = 0; i < scene->materials.count; i++) {
+        counts->material_count += scene->materials.items[i].name != NULL;
+        ok = ok && add_name(&counts->materials, scene->materials.items[i].name);
+    }
+    for (size_t i = 0; i < contents->groups.count; i++)
+        counts->animated |= contents->groups.items[i].motion != NULL;
+    return ok;
+}
+
+static void report_corner(Report *report, const char *key, const SceneBounds *bounds, Vec3 corner) {
+    const double *origin = bounds->origin;
+    report_point(report, key,
+                 (double[]){origin[0] + (double)corner.x, origin[1] + (double)corner.y, origin[2] + (double)corner.z},
+                 (double)vec3_max_abs(bounds_size(bounds->whole)));
+}
+
+static void print_counts(const Document *document, const ModelCounts *counts, bool json) {
+    static const char *const SHAPE_KEYS[] = {"spheres", "planes", "quads", "boxes", "cylinders", "meshes"};
+    const Scene *scene = &document->scene;
+    Report report = {.json = json};
+    report_text(&report, "scene", document->name);
+    report_number(&report, "dimensions", document->workbench ? 2 : 3, 0);
+    if (document->workbench) {
+        report_number(&report, "lines", (double)counts->lines, 0);
+        report_number(&report, "solids", (double)counts->solids, 0);
+    }
+    report_number(&report, "triangles", (double)counts->triangles, 0);
+
+    report_number(&report, "points", (double)counts->points, 0);
+    for (size_t shape = 0; shape < COUNT_OF(SHAPE_KEYS); shape++)
+        report_number(&report, SHAPE_KEYS[shape], (double)counts->shapes[shape], 0);
+    report_number(&report, "lights", (double)counts->lights, 0);
+    report_number(&report, "materials", (double)counts->material_count, 0);
+    report_number(&report, "parts", (double)counts->parts.list.count, 0);
+    report_number(&report, "textures", (double)scene->images.count, 0);
+    report_flag(&report, "vertex_colors", counts->vertex_colors);
+    report_flag(&report, "animated", counts->animated);
+    report_number(&report, "triangles_drawn", (double)counts->triangles_drawn, 0);
+    report_number(&report, "tour_s", document_tour_length_s(document), 1);
+    report_text(&report, "up", UP_NAMES[document->kind == DOCUMENT_MODEL ? document->studio.up : UP_Y]);
+    report_corner(&report, "bounds_min", &counts->bounds, counts->bounds.whole.min);
+    report_corner(&report, "bounds_max", &counts->bounds, counts->bounds.whole.max);
+    report_list(&report, "material_names", counts->materials.list.items, counts->materials.list.count);
+    report_list(&report, "part_names", counts->parts.list.items, counts->parts.list.count);
+    report_list(&report, "warnings", scene->warnings, scene->warning_count);
+    report_end(&report);
+}
+
+Status command_info(const Options *options, Pool *pool, Error *error) {
+    (void)pool;
+    LoadRequest request = options->settings.load;
+    request.name = options->scene;
+    request.kernel = NULL;
+    Document *document = document_load(request, error);
+    ModelCounts counts = {0};
+    const bool ok = document && (count_contents(document, &counts) || FAIL_MEMORY(error));
+    if (ok)
+        print_counts(document, &counts, options->json);
+    names_free(&counts.parts);
+    names_free(&counts.materials);
+    document_free(document);
+    return status_from(ok);
+}
+
+Status command_scenes(const Options *options, Pool *pool, Error *error) {
+    (void)options, (void)pool, (void)error;
+    for (const BuiltinScene *builtin = BUILTIN_SCENES; builtin->name; builtin++) {
+        const Span description = builtin_description(builtin);
+        printf("%-9s %.*s\n", builtin->name, (int)description.length, description.start);
+    }
+    return STATUS_DONE;
+}

@@ -1,0 +1,138 @@
+#include "cli/options.h"
+
+#include <string.h>
+
+#include "cli/kiosk.h"
+#include "content/builtin.h"
+
+static const OptionSpec *find_spec(Span name, Error *error) {
+    name = span_is(name, "-o") ? span_of("--output") : span_is(name, "-h") ? span_of("--help") : name;
+    Suggestion suggestion = {.typed = name};
+    for (const OptionSpec *spec = OPTION_SPECS; spec->name; spec++) {
+        if (span_is(name, spec->name))
+            return spec;
+        suggestion_offer(&suggestion, span_of(spec->name));
+    }
+    error_format(error, "unknown option '%.*s'; did you mean '%.*s'?", SPAN_ARGS(name), SPAN_ARGS(suggestion.nearest));
+    return NULL;
+}
+
+static bool take_option(char *const *arguments, int count, int *index, Options *options, Error *error) {
+    const char *argument = arguments[*index];
+    const Span name = {argument, strcspn(argument, "=")};
+    const OptionSpec *spec = find_spec(name, error);
+    if (!spec)
+        return false;
+    void *member = (char *)options + spec->offset;
+    const char *value = argument[name.length] ? argument + name.length + 1 : NULL;
+    if (!spec->read) {
+        *(bool *)member = true;
+        return !value || FAIL(error, "%s takes no value", spec->name);
+    }
+    if (!value && *index + 1 < count)
+        value = arguments[++*index];
+    return value && *value ? spec->read(spec, value, member, error) : FAIL(error, "%s needs a value", spec->name);
+}
+
+static bool may_be_scene(const char *word) {
+    return strpbrk(word, "./") || builtin_find(word);
+}
+
+static bool take_word(const char *word, bool may_be_command, Options *options, Error *error) {
+    for (const Command *command = COMMANDS + 1; may_be_command && command->name; command++)
+        if (strcmp(word, command->name) == 0) {
+            options->command = command;
+            return true;
+        }
+    if (options->scene &&
+        (options->command->most_scenes == 1 || !may_be_scene(options->scene) || !may_be_scene(word))) {
+        error_format(error, "expected one scene, but got '%s' and '%s'; the commands are", options->scene, word);
+        for (const Command *command = COMMANDS + 1; command->name; command++)
+            error_format(error, "%s%s %s", error->message,
+                         command == COMMANDS + 1 ? ""
+                         : command[1].name       ? ","
+                                                 : " and",
+                         command->name);
+        return false;
+    }
+    options->scene = options->scene ? options->scene : word;
+    return ARRAY_PUSH(options->scenes, word) || FAIL_MEMORY(error);
+}
+
+static bool is_own_option(const Command *command, const OptionSpec *spec) {
+    char word[32];
+    snprintf(word, sizeof word, " %s ", spec->name);
+    return strstr(command->own_options, word);
+}
+
+/* An option that some command calls its own goes with no other. */
+static bool check_owner(const Options *options, const OptionSpec *spec, Error *error) {
+    const char *member = (const char *)options + spec->offset;
+    bool is_given = false;
+    for (size_t i = 0; i < spec->size; i++)
+        is_given |= member[i] != 0;
+    int owners = 0;
+    for (const Command *command = COMMANDS; is_given && !is_own_option(options->command, spec) && command->name;
+         command++)
+        if (is_own_option(command, spec))
+            error_format(error, *command->name ? "%s %s 'raytty %s'" : "%s %s the live view%s",
+                         owners ? error->message : spec->name, owners ? "and" : "goes with", command->name),
+                owners++;
+    return owners == 0;
+}
+
+static bool check_together(Options *options, Error *error) {
+    const Command *command = options->command;
+    Settings *settings = &options->settings;
+    if (options->scenes.count < command->least_scenes || options->scenes.count > command->most_scenes)
+        return FAIL(error, "%s %s", command->name, command->least_scenes ? "needs a scene" : "takes no scene");
+    if (settings->output.cells.columns && settings->output.pixels.columns)
+        return FAIL(error, "give --size or --pixels, not both");
+    for (const OptionSpec *spec = OPTION_SPECS; spec->name; spec++)
+        if (!check_owner(options, spec, error))
+            return false;
+    if (settings->sampling.samples && settings->sampling.kind != SAMPLER_FULL && settings->light != LIGHTING_PATH)
+        return FAIL(error, "--samples goes with --sampler full, or with --light path");
+    settings->bake.cpu = settings->cpu;
+    return !options->kiosk || kiosk_restrict(options, error);
+}
+
+bool options_parse(int count, char *const *arguments, Options *options_out, Error *error) {
+    *options_out = (Options){COMMANDS, .settings = {.output = {.cell_shape = 2, .fps = 30},
+                                                    .policy = {.may_write_files = true, .may_suspend = true}}};
+    bool only_words = false;
+    for (int i = 1; i < count; i++) {
+        const char *argument = arguments[i];
+        bool ok = true;
+        if (only_words || argument[0] != '-')
+            ok = take_word(argument, !only_words && options_out->command == COMMANDS && !options_out->scene,
+                           options_out, error);
+        else if (strcmp(argument, "--") == 0)
+            only_words = true;
+        else
+            ok = take_option(arguments, count, &i, options_out, error);
+        if (!ok || options_out->help || options_out->version || options_out->completions)
+            return ok;
+    }
+    return check_together(options_out, error);
+}
+
+void options_print_help(FILE *stream) {
+    enum { HELP_COLUMN = 28, USAGE_COLUMN = 43 };
+    fputs("raytty is a real-time ray tracer for the terminal.\n\nUsage:\n", stream);
+    for (const Command *command = COMMANDS; command->name; command++) {
+        const int width = fprintf(stream, "  raytty %s%s%s", command->name, *command->name ? " " : "", command->usage);
+        fprintf(stream, "%*s%s\n", max_i(USAGE_COLUMN - width, 2), "", command->help);
+    }
+    fputs("\nSCENE is a built-in name, a .scene file, an .hdr panorama, or a model: PLY, STL,\n"
+          "OBJ, OFF, COLLADA, 3MF, glTF, FBX and more.\n\nOptions:\n",
+          stream);
+    for (const OptionSpec *spec = OPTION_SPECS; spec->name; spec++) {
+        char choices[128] = "";
+        if (spec->choices)
+            option_join_choices(spec, choices, sizeof choices);
+        const int width = fprintf(stream, "  %s %s", spec->name, spec->value_name ? spec->value_name : choices);
+        const bool fits = width < HELP_COLUMN;
+        fprintf(stream, "%s%*s%s\n", fits ? "" : "\n", fits ? HELP_COLUMN - width : HELP_COLUMN, "", spec->help);
+    }
+}

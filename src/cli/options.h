@@ -1,0 +1,48 @@
+/* The command line. One table of options and one of commands drive the parser, --help and the shells' completions. */
+#pragma once
+
+#include <stdio.h>
+
+#include "cli/option_value.h"
+#include "ui/settings.h"
+
+#define RAYTTY_VERSION "0.1.0"
+
+typedef enum Status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } Status;
+
+typedef enum Shell { SHELL_NONE, SHELL_BASH, SHELL_ZSH, SHELL_FISH } Shell;
+
+typedef struct Options Options;
+
+/* It leaves the printing of its error to app_main. */
+typedef Status CommandMain(const Options *options, Pool *pool, Error *error);
+
+typedef struct Command {
+    const char *name; /* empty for the live view */
+    const char *usage, *help;
+    CommandMain *run;
+    size_t least_scenes, most_scenes;
+    const char *own_options; /* those that only some commands take, each between spaces */
+} Command;
+
+/* A number that is zero, or a string that is NULL, was not given. */
+struct Options {
+    const Command *command;
+    ARRAY_OF(const char *) scenes;
+    const char *scene; /* the first of them */
+    const char *output;
+    Settings settings;
+    int threads;
+    KernelKind kernel;
+    bool json, kiosk;
+    Shell completions; /* these three take the place of the command */
+    bool help, version;
+};
+
+/* Each ends with an entry that has no name. The first command is the live view. */
+extern const Command COMMANDS[];
+extern const OptionSpec OPTION_SPECS[];
+
+/* A failure is bad usage. The caller frees `scenes` even then. */
+bool options_parse(int count, char *const *arguments, Options *options_out, Error *error);
+void options_print_help(FILE *stream);

@@ -1,0 +1,107 @@
+#include "content/loader.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+
+typedef struct LoadJob {
+    Job job;
+    LoadRequest request;
+    Document *document; /* to rearrange, in place of loading one */
+} LoadJob;
+
+static void run(Job *job, Pool *pool) {
+    LoadJob *load = (LoadJob *)job;
+    load->request.import.progress = &job->progress;
+    load->request.import.pool = pool;
+    progress_report(&job->progress, load->document ? "setting up" : "reading", -1);
+    if (!load->document)
+        job_publish(job, document_load(load->request, &job->error));
+    else if (document_rearrange(load->document, load->request.arrangement, pool, &job->error))
+        job_publish(job, load->document);
+    else
+        document_free(load->document);
+}
+
+static void free_document(void *document) {
+    document_free(document);
+}
+
+static bool start(Loader *loader, LoadReason reason, Error *error) {
+    static const JobType TYPE = {.run = run, .free_result = free_document};
+    job_stop(loader->job);
+    LoadJob *load = calloc(1, sizeof *load);
+    if (load) {
+        load->request = loader->defaults;
+        load->request.name = loader_wanted_name(loader);
+        load->request.arrangement = loader->arrangement;
+        load->document = reason == LOAD_REARRANGE ? loader->document : NULL;
+    }
+    loader->job = job_start((Job *)load, &TYPE, loader->threads, error) ? (Job *)load : NULL;
+    loader->reason = reason;
+    loader->began_s = clock_now_s();
+    return loader->job;
+}
+
+bool loader_open(Loader *loader, size_t index, Error *error) {
+    loader->wanted = index;
+    loader->watch = watch_start(loader_wanted_name(loader));
+    loader->arrangement.up = loader->defaults.arrangement.up;
+    return start(loader, LOAD_OPEN, error);
+}
+
+static bool shows_wanted(const Loader *loader) {
+    return loader->document->name == loader_wanted_name(loader);
+}
+
+bool loader_reload(Loader *loader, Error *error) {
+    return start(loader, shows_wanted(loader) ? LOAD_RELOAD : LOAD_OPEN, error);
+}
+
+void loader_cancel(Loader *loader) {
+    job_stop(loader->job);
+    loader->job = NULL;
+    if (loader->document && loader->document->kind != DOCUMENT_EMPTY) {
+        loader->wanted = loader->shown;
+        loader->arrangement.up = loader->document->studio.up;
+    }
+}
+
+bool loader_rearrange(Loader *loader, Arrangement arrangement, Error *error) {
+    loader_cancel(loader);
+    loader->arrangement = arrangement;
+    if (start(loader, LOAD_REARRANGE, error))
+        loader->document = NULL;
+    return loader->job;
+}
+
+bool loader_file_has_changed(Loader *loader) {
+    const char *name = loader_wanted_name(loader);
+    if (loader->job || document_kind_of(name) == DOCUMENT_BUILTIN)
+        return false;
+    if (!shows_wanted(loader))
+        return watch_has_changed(&loader->watch, name);
+    const bool has_changed = watch_has_changed(&loader->document->watch, name);
+    loader->document->is_stale |= has_changed;
+    return has_changed;
+}
+
+bool loader_poll(Loader *loader, double longest_s, Document **document_out, Error *error) {
+    const bool has_ended = loader->job && job_wait(loader->job, longest_s);
+    *document_out = loader->job ? job_take(loader->job) : NULL;
+    if (*document_out)
+        loader->shown = loader->wanted;
+    if (!has_ended)
+        return true;
+    if (!*document_out)
+        *error = loader->job->error;
+    job_stop(loader->job);
+    loader->job = NULL;
+    return *document_out || !*error->message;
+}
+
+void loader_free(Loader *loader) {
+    job_stop(loader->job);
+    document_free(loader->document);
+    free(loader->playlist.names.items);
+}

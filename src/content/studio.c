@@ -1,0 +1,238 @@
+#include "content/studio.h"
+
+#include "base/file.h"
+#include "scene/world_transform.h"
+
+const char *const UP_NAMES[] = {"auto", "y", "z", "x", "-y", "-z", "-x", NULL};
+
+static const float WALL_SHARE = 0.5F;
+static const float VIEW_YAW = 0.379F; /* a little from the right */
+
+/* The model's bounds, seen from the studio. */
+typedef struct StudioLayout {
+    Affine turn;
+    Vec3 half;        /* of the bulk's size */
+    bool is_room;     /* with walls on most sides */
+    bool has_opening; /* at the front */
+    bool lights_itself;
+} StudioLayout;
+
+bool studio_load(Studio *studio, const char *path, ImportSettings settings, Scene *scene, Error *error) {
+    scene->path = path;
+    Model *model = &studio->model;
+    if (!import_model(path, scene, settings, model, error))
+        return false;
+    if (!scene_bounds_measure(scene, &model->contents, &studio->bounds) ||
+        !own_materials_keep(&studio->originals, scene))
+        return FAIL_MEMORY(error);
+    const float radius = studio->bounds.radius;
+    if (!(radius >= 1e-11F && radius <= 1e11F))
+        return FAIL(error, "%s: the model's radius is %g, and the limits are 1e-11 and 1e11", path, (double)radius);
+    Material floor = material_default();
+    floor.color = rgb(0.075F, 0.09F, 0.13F);
+    floor.one_sided = true; /* so that the model can be seen from below */
+    return model_add_material(model, floor, &studio->floor_material);
+}
+
+void studio_free(Studio *studio) {
+    model_free(&studio->model);
+}
+
+/* Map coordinates are eastings and northings, with the height third. */
+static UpAxis guess_up(const Studio *studio) {
+    const double *origin = studio->bounds.origin;
+    const bool is_mapped = fmin(fabs(origin[0]), fabs(origin[1])) > 1e4 && fabs(origin[2]) < fabs(origin[1]) / 10;
+    return studio->model.up ? studio->model.up : is_mapped ? UP_Z : UP_Y;
+}
+
+static Affine upright(UpAxis up) {
+    static const Affine TURNS[UP_AXIS_COUNT] = {[UP_Y] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}},
+                                                [UP_Z] = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {0, 0, 0}},
+                                                [UP_X] = {{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, 0}},
+                                                [UP_MINUS_Y] = {{1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {0, 0, 0}},
+                                                [UP_MINUS_Z] = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}, {0, 0, 0}},
+                                                [UP_MINUS_X] = {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}, {0, 0, 0}}};
+    return TURNS[up];
+}
+
+static bool has_lamp(const Studio *studio) {
+    size_t glowing = 0;
+    for (size_t i = 0; i < studio->originals.count; i++)
+        glowing += material_is_lamp(&studio->originals.own[i]);
+    return glowing > 0 && glowing < studio->originals.count;
+}
+
+static bool has_light_inside(const Studio *studio, const WorldTransform *groups) {
+    const Contents *own = &studio->model.contents;
+    for (const Light *light = own->lights.items; light < own->lights.items + own->lights.count; light++)
+        if (light->kind != LIGHT_SUN &&
+            bounds_contain(studio->bounds.bulk,
+                           world_transform_from(&groups[light->group], studio->bounds.origin).origin))
+            return true;
+    return false;
+}
+
+static StudioLayout lay_out(const Studio *studio, const WorldTransform *groups) {
+    const Model *model = &studio->model;
+    StudioLayout layout = {.turn = upright(studio->up)};
+    Vec3 front = model->camera_group ? affine_vector(&layout.turn, groups[model->camera_group].map.z) : vec3_splat(0);
+    Vec3 opening = vec3_splat(0);
+    int walls = 0;
+    for (int side = 0; side < 6; side++) {
+        const Vec3 axis = side < 2 ? layout.turn.x : side < 4 ? layout.turn.y : layout.turn.z;
+        const Vec3 outward = vec3_scale(axis, side % 2 ? 1 : -1);
+        if (studio->bounds.walled[side / 2][side % 2] > WALL_SHARE)
+            walls++;
+        else if (outward.y == 0 && (vec3_max_abs(opening) == 0 ||
+                                    vec3_dot(vec3_sub(outward, opening), vec3_along(front, vec3(0, 0, 1), 1e-6F)) > 0))
+            opening = outward;
+    }
+    layout.lights_itself =
+        model->area_lights > 0 || (walls >= 4 && (has_lamp(studio) || has_light_inside(studio, groups)));
+    layout.is_room = layout.lights_itself && walls >= 4;
+    layout.has_opening = vec3_max_abs(opening) > 0;
+    front = layout.is_room && layout.has_opening ? opening : front;
+    if (hypotf(front.x, front.z) > 0.1F * vec3_length(front))
+        layout.turn = affine_compose(
+            affine_rotation(vec3(0, (layout.is_room ? 0 : VIEW_YAW) - atan2f(front.x, front.z), 0)), layout.turn);
+    layout.half =
+        vec3_scale(bounds_size(bounds_transformed(studio->bounds.bulk, &layout.turn)), 0.5F / studio->bounds.radius);
+    return layout;
+}
+
+/* A flat model is seen more from above, and a wide one from nearer, as the picture is wide too. */
+static Camera camera_for_object(const StudioLayout *layout) {
+    const Vec3 half = layout->half;
+    const float pitch = radians(lerp(42, 17, saturate(half.y / 0.5F)));
+    const float tallness = min_f(1, 1.15F * (half.y * cosf(pitch) + hypotf(half.x, half.z) * sinf(pitch)));
+    const Vec3 toward = {sinf(VIEW_YAW) * cosf(pitch), sinf(pitch), cosf(VIEW_YAW) * cosf(pitch)};
+    return (Camera){{vec3_scale(toward, 3.75F * max_f(tallness, 0.8F)), vec3_splat(0), 32},
+                    .steering = STEERING_ORBIT,
+                    .speed = 0.5F};
+}
+
+/* From the open side, or from just inside a wall. The tour goes in and looks about. */
+static Camera camera_for_room(Studio *studio, const StudioLayout *layout) {
+    const Vec3 half = layout->half;
+    const float fov = layout->has_opening ? 40 : 65;
+    const Vec3 start = {0, 0, layout->has_opening ? half.z + half.y / tanf(radians(fov / 2)) : 0.85F * half.z};
+    const Vec3 stops[] = {start,
+                          {-0.5F * half.x, 0.2F * half.y, lerp(half.z, start.z, 0.45F)},
+                          {0, 0.45F * half.y, lerp(half.z, start.z, 0.1F)},
+                          {0.5F * half.x, -0.1F * half.y, lerp(half.z, start.z, 0.45F)},
+                          start};
+    for (size_t i = 0; i < COUNT_OF(stops); i++)
+        studio->tour[i] = (Keyframe){5 * (float)i, {stops[i], {0, i % 4 ? -0.35F * half.y : 0, 0}, {fov, 0, 0}}};
+    return (Camera){
+        {start, vec3_splat(0), fov}, {studio->tour, COUNT_OF(stops), .loops = true, false}, STEERING_WALK, 0.6F};
+}
+
+/* Two groups carry the move to the origin, since one float would lose a survey's detail. */
+static bool place_model(Studio *studio, const StudioLayout *layout, Error *error) {
+    Contents *contents = &studio->model.scene->contents;
+    const double *origin = studio->bounds.origin;
+    const Vec3 coarse = {(float)-origin[0], (float)-origin[1], (float)-origin[2]};
+    const Vec3 fine = {(float)(-origin[0] - (double)coarse.x), (float)(-origin[1] - (double)coarse.y),
+                       (float)(-origin[2] - (double)coarse.z)};
+    const Affine steps[] = {affine_identity(),
+                            placement_of(vec3_splat(0), layout->turn, vec3_splat(1 / studio->bounds.radius)),
+                            affine_scaling(vec3_splat(1), fine), affine_scaling(vec3_splat(1), coarse)};
+    for (uint32_t i = 0; i < COUNT_OF(steps); i++)
+        if (!contents_add_group(contents, (Group){i ? i - 1 : 0, steps[i], NULL, NULL}, error))
+            return false;
+    return import_place(&studio->model, COUNT_OF(steps) - 1, error);
+}
+
+/* Files give brightness in any unit, so together they are made as bright at the middle as the key light is. */
+static bool add_own_lights(Studio *studio, const WorldTransform *groups, float *brightness_out) {
+    const Contents *own = &studio->model.contents;
+    Contents *contents = &studio->model.scene->contents;
+    *brightness_out = 0;
+    for (size_t i = 0; i < own->lights.count; i++) {
+        Light light = own->lights.items[i];
+        const float distance = vec3_length(world_transform_from(&groups[light.group], studio->bounds.origin).origin) /
+                               studio->bounds.radius;
+        light.color /= light.kind == LIGHT_SUN ? 1 : square(studio->bounds.radius);
+        light.spread = light.kind == LIGHT_SUN ? 0 : 0.01F;
+        light.group += (uint32_t)(contents->groups.count - own->groups.count);
+        *brightness_out += rgb_luminance(light.color) / (light.kind == LIGHT_SUN ? 1 : max_f(square(distance), 0.25F));
+        if (rgb_luminance(light.color) > 0 && !ARRAY_PUSH(contents->lights, light))
+            return false;
+    }
+    for (size_t i = 0; i < contents->lights.count; i++)
+        contents->lights.items[i].color *= 0.95F / *brightness_out;
+    return true;
+}
+
+static bool light_object(Studio *studio, const StudioLayout *layout, const WorldTransform *groups, Error *error) {
+    Scene *scene = studio->model.scene;
+    scene->sky = (Sky){.zenith = rgb(0.13F, 0.155F, 0.21F),
+                       .horizon = rgb(0.03F, 0.04F, 0.065F),
+                       .ground = rgb(0.11F, 0.095F, 0.08F),
+                       .softboxes = rgb(1.5F, 1.42F, 1.3F)};
+    scene->fog.density = 1.0F / 22;
+    scene->headlight = (Headlight){rgb(0.75F, 0.7F, 0.62F), {vec3_scale(layout->half, -1), layout->half}};
+    const Light key = {LIGHT_POINT, .position = {-3.1F, 4.6F, 3.3F}, .color = rgb(38, 34.5F, 29)};
+    const Light fill = {LIGHT_SUN, .direction = vec3_normalize(vec3(-0.75F, -0.3F, 0.45F)),
+                        .color = rgb(0.24F, 0.31F, 0.43F)};
+    const Object floor = {SHAPE_PLANE, .material = studio->floor_material,
+                          .placement = affine_scaling(vec3_splat(1), vec3(0, -layout->half.y - 1e-3F, 0))};
+    float brightness = 0;
+    return ((add_own_lights(studio, groups, &brightness) &&
+             (brightness > 0 || ARRAY_PUSH(scene->contents.lights, key)) && ARRAY_PUSH(scene->contents.lights, fill)) ||
+            FAIL_MEMORY(error)) &&
+           contents_add_object(&scene->contents, floor, error);
+}
+
+/* Modellers hang a lamp just under the ceiling, and mean it to shine downward alone. Winding is believed only where all
+ * of a lamp faces into the room. */
+static void turn_lamps_inward(const Studio *studio, const WorldTransform *groups) {
+    const Scene *scene = studio->model.scene;
+    const Contents *own = &studio->model.contents;
+    for (size_t i = 0; i < studio->originals.count; i++)
+        scene->materials.items[i].glows_forward = material_is_lamp(&scene->materials.items[i]);
+    for (const Object *object = own->objects.items; object < own->objects.items + own->objects.count; object++) {
+        const Mesh *mesh = object->shape == SHAPE_MESH ? &scene->meshes.items[object->mesh] : NULL;
+        const WorldTransform placing = object_transform(scene, object, groups);
+        const Affine map = world_transform_from(&placing, studio->bounds.origin);
+        Affine to_local;
+        const bool has_faces = mesh && !mesh_is_cloud(mesh) && affine_invert(&map, &to_local);
+        scene->materials.items[object->material].glows_forward &= has_faces;
+        for (size_t i = 0; has_faces && i < mesh->triangles.count; i++) {
+            Vec3 corners[3];
+            mesh_corners(mesh, i, corners);
+            scene->materials.items[object_material_at(object, i)].glows_forward &=
+                vec3_dot(triangle_cross(corners), vec3_sub(to_local.origin, corners[0])) > 0;
+        }
+    }
+}
+
+/* Surfaces that glow are all the light that it needs, and a point light beside them is an exporter's substitute for
+ * them. */
+static bool light_room(Studio *studio, const WorldTransform *groups, Error *error) {
+    float brightness = 0;
+    turn_lamps_inward(studio, groups);
+    return studio->model.area_lights > 0 || has_lamp(studio) || add_own_lights(studio, groups, &brightness) ||
+           FAIL_MEMORY(error);
+}
+
+bool studio_arrange(Studio *studio, UpAxis up, Look look, Error *error) {
+    Scene *scene = studio->model.scene;
+    Arena scratch = {0};
+    WorldTransform *groups = ARENA_ARRAY(&scratch, WorldTransform, studio->model.contents.groups.count);
+    if (!groups)
+        return FAIL_MEMORY(error);
+    group_transforms(&studio->model.contents, 0, false, groups);
+    studio->up = up ? up : guess_up(studio);
+    studio->look = look;
+    const StudioLayout layout = lay_out(studio, groups);
+    look_apply(&studio->originals, look, layout.lights_itself, scene);
+    scene->contents.groups.count = scene->contents.objects.count = scene->contents.lights.count = 0;
+    scene->camera = layout.is_room ? camera_for_room(studio, &layout) : camera_for_object(&layout);
+    scene->sky = (Sky){.bounce = true};
+    const bool ok =
+        place_model(studio, &layout, error) &&
+        (layout.lights_itself ? light_room(studio, groups, error) : light_object(studio, &layout, groups, error));
+    arena_free(&scratch);
+    return ok;
+}

@@ -1,0 +1,27 @@
+/* The scene in which a model file is shown by itself. The model is turned upright and toward the viewer, and scaled
+ * to fit a ball of radius 1 about the origin. One that has lamps of its own, like a Cornell box, is lit by those. */
+#pragma once
+
+#include "content/look.h"
+#include "import/import.h"
+#include "scene/scene_bounds.h"
+
+typedef struct Studio {
+    Model model;
+    SceneBounds bounds;
+    OwnMaterials originals;
+    uint32_t floor_material;
+    UpAxis up;
+    Look look;
+    Keyframe tour[5];
+} Studio;
+
+/* By UpAxis, up to NULL. */
+extern const char *const UP_NAMES[];
+
+/* Reads and measures the model. Free it even if this fails. */
+bool studio_load(Studio *studio, const char *path, ImportSettings settings, Scene *scene, Error *error);
+void studio_free(Studio *studio);
+
+/* Sets the scene up afresh. With UP_UNKNOWN, it goes by the file. The meshes stay as they are. */
+bool studio_arrange(Studio *studio, UpAxis up, Look look, Error *error);

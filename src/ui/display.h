@@ -1,0 +1,30 @@
+/* The terminal, and the output that suits its present size and abilities. */
+#pragma once
+
+#include "output/cells.h"
+#include "term/terminal.h"
+
+typedef struct Display {
+    Terminal terminal;
+    CellStyle chosen_style; /* by the user */
+    bool needs_reset;       /* of the screen, which may also have a new size */
+    bool uses_curses;
+    Arena arena;
+    CellOutput *cells;      /* NULL until the first display_update */
+    CellGrid hud, hud_sent; /* the text for the next frame, and that of the last */
+} Display;
+
+Size display_size(const OutputSettings *settings);
+CellStyle display_style(const Display *display);
+
+/* Whether the size or the style has changed, and the terminal is ready to follow. */
+bool display_is_outdated(Display *display);
+
+/* Makes a new output for them. This is where memory is taken, so that frames need none. */
+bool display_update(Display *display, const OutputSettings *settings, Pool *pool, Error *error);
+
+/* What the output may make of a frame that is to take so many bytes on the wire. */
+size_t display_output_bytes(const Display *display, size_t wire_bytes);
+
+/* Returns the bytes that it takes on the wire. */
+size_t display_send(Display *display, const Encoded *encoded);

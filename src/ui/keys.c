@@ -1,0 +1,159 @@
+/* Where input goes, and the keys that work in every mode. */
+#include "base/file.h"
+#include "output/formats.h"
+#include "ui/live.h"
+
+enum { MOST_HELD_EVENTS = 256 };
+
+/* A document that is ready as soon as this is there for the next key, and with no frame in between. */
+static const double QUICK_JOB_S = 0.02;
+
+static void step_scene(Live *live, int direction) {
+    const Loader *loader = &live->workspace.loader;
+    const size_t count = loader->playlist.names.count;
+    live_leave_for(live, (loader->wanted + (direction > 0 ? 1 : count - 1)) % count);
+}
+
+static void open_picker(Live *live, int direction) {
+    (void)direction;
+    live->shows_help = false;
+    live->picker = (Picker){true, (int)live->workspace.loader.wanted};
+}
+
+static void cancel(Live *live, int direction) {
+    (void)direction;
+    live->shows_help = false;
+    if (live->workspace.loader.job)
+        live_cancel_loading(live);
+}
+
+static void step_exposure(Live *live, int direction) {
+    Document *document = live->mode->document;
+    document_expose(document, clamp_f(document->stops + 0.5F * (float)direction, -MOST_STOPS, MOST_STOPS));
+    say(&live->workspace.messages, "exposure: %+.1f stops", (double)document->stops);
+    pipeline_require(&live->workspace.pipeline, NEED_RESTART);
+}
+
+static void cycle_glyphs(Live *live, int direction) {
+    static const GlyphMode NEXT[GLYPH_MODE_COUNT] = {
+        [GLYPHS_BLOCKS] = GLYPHS_HALF,     [GLYPHS_HALF] = GLYPHS_ASCII,     [GLYPHS_ASCII] = GLYPHS_BRAILLE,
+        [GLYPHS_BRAILLE] = GLYPHS_SEXTANT, [GLYPHS_SEXTANT] = GLYPHS_OCTANT, [GLYPHS_OCTANT] = GLYPHS_BLOCKS};
+    (void)direction;
+    const GlyphMode mode = live->display.chosen_style.glyphs = NEXT[display_style(&live->display).glyphs];
+    say(&live->workspace.messages, "glyphs: %s%s", GLYPH_NAMES[mode],
+        mode == GLYPHS_SEXTANT || mode == GLYPHS_OCTANT ? " (needs a recent font)" : "");
+}
+
+static void cycle_colors(Live *live, int direction) {
+    (void)direction;
+    const CellStyle style = display_style(&live->display);
+    live->display.chosen_style = (CellStyle){style.glyphs, style.color == COLOR_MONO ? COLOR_TRUE : style.color + 1};
+    say(&live->workspace.messages, "colours: %s", COLOR_NAMES[display_style(&live->display).color]);
+}
+
+static void cycle_hud(Live *live, int direction) {
+    (void)direction;
+    live->workspace.hud = (live->workspace.hud + 1) % HUD_MODE_COUNT;
+}
+
+static void toggle_recording(Live *live, int direction) {
+    (void)direction;
+    Workspace *workspace = &live->workspace;
+    Recording *recording = &live->recording;
+    Error error;
+    if (!workspace_may_write(workspace))
+        return;
+    if (recorder_is_on(&recording->recorder))
+        recording_stop(recording, &workspace->messages);
+    else if (!recording_start(recording, NULL, display_size(&workspace->settings->output),
+                              path_name(live->mode->document->name), &workspace->messages, &error))
+        say_error(&workspace->messages, "%s", error.message);
+    else if (recorder_is_on(&recording->recorder))
+        say(&workspace->messages, "recording to %s; r stops", recording->file.path);
+}
+
+static void save_view(Live *live, int direction) {
+    const bool as_png = direction > 0;
+    Workspace *workspace = &live->workspace;
+    if (!workspace_may_write(workspace))
+        return;
+    OutputFile file;
+    size_t size = 0;
+    Error error = {"there is no picture yet"};
+    if (workspace->pipeline.has_picture && output_open_new(&file, as_png ? ".png" : ".ans", &error) &&
+        output_close(&file,
+                     as_png ? write_png(file.fd, &workspace->pipeline.renderer->frame.color, &error)
+                            : cell_output_write_lines(live->display.cells, file.fd, &size, &error),
+                     &error))
+        say(&workspace->messages, "saved %s", file.path);
+    else
+        say_error(&workspace->messages, "not saved: %s", error.message);
+}
+
+static void redraw(Live *live, int direction) {
+    (void)direction;
+    live->display.needs_reset = true;
+}
+
+static void toggle_help(Live *live, int direction) {
+    (void)direction;
+    live->shows_help = !live->shows_help;
+}
+
+static void quit(Live *live, int direction) {
+    (void)direction;
+    live->picker.is_open = false;
+    live_leave_for(live, DESTINATION_SHELL);
+}
+
+const LiveBinding LIVE_BINDINGS[] = {
+    {{{'n', PRESS_BACKSPACE}, {'\t'}, "n Backspace", "next, previous scene"}, step_scene},
+    {{{'/'}, {0}, "/", "choose a scene"}, open_picker},
+    {{{PRESS_ESCAPE}, {0}, "Esc", "cancel a load"}, cancel},
+    {{{'2', '1'}, {0}, "1 2", "darker, brighter"}, step_exposure},
+    {{{'g'}, {0}, "g", "glyphs"}, cycle_glyphs},
+    {{{'c'}, {0}, "c", "colours"}, cycle_colors},
+    {{{'h'}, {0}, "h", "HUD: brief, full, off"}, cycle_hud},
+    {{{'r'}, {0}, "r", "record a cast, or stop"}, toggle_recording},
+    {{{'x', 'y'}, {0}, "x y", "save as .png, as .ans"}, save_view},
+    {{{CONTROL_KEY('l')}, {0}, "Ctrl-L", "draw afresh"}, redraw},
+    {{{'?'}, {0}, "?", "these keys"}, toggle_help},
+    {{{'q'}, {0}, "q", "quit"}, quit},
+    {{{0}, {0}, NULL, NULL}, NULL},
+};
+
+static void press_key(Live *live, KeyCode key, double time_s) {
+    const bool cancels = key == PRESS_ESCAPE && (live->shows_help || live->workspace.loader.job);
+    if (!cancels && mode_press(live->mode, key, time_s))
+        return;
+    for (const LiveBinding *binding = LIVE_BINDINGS; binding->keys.label; binding++)
+        if (keys_match(&binding->keys, key))
+            binding->act(live, keys_match(&binding->keys, key));
+}
+
+static void dispatch(Live *live, const Event *event) {
+    const Loader *loader = &live->workspace.loader;
+    const KeyCode key = event->kind == EVENT_KEY ? event->key : PRESS_NONE;
+    if (live->prompt.is_open) {
+        live_answer_prompt(live, key);
+    } else if (key == 'q' && (live->picker.is_open || !loader->document)) {
+        quit(live, 1);
+    } else if (!loader->document) {
+        if (live->held_events.count < MOST_HELD_EVENTS && !ARRAY_PUSH(live->held_events, *event))
+            say_error(&live->workspace.messages, "out of memory");
+    } else if (live->picker.is_open) {
+        if (picker_take_event(&live->picker, &loader->playlist, live->workspace.cells, event) &&
+            (loader->job || loader->document->name != loader->playlist.names.items[live->picker.focus]))
+            live_leave_for(live, (size_t)live->picker.focus);
+    } else if (!live->mode->type->take_event(live->mode, event) && key) {
+        press_key(live, key, event->time_s);
+    }
+}
+
+void live_take_event(Live *live, const Event *event) {
+    const double job_began_s = live->workspace.loader.began_s;
+    dispatch(live, event);
+    Error error;
+    if (live->workspace.loader.began_s != job_began_s && live->held_events.count == 0)
+        live->workspace.has_failed |= !live_take_loaded(live, QUICK_JOB_S, &error);
+}

@@ -1,0 +1,43 @@
+/* The mode for looking round a 3D scene: viewer.c is its ModeType, keys.c and mouse.c take input, and light.c looks
+ * after the kind of light and the bake. */
+#pragma once
+
+#include "ui/mode.h"
+#include "ui/viewer/camera_controller.h"
+
+typedef struct ViewerLight {
+    LightMode chosen, mode;
+    BakeJob *job; /* NULL unless a bake is under way */
+    double fade_ends_s;
+    float unbaked_share; /* in the last picture */
+} ViewerLight;
+
+typedef struct Pointer {
+    bool is_down;
+    Mouse last, last_click;
+    double last_click_s;
+} Pointer;
+
+typedef struct Viewer {
+    Mode mode;
+    CameraController controller;
+    UpAxis up; /* of the model that the controller was set up for */
+    Pointer pointer;
+    ViewerLight light;
+    bool has_settings; /* the next two have been taken from the command line, and now last from scene to scene */
+    Sampling sampling;
+    bool overlay;
+    SampleReport sampled; /* of a recent picture, for the status line */
+    double sampled_s;
+} Viewer;
+
+extern const ModeBinding VIEWER_BINDINGS[];
+
+bool viewer_take_event(Mode *mode, const Event *event);
+
+/* Starts a bake if the chosen light needs one. Stop it before the document changes. */
+void viewer_light_start(ViewerLight *light, Mode *mode);
+void viewer_light_stop(ViewerLight *light);
+void viewer_light_update(ViewerLight *light, Mode *mode, double now_s);
+void viewer_light_apply(ViewerLight *light, const Document *document, double now_s, FrameView *view);
+void viewer_light_cycle(ViewerLight *light, Mode *mode);
