@@ -19,11 +19,13 @@ void mesh_keep(Mesh *mesh, const bool *kept) {
         KEEP(mesh->colors, kept);
         KEEP(mesh->point_normals, kept);
         KEEP(mesh->radii, kept);
+        KEEP(mesh->alphas, kept);
         return;
     }
     KEEP(mesh->triangles, kept);
     KEEP(mesh->normals, kept);
     KEEP(mesh->uvs, kept);
+    KEEP(mesh->second_uvs, kept);
     KEEP(mesh->corner_colors, kept);
     KEEP(mesh->submeshes, kept);
     if (mesh->triangles.count == 0)
@@ -37,7 +39,10 @@ void mesh_free(Mesh *mesh) {
     free(mesh->point_normals.items);
     free(mesh->radii.items);
     free(mesh->normals.items);
+    free(mesh->alphas.items);
+    free(mesh->tangents.items);
     free(mesh->uvs.items);
+    free(mesh->second_uvs.items);
     free(mesh->corner_colors.items);
     free(mesh->submeshes.items);
     *mesh = (Mesh){0};

@@ -13,6 +13,12 @@ enum { MESH_MAX_ELEMENTS = 1 << 27, MESH_MAX_VERTICES = 3 << 27 };
 /* A unit vector in three 10-bit fields. Zero stands for a normal that is not known. */
 typedef uint32_t PackedNormal;
 
+/* A PackedNormal along which u grows, or zero if it is not known. The bitangent, along which v grows (up the image),
+ * is cross(normal, tangent), or its opposite where TANGENT_MIRRORED is set. */
+typedef uint32_t PackedTangent;
+
+enum { TANGENT_MIRRORED = 1 << 30 };
+
 /* A colour on the mesh itself. Zeroed, it leaves the surface as its material has it. */
 typedef struct VertexColor {
     Srgb8 color;
@@ -31,6 +37,8 @@ typedef struct CornerColors {
     VertexColor corner[3];
 } CornerColors;
 
+typedef struct Deformer Deformer; /* see deformer.h */
+
 typedef struct Mesh {
     ARRAY_OF(Vec3) positions; /* from `origin` */
     ARRAY_OF(Triangle) triangles;
@@ -40,15 +48,22 @@ typedef struct Mesh {
     ARRAY_OF(PackedNormal) point_normals;
     ARRAY_OF(float) radii;
 
+    /* One for each position, or none. */
+    ARRAY_OF(uint8_t) alphas; /* multiplies the material's opacity; 255 is 1 */
+    ARRAY_OF(PackedTangent) tangents;
+
     /* One for each triangle, or none. A finished mesh has the normals. */
     ARRAY_OF(CornerNormals) normals;
-    ARRAY_OF(CornerUvs) uvs;
+    ARRAY_OF(CornerUvs) uvs; /* v runs from the bottom of an image */
+    ARRAY_OF(CornerUvs) second_uvs;
     ARRAY_OF(CornerColors) corner_colors;
     ARRAY_OF(uint32_t) submeshes; /* see Object */
 
     double origin[3]; /* not zero where floats would lose the detail, as with survey coordinates */
     Bounds bounds;    /* of the elements */
     bool has_colors;  /* in its file, even if they were all blank */
+
+    const Deformer *deformer; /* NULL unless a skin or morph targets move it; the arrays above hold it at time 0 */
 } Mesh;
 
 static inline PackedNormal normal_pack(Vec3 normal) {
@@ -60,6 +75,10 @@ static inline PackedNormal normal_pack(Vec3 normal) {
 static inline Vec3 normal_unpack(PackedNormal packed) {
     const Vec3 fields = {(float)(packed >> 20), (float)(packed >> 10 & 1023), (float)(packed & 1023)};
     return vec3_scale(vec3_sub(fields, vec3_splat(512)), 1.0F / 511);
+}
+
+static inline Vec3 tangent_unpack(PackedTangent packed) {
+    return normal_unpack(packed & (TANGENT_MIRRORED - 1));
 }
 
 static inline bool mesh_is_cloud(const Mesh *mesh) {
