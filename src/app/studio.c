@@ -122,8 +122,10 @@ static Camera camera_for_room(Studio *studio, const StudioLayout *layout) {
                           start};
     for (size_t i = 0; i < COUNT_OF(stops); i++)
         studio->tour[i] = (Keyframe){5 * (float)i, {stops[i], {0, i % 4 ? -0.35F * half.y : 0, 0}, {fov, 0, 0}}};
-    return (Camera){
-        {start, vec3_splat(0), fov}, {studio->tour, COUNT_OF(stops), .loops = true, false}, STEERING_WALK, 0.6F};
+    return (Camera){{start, vec3_splat(0), fov},
+                    {studio->tour, COUNT_OF(stops), .loops = true, false},
+                    STEERING_WALK,
+                    .speed = 0.6F};
 }
 
 /* Two groups carry the move to the origin, since one float would lose a survey's detail. */

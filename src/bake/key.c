@@ -20,8 +20,8 @@ static uint64_t add_texture(uint64_t key, const Texture *texture) {
 
 static uint64_t add_material(uint64_t key, const Material *material) {
     key = ADD_NUMBERS(key, THREE(material->color), THREE(material->specular), THREE(material->reflect),
-                      THREE(material->emit), material->shininess, material->coat, material->glass, material->opacity,
-                      material->transmission, material->metal, material->roughness);
+                      THREE(material->emit), material->shininess, material->coat.reflectance, material->glass,
+                      material->opacity, material->transmission, material->metal, material->roughness);
     key = ADD_WHOLES(key, material->vertex_colors, material->unlit, material->is_bulb,
                      material->one_sided + 2U * material->glows_forward);
     for (size_t i = 0; i < material->texture_count; i++)

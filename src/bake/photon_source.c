@@ -10,7 +10,7 @@ enum { PILOT_PHOTONS = 256, MOST_ELEMENTS_SEARCHED = 1 << 24, MOST_SUBMESHES_SEA
 static const float PLANE_REACH = 3; /* radii of the focus; what a plane mirrors from beyond them is lost */
 
 static bool may_make_caustics(const Material *material) {
-    const bool mirrors = material->coat > 0 || material->metal > 0 || float4_max3(material->reflect) > 0;
+    const bool mirrors = material->coat.reflectance > 0 || material->metal > 0 || float4_max3(material->reflect) > 0;
     return material->glass > 0 ||
            (mirrors && (makes_caustics(material->roughness, false) || material->maps[MAP_METAL]));
 }

@@ -95,7 +95,7 @@ Material mtl_interpret(Model *model, const MtlEntry *entry) {
     if (is_glass(entry)) {
         make_glass(entry, &material);
     } else if (is_mirror(entry) && entry->exponent < 100) {
-        material.coat = 0.04F;
+        material.coat.reflectance = 0.04F;
         material.roughness = powf(2 / (material.shininess + 2), 0.25F);
     } else if (is_mirror(entry)) {
         material.reflect = specular;

@@ -69,7 +69,7 @@ static bool read_material(Wire *wire) {
                          .color = color_of_numbers(record.color, 1),
                          .emit = color_of_numbers(record.emit, 1e9),
                          .shininess = clamp_f(record.shininess, 1, 1e4F),
-                         .coat = clamp_f(record.coat, 0, 1),
+                         .coat = coat_of_reflectance(clamp_f(record.coat, 0, 1)),
                          .glass = record.glass > 0 ? clamp_f(record.glass, 1, 4) : 0,
                          .opacity = clamp_f(record.opacity, 0, 1),
                          .transmission = clamp_f(record.transmission, 0, 1),

@@ -8,6 +8,13 @@ typedef struct Pose {
     float fov; /* vertical, in degrees */
 } Pose;
 
+/* Zeroed, it is a pinhole. */
+typedef struct Lens {
+    bool is_parallel; /* orthographic, at the scale that the point looked at has in perspective */
+    float aperture;   /* its diameter */
+    float focus;      /* the distance at which things are sharp; 0 for that of the point looked at */
+} Lens;
+
 typedef enum Steering { STEERING_WALK, STEERING_ORBIT } Steering;
 
 typedef struct Camera {
@@ -15,6 +22,7 @@ typedef struct Camera {
     Track path; /* may have no keys */
     Steering steering;
     float speed; /* of walking, in units a second */
+    Lens lens;
 } Camera;
 
 /* Follows the path or, without one, circles `look_at` once in 20 s. With `repeat`, a path that ends starts over. */

@@ -6,8 +6,10 @@ static Rgb decode(const Mipmap *mipmap, Texel texel) {
                  (float)texel.alpha * (1.0F / 255)};
 }
 
-static Texel encode(Rgb color) {
-    return (Texel){srgb8_from_rgb(color), (uint8_t)lrintf(color[3] * 255)};
+static Texel encode(const Mipmap *mipmap, Rgb color) {
+    const Int4 codes = __builtin_convertvector(color * 255 + 0.5F, Int4);
+    const Srgb8 numbers = {(uint8_t)codes[0], (uint8_t)codes[1], (uint8_t)codes[2]};
+    return (Texel){mipmap->holds_numbers ? numbers : srgb8_from_rgb(color), (uint8_t)codes[3]};
 }
 
 static Rgb fetch(const Mipmap *mipmap, const MipLevel *level, int x, int y) {
@@ -36,7 +38,7 @@ static void copy_premultiplied(Mipmap *mipmap, const uint8_t *rgba, size_t count
         const Rgb color = decode(mipmap, straight);
         mipmap->has_holes |= straight.alpha < 255;
         mipmap->levels[0].texels[i] =
-            straight.alpha == 255 ? straight : encode(color * (Rgb){color[3], color[3], color[3], 1});
+            straight.alpha == 255 ? straight : encode(mipmap, color * (Rgb){color[3], color[3], color[3], 1});
     }
 }
 
@@ -46,20 +48,22 @@ static void halve(Mipmap *mipmap, int index) {
     Texel *texel = level->texels;
     for (int y = 0; y < level->height; y++)
         for (int x = 0; x < level->width; x++)
-            *texel++ = encode(mipmap_sample(mipmap, index - 1, ((float)x + 0.5F) / (float)level->width,
-                                            1 - ((float)y + 0.5F) / (float)level->height));
+            *texel++ = encode(mipmap, mipmap_sample(mipmap, index - 1, ((float)x + 0.5F) / (float)level->width,
+                                                    1 - ((float)y + 0.5F) / (float)level->height));
 }
 
-bool mipmap_build(const uint8_t *rgba, int width, int height, Arena *arena, Mipmap *mipmap_out) {
+static bool build_levels(const uint8_t *rgba, int width, int height, Arena *arena, Mipmap *mipmap_out) {
     for (int code = 0; code < 256; code++)
-        mipmap_out->linear[code] = linear_from_srgb((float)code / 255);
+        mipmap_out->linear[code] = mipmap_out->holds_numbers ? (float)code / 255 : linear_from_srgb((float)code / 255);
     for (int index = 0;; index++) {
         const size_t count = (size_t)width * (size_t)height;
         mipmap_out->levels[index] = (MipLevel){width, height, ARENA_ARRAY(arena, Texel, count)};
         mipmap_out->level_count = index + 1;
         if (arena->failed)
             return false;
-        if (index == 0)
+        if (index == 0 && mipmap_out->holds_numbers)
+            memcpy(mipmap_out->levels[0].texels, rgba, count * sizeof(Texel));
+        else if (index == 0)
             copy_premultiplied(mipmap_out, rgba, count);
         else
             halve(mipmap_out, index);
@@ -68,4 +72,14 @@ bool mipmap_build(const uint8_t *rgba, int width, int height, Arena *arena, Mipm
         width = max_i(width / 2, 1);
         height = max_i(height / 2, 1);
     }
+}
+
+bool mipmap_build(const uint8_t *rgba, int width, int height, Arena *arena, Mipmap *mipmap_out) {
+    *mipmap_out = (Mipmap){0};
+    return build_levels(rgba, width, height, arena, mipmap_out);
+}
+
+bool mipmap_build_numbers(const uint8_t *rgba, int width, int height, Arena *arena, Mipmap *mipmap_out) {
+    *mipmap_out = (Mipmap){.holds_numbers = true};
+    return build_levels(rgba, width, height, arena, mipmap_out);
 }

@@ -121,7 +121,7 @@ void parse_material(Parser *parser) {
     material.reflect = block_color(&block, WORD_REFLECT, rgb_grey(0));
     material.emit = block_color(&block, WORD_EMIT, rgb_grey(0));
     material.shininess = block_number(&block, WORD_SHININESS, material.shininess);
-    material.coat = block_number(&block, WORD_COAT, 0);
+    material.coat.reflectance = block_number(&block, WORD_COAT, 0);
     material.opacity = block_number(&block, WORD_OPACITY, 1);
     Name *name = reader_has_memory(reader, material.name) ? material_named(parser, token.text, token.place) : NULL;
     if (name) {

@@ -60,18 +60,20 @@ static inline uint32_t object_material_at(const Object *object, size_t element) 
 }
 
 /* A panel shines to both sides of its `direction`, and less at a slant. It stands in for a surface that glows. */
-typedef enum LightKind { LIGHT_SUN, LIGHT_POINT, LIGHT_PANEL } LightKind;
+typedef enum LightKind { LIGHT_SUN, LIGHT_POINT, LIGHT_PANEL, LIGHT_SPOT } LightKind;
 
 typedef struct Light {
     LightKind kind;
     uint32_t group;
-    Vec3 position;  /* of a point light */
-    Vec3 direction; /* in which sunlight travels */
+    Vec3 position;  /* of all but a sun */
+    Vec3 direction; /* in which a sun or a spot shines */
     Rgb color;
-    float radius; /* of the bulb, inside which nothing casts a shadow */
-    float corona; /* radius of the glow: a length for a point light, degrees for the sun */
-    float spread; /* the square of its radius, if it has a size; for a sun, in radians */
-    bool moves;   /* set once it is placed in the world */
+    float radius;                   /* of the bulb, inside which nothing casts a shadow */
+    float corona;                   /* radius of the glow: a length for a point light, degrees for the sun */
+    float spread;                   /* the square of its radius, if it has a size; for a sun, in radians */
+    float inner_angle, outer_angle; /* of a spot, in radians from its axis: its light fades out between the two */
+    float range;                    /* by which a point or a spot has faded out; 0 for no limit */
+    bool moves;                     /* set once it is placed in the world */
 } Light;
 
 typedef struct Contents {

@@ -33,7 +33,7 @@ static inline LobeWeights lobe_weights_at(const Surface *surface, const Material
     LobeWeights lobes = {.straight = rgb_grey(1 - opacity), .eta = 1};
     float fresnel = 0;
     if (params->transmission == 0) {
-        fresnel = coat_reflectance(material->coat, direction, facet);
+        fresnel = coat_reflectance(material->coat.reflectance, direction, facet);
     } else if (is_pane(surface)) {
         const float reflectance = pane_reflectance(direction, surface->normal, material->glass);
         lobes.straight += tint * (1 - reflectance);

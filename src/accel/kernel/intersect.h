@@ -2,7 +2,7 @@
  * positive. Part of the kernel. */
 #pragma once
 
-#include "accel/kernel/lanes.h"
+#include "base/lanes.h"
 
 /* The part of a line inside a solid; none if `enter` is not below `leave`. */
 typedef struct Chord {

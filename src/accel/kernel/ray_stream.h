@@ -3,14 +3,8 @@
 #pragma once
 
 #include "accel/kernel.h"
+#include "base/kernel_set.h"
 
-#ifndef KERNEL_SET
-#define KERNEL_SET plain
-#define KERNEL_KIND KERNEL_PLAIN
-#endif
-
-#define JOINED(name, set) name##_##set
-#define WITH_SET(name, set) JOINED(name, set)
 #define single_ray_test_leaf WITH_SET(single_ray_test_leaf, KERNEL_SET)
 #define shaft_cull WITH_SET(shaft_cull, KERNEL_SET)
 #define traverse_blas WITH_SET(traverse_blas, KERNEL_SET)

@@ -1,4 +1,4 @@
-/* The kernel's vectors: all that differs between instruction sets. Arithmetic is C's operators. A file that defines
+/* The kernels' vectors: all that differs between instruction sets. Arithmetic is C's operators. A file that defines
  * LANES_SPAN_A_NODE first gets no more lanes than a node has children. */
 #pragma once
 
