@@ -42,5 +42,5 @@ deb:
 # One file that needs nothing on the machine that it is copied to.
 static:
 	@.ci/install-packages static
-	$(MAKE) -j$(JOBS) all BUILD=$(BUILD)/static STATIC=yes OPTIONAL='stb expat minizip'
+	$(MAKE) -j$(JOBS) all BUILD=$(BUILD)/static STATIC=yes OPTIONAL='zlib stb expat minizip'
 	cp $(BUILD)/static/raytty $(BUILD)/raytty-static

@@ -16,14 +16,17 @@
 extern char **environ; // NOLINT(readability-redundant-declaration): glibc declares it only with _GNU_SOURCE
 
 /* Beside this program or, failing that, on the PATH. Returns 0 or an errno. */
-static int spawn_helper(const char *path, int pipe_end, pid_t *child_out) {
+static int spawn_helper(const Model *model, int pipe_end, pid_t *child_out) {
     char own[PATH_MAX] = "";
     char helper[PATH_MAX + sizeof WIRE_HELPER];
     char version[16];
     system_program_path(own, sizeof own);
     snprintf(helper, sizeof helper, "%.*s%s", (int)(path_name(own) - own), own, WIRE_HELPER);
     snprintf(version, sizeof version, "%d", WIRE_VERSION);
-    char *const arguments[] = {helper, version, (char *)path, NULL};
+    char name[PATH_MAX]; /* Assimp picks its reader by the extension */
+    snprintf(name, sizeof name, "%s%s", model->path,
+             path_has_extension(model->path, model->format) ? "" : model->format);
+    char *const arguments[] = {helper, version, name, (char *)model->file, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, pipe_end, WIRE_FD);
@@ -50,7 +53,7 @@ static bool read_through_helper(Model *model) {
         fcntl(ends[i], F_SETFD, FD_CLOEXEC);
     Stream stream = {.path = model->path, .fd = ends[0], .progress = model->progress, .error = model->error};
     pid_t child = 0;
-    const int result = spawn_helper(model->path, ends[1], &child);
+    const int result = spawn_helper(model, ends[1], &child);
     close(ends[1]);
     bool ok = result == 0        ? wire_read(&stream, model)
               : result == ENOENT ? FAIL(model->error, "this format needs the program " WIRE_HELPER
@@ -71,7 +74,7 @@ static bool read_through_helper(Model *model) {
 
 bool assimp_read(Model *model) {
     Stream file;
-    const bool is_readable = stream_open(&file, model->path, NULL, model->error);
+    const bool is_readable = model_open_stream(model, &file);
     stream_close(&file);
     return is_readable &&
            (read_through_helper(model) || FAIL(model->error, "%s: %s", model->path, model->error->message));

@@ -261,7 +261,7 @@ static bool read_scene(Collada *collada) {
 
 bool collada_read(Model *model) {
     Collada collada = {.model = model};
-    const bool ok = xml_tree_read(model->path, model->progress, &collada.tree, model->error) &&
+    const bool ok = xml_tree_read(model, &collada.tree) &&
                     (read_scene(&collada) || FAIL(model->error, "%s:%u: %s", model->path,
                                                   collada.culprit ? collada.culprit->line : 1, model->error->message));
     xml_tree_free(&collada.tree);

@@ -8,24 +8,42 @@
 #include "import/recipes.h"
 #include "import/repair.h"
 
-static ModelReader *reader_for(const char *path) {
+static ModelReader *reader_for(const char *format) {
     static const struct {
         const char *extension;
         ModelReader *read;
     } READERS[] = {{".ply", ply_read},  {".stl", stl_read},  {".obj", obj_read},     {".off", off_read},
                    {".coff", off_read}, {".noff", off_read}, {".dae", collada_read}, {".3mf", threemf_read}};
     for (size_t i = 0; i < COUNT_OF(READERS); i++)
-        if (path_has_extension(path, READERS[i].extension))
+        if (strcmp(format, READERS[i].extension) == 0)
             return READERS[i].read;
     return assimp_read;
 }
 
-bool import_model(const char *path, Scene *scene, ImportSettings settings, Model *model_out, Error *error) {
-    return model_start(model_out, path, scene, settings.progress, error) &&
-           (!settings.starts_no_helper || reader_for(path) != assimp_read ||
-            FAIL(error, "%s: this format needs Assimp, and --kiosk starts no other program", path)) &&
-           reader_for(path)(model_out) && model_repair(model_out, settings.island_share, settings.pool) &&
+bool import_has_reader(const char *format) {
+    return reader_for(format) != assimp_read;
+}
+
+bool import_input(const InputFile *input, Scene *scene, ImportSettings settings, Model *model_out, Error *error) {
+    if (!model_start(model_out, input->name, scene, settings.progress, error))
+        return false;
+    if (settings.starts_no_helper && !import_has_reader(input->format))
+        return FAIL(error, "%s: this format needs Assimp, and --kiosk starts no other program", input->name);
+    model_out->file = input_file_path(input);
+    model_out->format = input->format;
+    const bool is_read = reader_for(input->format)(model_out);
+    model_out->file = model_out->format = NULL;
+    return is_read && model_repair(model_out, settings.island_share, settings.pool) &&
            (!scene->arena.failed || FAIL_MEMORY(error));
+}
+
+bool import_model(const char *path, Scene *scene, ImportSettings settings, Model *model_out, Error *error) {
+    InputFile input;
+    *model_out = (Model){0};
+    const bool ok = input_file_open(&input, path, import_has_reader, settings.progress, error) &&
+                    import_input(&input, scene, settings, model_out, error);
+    input_file_close(&input);
+    return ok;
 }
 
 static bool place_objects(const Model *model, const Object *objects, uint32_t parent, Error *error) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/pool.h"
+#include "import/input_file.h"
 #include "import/model.h"
 
 typedef struct ImportSettings {
@@ -11,7 +12,13 @@ typedef struct ImportSettings {
     bool starts_no_helper;
 } ImportSettings;
 
-/* Picks the reader by the file's extension, and repairs what it gives. Free the model even if this fails. */
+/* Whether the format, named by its extension, is read here and not left to Assimp. */
+bool import_has_reader(const char *format);
+
+/* Picks the reader by the input's format, and repairs what it gives. Free the model even if this fails. */
+bool import_input(const InputFile *input, Scene *scene, ImportSettings settings, Model *model_out, Error *error);
+
+/* The same, for an input that is not open yet. */
 bool import_model(const char *path, Scene *scene, ImportSettings settings, Model *model_out, Error *error);
 
 /* Copies the model's groups and objects into the scene, under that group. Its lights are left to the caller. */

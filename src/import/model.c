@@ -7,6 +7,8 @@
 
 bool model_start(Model *model, const char *path, Scene *scene, Progress *progress, Error *error) {
     *model = (Model){.path = path,
+                     .file = path,
+                     .format = "",
                      .scene = scene,
                      .progress = progress,
                      .error = error,
@@ -20,6 +22,12 @@ bool model_start(Model *model, const char *path, Scene *scene, Progress *progres
 void model_free(Model *model) {
     contents_free(&model->contents);
     lookup_free(&model->images);
+}
+
+bool model_open_stream(const Model *model, Stream *stream_out) {
+    const bool ok = stream_open(stream_out, model->file, model->progress, model->error);
+    stream_out->path = model->path;
+    return ok;
 }
 
 bool contents_add_group(Contents *contents, Group group, Error *error) {

@@ -4,12 +4,15 @@
 
 #include "base/lookup.h"
 #include "base/progress.h"
+#include "import/stream.h"
 #include "scene/scene.h"
 
 typedef enum UpAxis { UP_UNKNOWN, UP_Y, UP_Z, UP_X, UP_MINUS_Y, UP_MINUS_Z, UP_MINUS_X, UP_AXIS_COUNT } UpAxis;
 
 typedef struct Model {
-    const char *path;
+    const char *path;   /* for messages, and for finding the files that it names */
+    const char *file;   /* where its bytes are while it is read: another file if it is piped or zipped */
+    const char *format; /* the usual extension, in lower case, while it is read */
     Scene *scene;
     Progress *progress;
     Error *error;
@@ -33,6 +36,9 @@ ModelReader ply_read, stl_read, obj_read, off_read, collada_read, threemf_read, 
 /* Free it even if this fails. */
 bool model_start(Model *model, const char *path, Scene *scene, Progress *progress, Error *error);
 void model_free(Model *model);
+
+/* Opens the model's own bytes. Close the stream even if this fails. */
+bool model_open_stream(const Model *model, Stream *stream_out);
 
 /* These refuse to pass the scene's limits. What they add is the last of its kind. */
 bool contents_add_group(Contents *contents, Group group, Error *error);

@@ -193,8 +193,7 @@ static bool read_all(Obj *obj) {
 
 bool obj_read(Model *model) {
     Obj obj = {.builder.model = model, .submesh.material = MATERIAL_UNSET, .starts_piece = true};
-    const bool ok = stream_open(&obj.stream, model->path, model->progress, model->error) &&
-                    (read_all(&obj) || stream_fail_here(&obj.stream));
+    const bool ok = model_open_stream(model, &obj.stream) && (read_all(&obj) || stream_fail_here(&obj.stream));
     stream_close(&obj.stream);
     builder_free(&obj.builder);
     mtl_free(&obj.library);

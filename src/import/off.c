@@ -103,8 +103,7 @@ static bool read_all(Off *off) {
 
 bool off_read(Model *model) {
     Off off = {.builder.model = model};
-    const bool ok = stream_open(&off.stream, model->path, model->progress, model->error) &&
-                    (read_all(&off) || stream_fail_here(&off.stream));
+    const bool ok = model_open_stream(model, &off.stream) && (read_all(&off) || stream_fail_here(&off.stream));
     stream_close(&off.stream);
     builder_free(&off.builder);
     return ok;

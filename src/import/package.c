@@ -19,7 +19,7 @@ struct Package {
     char buffer[1 << 16];
 };
 
-Package *package_open(const char *path, Progress *progress, Error *error) {
+Package *package_open(const char *path, const char *name, Progress *progress, Error *error) {
     size_t size = 0;
     const int fd = file_open(path, SIZE_MAX, &size, error);
     if (fd < 0)
@@ -35,7 +35,7 @@ Package *package_open(const char *path, Progress *progress, Error *error) {
         archive_close(archive);
         error_format(error, "out of memory");
     } else {
-        error_format(error, "%s: is cut short, or is not a 3MF file: %s", path, error->message);
+        error_format(error, "%s: is cut short, or is not a 3MF file: %s", name, error->message);
     }
     return package;
 }

@@ -9,8 +9,8 @@
 
 typedef struct Package Package;
 
-/* NULL on failure. Later errors go to the same place, and do not name the file. */
-Package *package_open(const char *path, Progress *progress, Error *error);
+/* NULL on failure, with `name` in the error. Later errors go to the same place, and do not name the file. */
+Package *package_open(const char *path, const char *name, Progress *progress, Error *error);
 void package_close(Package *package);
 
 /* Starts on the part that a URI names, in any letter case. */

@@ -259,7 +259,7 @@ static bool add_textures(Ply *ply) {
 
 bool ply_read(Model *model) {
     Ply ply = {.builder.model = model};
-    const bool ok = stream_open(&ply.stream, model->path, model->progress, model->error) &&
+    const bool ok = model_open_stream(model, &ply.stream) &&
                     ((ply_header_read(model, &ply.stream, &ply.header) && add_textures(&ply) && read_elements(&ply) &&
                       builder_close_model(&ply.builder)) ||
                      stream_fail_here(&ply.stream));

@@ -147,7 +147,7 @@ bool stl_read(Model *model) {
     Stream stream;
     Builder builder = {.model = model};
     model->up = UP_Z;
-    const bool ok = stream_open(&stream, model->path, model->progress, model->error) &&
+    const bool ok = model_open_stream(model, &stream) &&
                     ((read_either(&stream, &builder) && builder_close_model(&builder)) || stream_fail_here(&stream));
     stream_close(&stream);
     builder_free(&builder);

@@ -83,7 +83,7 @@ static bool read_package(Threemf *threemf) {
 
 bool threemf_read(Model *model) {
     Threemf threemf = {.model = model,
-                       .package = package_open(model->path, model->progress, model->error),
+                       .package = package_open(model->file, model->path, model->progress, model->error),
                        .parts.ignores_case = true,
                        .assembly_ids.ignores_case = true};
     model->up = UP_Z;

@@ -76,11 +76,11 @@ static const char *string_after(const char *string) {
     return string + strlen(string) + 1;
 }
 
-bool xml_tree_read(const char *path, Progress *progress, XmlTree *tree_out, Error *error) {
+bool xml_tree_read(const Model *model, XmlTree *tree_out) {
     *tree_out = (XmlTree){0};
     TreeBuilder builder = {.tree = tree_out};
-    const bool ok = stream_open(&builder.stream, path, progress, error) &&
-                    xml_scan(path, (XmlClient){&builder, on_read, on_open, on_text, on_close}, error);
+    const bool ok = model_open_stream(model, &builder.stream) &&
+                    xml_scan(model->path, (XmlClient){&builder, on_read, on_open, on_text, on_close}, model->error);
     stream_close(&builder.stream);
     for (size_t i = 0; ok && i < tree_out->elements.count; i++) {
         Element *element = &tree_out->elements.items[i];

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/progress.h"
+#include "import/model.h"
 #include "import/xml.h"
 
 enum { XML_MAX_ELEMENTS = 1 << 25 };
@@ -24,7 +24,7 @@ typedef struct XmlTree {
 } XmlTree;
 
 /* Free it even if this fails. */
-bool xml_tree_read(const char *path, Progress *progress, XmlTree *tree_out, Error *error);
+bool xml_tree_read(const Model *model, XmlTree *tree_out);
 void xml_tree_free(XmlTree *tree);
 
 /* The next child of that name after `previous`, or the first. A NULL name matches any. */

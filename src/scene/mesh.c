@@ -20,6 +20,8 @@ void mesh_keep(Mesh *mesh, const bool *kept) {
         KEEP(mesh->point_normals, kept);
         KEEP(mesh->radii, kept);
         KEEP(mesh->alphas, kept);
+        for (size_t i = 0; i < mesh->fields.count; i++)
+            KEEP(mesh->fields.items[i].values, kept);
         return;
     }
     KEEP(mesh->triangles, kept);
@@ -41,6 +43,9 @@ void mesh_free(Mesh *mesh) {
     free(mesh->normals.items);
     free(mesh->alphas.items);
     free(mesh->tangents.items);
+    for (size_t i = 0; i < mesh->fields.count; i++)
+        free(mesh->fields.items[i].values.items);
+    free(mesh->fields.items);
     free(mesh->uvs.items);
     free(mesh->second_uvs.items);
     free(mesh->corner_colors.items);

@@ -37,6 +37,13 @@ typedef struct CornerColors {
     VertexColor corner[3];
 } CornerColors;
 
+/* A number that a file has for each vertex, such as a scanner's intensity or class. */
+typedef struct ScalarField {
+    char name[32];          /* as in the file, and as --color-by takes it */
+    ARRAY_OF(float) values; /* one for each position; NaN where there is none */
+    bool is_category;       /* whole numbers that name classes, and that are not blended */
+} ScalarField;
+
 typedef struct Deformer Deformer; /* see deformer.h */
 
 typedef struct Mesh {
@@ -51,6 +58,8 @@ typedef struct Mesh {
     /* One for each position, or none. */
     ARRAY_OF(uint8_t) alphas; /* multiplies the material's opacity; 255 is 1 */
     ARRAY_OF(PackedTangent) tangents;
+
+    ARRAY_OF(ScalarField) fields;
 
     /* One for each triangle, or none. A finished mesh has the normals. */
     ARRAY_OF(CornerNormals) normals;

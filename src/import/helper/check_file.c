@@ -61,7 +61,8 @@ static void screen_fbx(FileData file) {
         send_failure("byte %zu: the file is cut short, inside a block", file.size);
 }
 
-Family check_file(const char *path) {
+Family check_file(const ModelPaths *paths) {
+    const char *path = paths->name;
     const bool is_fbx = path_has_extension(path, ".fbx");
     if (!is_fbx && !path_has_extension(path, ".gltf") && !path_has_extension(path, ".glb") &&
         !path_has_extension(path, ".vrm"))
@@ -69,7 +70,7 @@ Family check_file(const char *path) {
     Arena arena = {0};
     FileData file;
     Error error;
-    if (!file_read(path, system_memory_bytes() / 4, &arena, &file, &error))
+    if (!file_read(paths->file, system_memory_bytes() / 4, &arena, &file, &error))
         send_failure("%s", error.message);
     if (is_fbx)
         screen_fbx(file);

@@ -50,11 +50,14 @@ static enum aiReturn on_seek(struct aiFile *file, size_t offset, enum aiOrigin o
 }
 
 static struct aiFile *on_open(struct aiFileIO *files, const char *name, const char *mode) {
-    const char *model = files->UserData;
+    const ModelPaths *paths = (const ModelPaths *)files->UserData;
+    const char *model = paths->name;
     const size_t folder = (size_t)(path_name(model) - model);
     char found[PATH_MAX];
-    if (access(name, F_OK) != 0 &&
-        locate_file(model, span_of(name + (strncmp(name, model, folder) == 0 ? folder : 0)), found))
+    if (strcmp(name, model) == 0)
+        name = paths->file;
+    else if (access(name, F_OK) != 0 &&
+             locate_file(model, span_of(name + (strncmp(name, model, folder) == 0 ? folder : 0)), found))
         name = found;
     Error ignored;
     size_t size = 0;
@@ -78,6 +81,6 @@ static void on_close(struct aiFileIO *files, struct aiFile *file) {
     free(file);
 }
 
-struct aiFileIO confined_files(const char *model_path) {
-    return (struct aiFileIO){on_open, on_close, (char *)model_path};
+struct aiFileIO confined_files(const ModelPaths *paths) {
+    return (struct aiFileIO){on_open, on_close, (char *)paths};
 }

@@ -27,11 +27,16 @@ void copy_name(const struct aiString *name, char *name_out, size_t capacity);
 
 #define SEND(kind, record) send_record(kind, &(record), sizeof(record))
 
+typedef struct ModelPaths {
+    const char *name; /* tells the format, and the folder of the files that it refers to */
+    const char *file; /* has the bytes */
+} ModelPaths;
+
 /* files.c: Assimp gets regular files only, and time and memory in proportion to them. */
-struct aiFileIO confined_files(const char *model_path);
+struct aiFileIO confined_files(const ModelPaths *paths);
 
 /* Refuses or warns of what Assimp would get wrong in silence. */
-Family check_file(const char *path);
+Family check_file(const ModelPaths *paths);
 
 /* materials.c */
 void send_materials(const Conversion *conversion);

@@ -32,13 +32,13 @@ int main(int count, char **arguments) {
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL); /* the thread that starts it blocks them all */
     send_open();
-    if (count != 3 || strtol(arguments[1], NULL, 10) != WIRE_VERSION)
+    if (count != 4 || strtol(arguments[1], NULL, 10) != WIRE_VERSION)
         send_failure(WIRE_HELPER " belongs to another version of raytty");
-    const char *path = arguments[2];
-    struct aiFileIO files = confined_files(path);
-    Conversion conversion = {.family = check_file(path)};
+    const ModelPaths paths = {arguments[2], arguments[3]};
+    struct aiFileIO files = confined_files(&paths);
+    Conversion conversion = {.family = check_file(&paths)};
     aiAttachLogStream(&(struct aiLogStream){on_log, NULL});
-    conversion.scene = aiImportFileEx(path, 0, &files);
+    conversion.scene = aiImportFileEx(paths.name, 0, &files);
     if (!conversion.scene && strstr(aiGetErrorString(), "No suitable reader"))
         send_failure("is not a model in any format that is read, or is damaged at its start");
     if (!conversion.scene && strstr(aiGetErrorString(), "bad_alloc"))
