@@ -50,10 +50,9 @@ void input_format_of_name(const char *name, char format_out[16]) {
     const char *dot = end;
     while (dot > start && *--dot != '.')
         continue;
-    const size_t length = *dot == '.' && end - dot < 16 ? (size_t)(end - dot) : 0;
-    for (size_t i = 0; i < length; i++)
-        format_out[i] = (char)ascii_lower(dot[i]);
-    format_out[length] = 0;
+    snprintf(format_out, 16, "%.*s", *dot == '.' ? (int)(end - dot) : 0, dot);
+    for (char *letter = format_out; *letter; letter++)
+        *letter = (char)ascii_lower(*letter);
 }
 
 /* Makes a duplicate of `fd` the file that is read from now on. */
