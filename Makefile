@@ -135,8 +135,8 @@ lint: lint-files
 
 lint-files:
 	@clang-format --dry-run --Werror $(FILES)
-	printf '%s\n' $(filter %.c,$(FILES)) | xargs -P $(JOBS) -n 8 sh -c \
-		'clang-tidy --quiet "$$@" -- $(ANALYZER_DEPTH) $(BASE_FLAGS) -Itests -DRAYTTY_PROGRAM=\"\" -DRAYTTY_ROOT=\"\" 2>&1' sh
+	printf '%s\n' $(filter-out $(UNLINTED),$(filter %.c,$(FILES))) | xargs -P $(JOBS) -n 8 sh -c \
+		'clang-tidy --quiet "$$@" -- $(ANALYZER_DEPTH) $(BASE_FLAGS) $(PEER_INCLUDES) -Itests -DRAYTTY_PROGRAM=\"\" -DRAYTTY_ROOT=\"\" 2>&1' sh
 
 format:
 	@clang-format -i $(ALL_CODE)
@@ -185,11 +185,9 @@ $(FUZZERS): TEST_LIBRARIES += -fsanitize=fuzzer
 $(TEST_PROGRAMS) $(BENCH_PROGRAMS) $(FUZZERS) $(BUILD)/tests/gallery/shoot: %: %.o $(SUPPORT_OBJECTS) $(BUILD)/core.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TEST_LIBRARIES) $(LIBRARIES) -o $@
 
-$(BUILD)/bench-embree: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/bench/embree/*.c)) $(SUPPORT_OBJECTS) $(BUILD)/core.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lembree3 $(TEST_LIBRARIES) $(LIBRARIES) -o $@
-
 $(BUILD)/tests/bench/bench_models: TEST_LIBRARIES += $(if $(HELPER),$(shell $(PKG_CONFIG) --libs assimp))
 
 include src/dist/rules.mk
+include tests/bench/rules.mk
 
 -include $(wildcard $(BUILD)/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

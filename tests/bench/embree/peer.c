@@ -12,12 +12,14 @@ const Call CALLS[CALL_COUNT] = {
     {"8, coherent", 8, false, true},
     {"16", 16, false, false},
     {"16, coherent", 16, false, true},
+#if RTC_VERSION_MAJOR == 3
     {"stream", 1, true, false},
     {"stream, coherent", 1, true, true},
     {"stream of 8s", 8, true, false},
     {"stream of 8s, coherent", 8, true, true},
     {"stream of 16s", 16, true, false},
     {"stream of 16s, coherent", 16, true, true},
+#endif
 };
 
 double peer_build(RTCDevice device, const Export *mesh, RTCScene *scene_out) {
@@ -40,16 +42,28 @@ double peer_build(RTCDevice device, const Export *mesh, RTCScene *scene_out) {
 }
 
 /* Each of Embree's packets is these rows, with a value for each ray. */
-enum { ORIGIN = 0, DIRECTION = 4, REACH = 8, MASK = 9, GEOMETRY = 18, ROWS = 20 };
+enum { ORIGIN = 0, DIRECTION = 4, REACH = 8, MASK = 9, GEOMETRY = 18, ROWS = sizeof(struct RTCRayHit) / sizeof(float) };
 
-_Static_assert(sizeof(struct RTCRayHit16) == ROWS * 16 * sizeof(float) &&
+_Static_assert(sizeof(struct RTCRayHit16) <= ROWS * 16 * sizeof(float) &&
                    offsetof(struct RTCRayHit16, hit.geomID) == GEOMETRY * 16 * sizeof(float),
                "the rows are as rtcore_ray.h has them");
 
 #define SPECIALIZED static inline __attribute__((always_inline))
 
-SPECIALIZED void trace_packet(RTCScene scene, struct RTCIntersectContext *context, void *rays, int width, bool any) {
-    alignas(64) static const int ALL[16] = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
+alignas(64) static const int ALL[16] = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
+
+#if RTC_VERSION_MAJOR == 3
+
+typedef struct RTCIntersectContext PeerOptions;
+
+static PeerOptions options_for(Call call) {
+    PeerOptions context;
+    rtcInitIntersectContext(&context);
+    context.flags = call.is_coherent ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT;
+    return context;
+}
+
+SPECIALIZED void trace_packet(RTCScene scene, PeerOptions *context, void *rays, int width, bool any) {
     if (width == 1)
         any ? rtcOccluded1(scene, context, rays) : rtcIntersect1(scene, context, rays);
     else if (width == 4)
@@ -60,7 +74,7 @@ SPECIALIZED void trace_packet(RTCScene scene, struct RTCIntersectContext *contex
         any ? rtcOccluded16(ALL, scene, context, rays) : rtcIntersect16(ALL, scene, context, rays);
 }
 
-SPECIALIZED void trace_stream(RTCScene scene, struct RTCIntersectContext *context, void *rays, int width, bool any) {
+SPECIALIZED void trace_stream(RTCScene scene, PeerOptions *context, void *rays, int width, bool any) {
     const size_t stride = sizeof(float) * ROWS * width;
     if (width == 1 && any)
         rtcOccluded1M(scene, context, rays, RAY_BATCH_SIZE, stride);
@@ -72,13 +86,41 @@ SPECIALIZED void trace_stream(RTCScene scene, struct RTCIntersectContext *contex
         rtcIntersectNM(scene, context, rays, width, RAY_BATCH_SIZE / width, stride);
 }
 
+#else
+
+typedef struct PeerOptions {
+    struct RTCIntersectArguments nearest;
+    struct RTCOccludedArguments any;
+} PeerOptions;
+
+static PeerOptions options_for(Call call) {
+    PeerOptions options;
+    rtcInitIntersectArguments(&options.nearest);
+    rtcInitOccludedArguments(&options.any);
+    options.nearest.flags = options.any.flags =
+        call.is_coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;
+    options.nearest.feature_mask = options.any.feature_mask = RTC_FEATURE_FLAG_TRIANGLE;
+    return options;
+}
+
+SPECIALIZED void trace_packet(RTCScene scene, PeerOptions *options, void *rays, int width, bool any) {
+    if (width == 1)
+        any ? rtcOccluded1(scene, rays, &options->any) : rtcIntersect1(scene, rays, &options->nearest);
+    else if (width == 4)
+        any ? rtcOccluded4(ALL, scene, rays, &options->any) : rtcIntersect4(ALL, scene, rays, &options->nearest);
+    else if (width == 8)
+        any ? rtcOccluded8(ALL, scene, rays, &options->any) : rtcIntersect8(ALL, scene, rays, &options->nearest);
+    else
+        any ? rtcOccluded16(ALL, scene, rays, &options->any) : rtcIntersect16(ALL, scene, rays, &options->nearest);
+}
+
+#endif
+
 /* With a constant width, the copies are a few vector moves, as in a renderer written for that width. */
 SPECIALIZED void trace_all(RTCScene scene, Call call, size_t width, const Workload *workload, size_t step,
                            float *distances) {
     const bool any = workload->kind == RAYS_SHADOW;
-    struct RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    context.flags = call.is_coherent ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT;
+    PeerOptions options = options_for(call);
     alignas(64) float rays[ROWS * RAY_BATCH_SIZE] = {0};
     for (size_t first = 0; first < RAY_BATCH_SIZE; first += width)
         memset(&rays[first * ROWS + MASK * width], 0xFF, width * sizeof(float));
@@ -93,10 +135,12 @@ SPECIALIZED void trace_all(RTCScene scene, Call call, size_t width, const Worklo
             memcpy(&packet[REACH * width], &batch->distance[first], width * sizeof(float));
             memset(&packet[GEOMETRY * width], 0xFF, width * sizeof(float));
         }
+#if RTC_VERSION_MAJOR == 3
         if (call.is_stream)
-            trace_stream(scene, &context, rays, (int)width, any);
+            trace_stream(scene, &options, rays, (int)width, any);
+#endif
         for (size_t first = 0; first < RAY_BATCH_SIZE && !call.is_stream; first += width)
-            trace_packet(scene, &context, &rays[first * ROWS], (int)width, any);
+            trace_packet(scene, &options, &rays[first * ROWS], (int)width, any);
         for (size_t first = 0; first < RAY_BATCH_SIZE; first += width)
             memcpy(&distances[index * RAY_BATCH_SIZE + first], &rays[first * ROWS + REACH * width],
                    width * sizeof(float));

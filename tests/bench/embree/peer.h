@@ -1,7 +1,11 @@
-/* Embree 3, on one thread, with its default tree and each of its ways to trace. */
+/* Embree 3 or, with -DWITH_EMBREE4, Embree 4: on one thread, with its default tree and each of its ways to trace. */
 #pragma once
 
+#ifdef WITH_EMBREE4
+#include <embree4/rtcore.h>
+#else
 #include <embree3/rtcore.h>
+#endif
 
 #include "workload.h"
 
@@ -12,7 +16,7 @@ typedef struct Call {
     bool is_coherent;
 } Call;
 
-enum { CALL_COUNT = 14 };
+enum { CALL_COUNT = RTC_VERSION_MAJOR == 3 ? 14 : 8 }; /* Embree 4 has no streams */
 extern const Call CALLS[CALL_COUNT];
 
 /* Returns the seconds that the tree took. */
