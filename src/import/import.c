@@ -29,6 +29,7 @@ bool import_input(const InputFile *input, Scene *scene, ImportSettings settings,
         return false;
     if (settings.starts_no_helper && !import_has_reader(input->format))
         return FAIL(error, "%s: this format needs Assimp, and --kiosk starts no other program", input->name);
+    model_out->starts_no_helper = settings.starts_no_helper;
     model_out->file = input_file_path(input);
     model_out->format = input->format;
     const bool is_read = reader_for(input->format)(model_out);

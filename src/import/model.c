@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/file.h"
 
@@ -22,6 +23,8 @@ bool model_start(Model *model, const char *path, Scene *scene, Progress *progres
 void model_free(Model *model) {
     contents_free(&model->contents);
     lookup_free(&model->images);
+    ARRAY_FREE(model->clips);
+    ARRAY_FREE(model->cameras);
 }
 
 bool model_open_stream(const Model *model, Stream *stream_out) {

@@ -9,6 +9,14 @@
 
 typedef enum UpAxis { UP_UNKNOWN, UP_Y, UP_Z, UP_X, UP_MINUS_Y, UP_MINUS_Z, UP_MINUS_X, UP_AXIS_COUNT } UpAxis;
 
+/* One of a file's cameras. It looks along its group's -Z, with +Y up. */
+typedef struct ModelCamera {
+    const char *name; /* may be NULL */
+    uint32_t group;
+    float fov;         /* vertical, in degrees; 0 for a parallel projection */
+    float half_height; /* of what a parallel one sees */
+} ModelCamera;
+
 typedef struct Model {
     const char *path;   /* for messages, and for finding the files that it names */
     const char *file;   /* where its bytes are while it is read: another file if it is piped or zipped */
@@ -16,12 +24,16 @@ typedef struct Model {
     Scene *scene;
     Progress *progress;
     Error *error;
+    bool starts_no_helper;
 
     Contents contents; /* group 0 is the file's own space */
     UpAxis up;
     uint32_t camera_group;   /* which looks along its -Z; 0 if there is no camera */
     size_t area_lights;      /* which are surfaces that glow, and not among the lights */
     bool counts_meshes_once; /* the format's tools count a mesh's triangles once, however often it is placed */
+    bool is_literal;         /* the format says how it is shaded: its normals and colours are not doubted */
+    ARRAY_OF(AnimationClip) clips;
+    ARRAY_OF(ModelCamera) cameras;
     size_t first_mesh, first_material, first_warning; /* of its own, among the scene's */
 
     Lookup images;  /* by all that a MapSource names */

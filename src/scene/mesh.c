@@ -2,6 +2,25 @@
 
 #include <stdlib.h>
 
+static PackedNormal flat_normal(const Mesh *mesh, size_t triangle) {
+    Vec3 corners[3];
+    mesh_corners(mesh, triangle, corners);
+    const Vec3 cross = triangle_cross(corners);
+    const PackedNormal normal = normal_pack(vec3_scale(cross, 1 / max_f(vec3_max_abs(cross), 1e-37F)));
+    return normal ? normal : normal_pack(vec3(0, 1, 0));
+}
+
+CornerNormals mesh_corner_normals(const Mesh *mesh, size_t triangle, const PackedNormal *vertex_normals) {
+    CornerNormals normals;
+    PackedNormal flat = 0;
+    for (int k = 0; k < 3; k++) {
+        const PackedNormal own = vertex_normals ? vertex_normals[mesh->triangles.items[triangle].vertex[k]] : 0;
+        flat = own || flat ? flat : flat_normal(mesh, triangle);
+        normals.corner[k] = own ? own : flat;
+    }
+    return normals;
+}
+
 static size_t keep_items(void *items, size_t count, size_t size, const bool *kept) {
     char *bytes = items;
     size_t left = 0;

@@ -108,6 +108,9 @@ static inline Vec3 triangle_cross(const Vec3 corners[3]) {
     return vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
 }
 
+/* From a normal for each vertex. Where that is not known, the triangle is flat. */
+CornerNormals mesh_corner_normals(const Mesh *mesh, size_t triangle, const PackedNormal *vertex_normals);
+
 /* Keeps the elements that are marked, in order. If none is, the mesh is left empty. */
 void mesh_keep(Mesh *mesh, const bool *kept);
 

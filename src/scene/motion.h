@@ -1,8 +1,7 @@
 /* Movement over time: keyframes, and the two motions that need none. */
 #pragma once
 
-#include "base/affine.h"
-#include "base/float4.h"
+#include "scene/animation.h"
 
 /* A group's key holds a translation, a turn and a scale; a camera's holds its position, look_at and fov. */
 typedef enum KeyChannel {
@@ -36,11 +35,13 @@ typedef struct Motion {
     Vec3 spin_per_s;
     Vec3 sway_offset, sway_turn;     /* the extremes of a sine wave */
     float sway_period_s, sway_phase; /* the phase is in periods */
+    const AnimatedNode *node;        /* in place of all that, for a node that a file's clips drive; else NULL */
 } Motion;
 
 /* x, y, z and w, of any length. */
 Vec3 rotation_vector_of_quaternion(Float4 q);
 
+/* For one without a `node`. */
 Affine motion_at(const Motion *motion, double time_s);
 
 /* Scales, then turns, then translates. */

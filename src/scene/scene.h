@@ -80,6 +80,7 @@ typedef struct Contents {
     ARRAY_OF(Group) groups;
     ARRAY_OF(Object) objects;
     ARRAY_OF(Light) lights;
+    ClipChoice clip; /* of the models' animations */
 } Contents;
 
 typedef struct FileReference {

@@ -25,7 +25,10 @@ void group_transforms(const Contents *contents, double time_s, bool only_moving,
         if (only_moving && !groups_out[i].moves)
             continue;
         groups_out[i] = placed_in(groups_out[group->parent], group->placement);
-        if (group->motion) {
+        if (group->motion && group->motion->node) {
+            groups_out[i] = placed_in(groups_out[i], animated_node_at(group->motion->node, contents->clip, time_s));
+            groups_out[i].moves |= animated_node_moves(group->motion->node, contents->clip);
+        } else if (group->motion) {
             groups_out[i] = placed_in(groups_out[i], motion_at(group->motion, time_s));
             groups_out[i].moves = true;
         }

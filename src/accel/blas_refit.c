@@ -1,0 +1,81 @@
+/* Wald, Boulos and Shirley, "Ray Tracing Deformable Scenes Using Dynamic Bounding Volume Hierarchies", 2007. */
+#include "accel/blas_refit.h"
+
+typedef struct Refit {
+    BvhNode *nodes;
+    TriangleBlock *blocks;
+    SphereBlock *spheres;
+    Primitives elements;
+    BvhRef root;
+    Bounds child_bounds[BVH_WIDTH]; /* of the root's children, each of which is a task */
+} Refit;
+
+static void store_point(float axes[3][BVH_WIDTH], size_t slot, Vec3 point) {
+    axes[0][slot] = point.x;
+    axes[1][slot] = point.y;
+    axes[2][slot] = point.z;
+}
+
+static Bounds refit_triangles(TriangleBlock *block, const Primitives *elements) {
+    Bounds box = bounds_empty();
+    for (size_t slot = 0; slot < BVH_WIDTH; slot++)
+        for (int k = 0; k < 3; k++) {
+            const Vec3 corner = elements->positions[elements->triangles[block->ids[slot]].vertex[k]];
+            store_point(block->corners[k], slot, corner);
+            box = bounds_with_point(box, corner);
+        }
+    return box;
+}
+
+static Bounds refit_spheres(SphereBlock *block, const Primitives *elements) {
+    Bounds box = bounds_empty();
+    for (size_t slot = 0; slot < BVH_WIDTH; slot++) {
+        const Vec3 center = elements->positions[block->ids[slot]];
+        store_point(block->centers, slot, center);
+        box = bounds_union(box, bounds_expanded((Bounds){center, center}, elements->radii[block->ids[slot]]));
+    }
+    return box;
+}
+
+/* Returns the box round them all. */
+static Bounds store_child_bounds(BvhNode *node, const Bounds *children) {
+    Bounds all = bounds_empty();
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            node->planes[axis][0][i] = vec3_axis(children[i].min, axis);
+            node->planes[axis][1][i] = vec3_axis(children[i].max, axis);
+        }
+        all = bounds_union(all, children[i]);
+    }
+    return all;
+}
+
+static Bounds refit_subtree(const Refit *refit, BvhRef ref) {
+    if (ref & BVH_LEAF)
+        return refit->spheres ? refit_spheres(&refit->spheres[bvh_leaf_first(ref)], &refit->elements)
+                              : refit_triangles(&refit->blocks[bvh_leaf_first(ref)], &refit->elements);
+    BvhNode *node = &refit->nodes[ref];
+    Bounds children[BVH_WIDTH];
+    for (uint32_t i = 0; i < node->child_count; i++)
+        children[i] = refit_subtree(refit, node->children[i]);
+    return store_child_bounds(node, children);
+}
+
+static void refit_task(void *context, size_t child) {
+    Refit *refit = context;
+    refit->child_bounds[child] = refit_subtree(refit, refit->nodes[refit->root].children[child]);
+}
+
+void blas_refit(Blas *tree, Primitives elements, Pool *pool) {
+    enum { FEWEST_TO_SHARE = 4096 }; /* fewer take less time than waking the pool does */
+    Refit refit = {tree->bvh.nodes, (TriangleBlock *)tree->blocks, (SphereBlock *)tree->spheres, elements,
+                   .root = tree->bvh.root};
+    if (refit.root == BVH_NONE)
+        return;
+    if (refit.root & BVH_LEAF || elements.count < FEWEST_TO_SHARE) {
+        tree->bounds = refit_subtree(&refit, refit.root);
+        return;
+    }
+    pool_run(pool, refit.nodes[refit.root].child_count, refit_task, &refit);
+    tree->bounds = store_child_bounds(&refit.nodes[refit.root], refit.child_bounds);
+}

@@ -1,0 +1,7 @@
+/* Makes a mesh's tree follow its vertices. The tree keeps its shape, which stays good while neighbours move alike. */
+#pragma once
+
+#include "accel/blas.h"
+
+/* `elements` are those that the tree was built from, at other positions. Allocates nothing; `pool` may be NULL. */
+void blas_refit(Blas *tree, Primitives elements, Pool *pool);
