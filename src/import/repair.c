@@ -64,9 +64,12 @@ static void measure_and_centre(Mesh *mesh) {
     for (size_t i = 0; i < mesh->triangles.count; i++)
         for (int k = 0; k < 3; k++)
             box = bounds_with_point(box, mesh->positions.items[mesh->triangles.items[i].vertex[k]]);
-    const Vec3 center = bounds_center(box);
+    const Vec3 middle = bounds_center(box);
+    const float far = 8 * vec3_max_abs(bounds_size(box)); /* beyond this, subtracting the middle is exact */
+    const Vec3 center = {fabsf(middle.x) > far ? middle.x : 0, fabsf(middle.y) > far ? middle.y : 0,
+                         fabsf(middle.z) > far ? middle.z : 0};
     mesh->bounds = box;
-    if (vec3_max_abs(center) <= 8 * vec3_max_abs(bounds_size(box)))
+    if (vec3_max_abs(center) == 0)
         return;
     for (size_t i = 0; i < mesh->positions.count; i++)
         mesh->positions.items[i] = vec3_sub(mesh->positions.items[i], center);

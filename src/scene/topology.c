@@ -3,9 +3,6 @@
 #include "base/random.h"
 #include "base/sets.h"
 
-/* Of its own area. A hemisphere's hole is 0.5, that of a box without a lid 0.25, and a scan's underside about 0.03. */
-static const float LARGEST_HOLES = 0.12F;
-
 static uint32_t hash_position(Vec3 p) {
     /* Adding zero turns -0 into 0, which it equals. */
     return hash_pair(hash_pair(bits_of_float(p.x + 0), bits_of_float(p.y + 0)), bits_of_float(p.z + 0));
@@ -97,7 +94,7 @@ static void weigh_holes(const Boundaries *boundaries, const uint32_t *islands, d
         mesh_corners(mesh, i, corners);
         if (boundaries->marked[i])
             surplus_out[islands[mesh->triangles.items[i].vertex[0]]] -=
-                (double)(LARGEST_HOLES * vec3_length(triangle_cross(corners)) / 2);
+                (double)(SOLID_LARGEST_HOLES * vec3_length(triangle_cross(corners)) / 2);
     }
 }
 

@@ -5,6 +5,10 @@
 #include "base/arena.h"
 #include "scene/mesh.h"
 
+/* The share of its own area that a piece may lack, and still count as a solid. A hemisphere's hole is 0.5, that of a
+ * box without a lid 0.25, and a scan's underside about 0.03. */
+#define SOLID_LARGEST_HOLES 0.12F
+
 /* For each vertex, the first at its position. NULL if memory ran out. */
 uint32_t *topology_weld(const Mesh *mesh, Arena *arena);
 
