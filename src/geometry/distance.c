@@ -63,26 +63,27 @@ static size_t gather_used_vertices(const Mesh *mesh, bool *seen, Vec3 *points_ou
     return count;
 }
 
-bool distance_summarize(const FlatMesh *from, const NearestTree *to, Pool *pool, Progress *progress,
-                        DistanceSummary *summary_out, Error *error) {
-    const Mesh *mesh = &from->mesh;
+bool distance_summarize(const Scene *scene, const Contents *contents, const FlatMesh *flat, const NearestTree *to,
+                        Pool *pool, Progress *progress, DistanceSummary *summary_out, Error *error) {
+    const Mesh *mesh = &flat->mesh;
     Arena scratch = {0};
     Vec3 *points = ARENA_ARRAY(&scratch, Vec3, max_size(mesh->positions.count, SAMPLE_COUNT));
-    SurfaceSample *samples = ARENA_ARRAY(&scratch, SurfaceSample, SAMPLE_COUNT);
     bool *seen = ARENA_ARRAY(&scratch, bool, mesh->positions.count);
-    DistanceRound all = {from, to, points, .count = scratch.failed ? 0 : gather_used_vertices(mesh, seen, points)};
+    SurfaceSampling surface = {{mesh->origin[0], mesh->origin[1], mesh->origin[2]},
+                               ARENA_ARRAY(&scratch, SurfaceSample, SAMPLE_COUNT), .count = SAMPLE_COUNT};
+    bool ok = (!scratch.failed && surface_sample(scene, contents, &surface)) || FAIL_MEMORY(error);
+    DistanceRound all = {flat, to, points, .count = ok ? gather_used_vertices(mesh, seen, points) : 0};
     DistanceSums sums = {0};
-    bool ok = scratch.failed ? FAIL_MEMORY(error) : measure_points(all, pool, progress, &sums) || FAIL_CANCELLED(error);
-    if (ok && from->point_count < mesh->triangles.count) {
-        surface_samples_spread(mesh, SAMPLE_COUNT, samples);
-        for (all.count = 0; all.count < SAMPLE_COUNT; all.count++)
-            points[all.count] = samples[all.count].position;
+    ok = ok && (measure_points(all, pool, progress, &sums) || FAIL_CANCELLED(error));
+    if (ok && !surface.are_points && surface.count > 0) {
+        for (all.count = 0; all.count < surface.count; all.count++)
+            points[all.count] = surface.samples[all.count].position;
         sums.sum = sums.sum2 = 0;
         ok = measure_points(all, pool, progress, &sums) || FAIL_CANCELLED(error);
     }
     arena_free(&scratch);
     if (ok)
         *summary_out = (DistanceSummary){sums.sum / (double)all.count, sqrt(sums.sum2 / (double)all.count), sums.max,
-                                         flat_mesh_to_file(from, sums.farthest)};
+                                         flat_mesh_to_file(flat, sums.farthest)};
     return ok;
 }

@@ -10,6 +10,6 @@ typedef struct DistanceSummary {
     Vec3d farthest;   /* where that is, in the file's coordinates */
 } DistanceSummary;
 
-/* Neither may be empty. The result does not depend on the pool. */
-bool distance_summarize(const FlatMesh *from, const NearestTree *to, Pool *pool, Progress *progress,
-                        DistanceSummary *summary_out, Error *error);
+/* `flat` is those contents, with their points. Neither surface may be empty. The result does not depend on the pool. */
+bool distance_summarize(const Scene *scene, const Contents *contents, const FlatMesh *flat, const NearestTree *to,
+                        Pool *pool, Progress *progress, DistanceSummary *summary_out, Error *error);

@@ -1,25 +1,79 @@
+/* Stratified along the running sum of the areas, with jitter so that a regular grid does not alias. */
 #include "geometry/surface_samples.h"
 
 #include "base/random.h"
 
-static Vec3 point_in_triangle(const Mesh *mesh, size_t triangle, Vec2 unit) {
-    Vec3 corners[3];
-    mesh_corners(mesh, triangle, corners);
-    return vec3_lerp(corners[0], vec3_lerp(corners[1], corners[2], unit.y), sqrtf(unit.x));
+typedef struct SurfaceWalk {
+    SurfaceSampling *sampling;
+    double total;  /* 0 in the pass that finds it */
+    double passed; /* so far, in this pass */
+    double next;   /* where the next sample is due */
+    uint32_t made;
+} SurfaceWalk;
+
+static void find_next(SurfaceWalk *walk) {
+    const double stratum = walk->made + (double)unit_from_bits(hash_mix(walk->made + 1));
+    const bool is_due = walk->total > 0 && walk->made < walk->sampling->count;
+    walk->next = is_due ? walk->total * stratum / (double)walk->sampling->count : HUGE_VAL;
 }
 
-/* Stratified along the running sum of the areas, with jitter so that a regular grid does not alias. */
-void surface_samples_spread(const Mesh *mesh, size_t count, SurfaceSample *samples_out) {
-    double area = 0;
-    for (size_t i = 0; i < mesh->triangles.count; i++)
-        area += vec3d_length(mesh_cross_precise(mesh, i));
-    const double total = area > 0 ? area : (double)mesh->triangles.count;
-    uint32_t reached = 0;
-    double passed = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const double wanted = total * (i + (double)unit_from_bits(hash_mix(i + 1))) / (double)count;
-        for (; passed <= wanted && reached < mesh->triangles.count; reached++)
-            passed += area > 0 ? vec3d_length(mesh_cross_precise(mesh, reached)) : 1;
-        samples_out[i] = (SurfaceSample){point_in_triangle(mesh, reached - 1, r2_sequence(i, 0)), reached - 1};
+static void emit(SurfaceWalk *walk, Vec3 position, Vec3 normal) {
+    walk->sampling->samples[walk->made++] = (SurfaceSample){position, normal};
+    find_next(walk);
+}
+
+static void walk_points(SurfaceWalk *walk, const Mesh *mesh, const Affine *map) {
+    const double first = walk->passed;
+    for (walk->passed += (double)mesh->positions.count; walk->next < walk->passed;) {
+        const size_t point = (size_t)(walk->next - first);
+        const PackedNormal packed = mesh->point_normals.count ? mesh->point_normals.items[point] : 0;
+        emit(walk, affine_point(map, mesh->positions.items[point]),
+             packed ? vec3_normalize(affine_vector(map, normal_unpack(packed))) : vec3_splat(0));
     }
+}
+
+static void walk_faces(SurfaceWalk *walk, const Mesh *mesh, const Affine *map) {
+    const Affine cofactors = {vec3_cross(map->y, map->z), vec3_cross(map->z, map->x), .z = vec3_cross(map->x, map->y)};
+    const double sign = vec3_dot(cofactors.x, map->x) < 0 ? -1 : 1;
+    for (size_t face = 0; face < mesh->triangles.count; face++) {
+        const Vec3d cross = vec3d_mapped(&cofactors, mesh_cross_precise(mesh, face));
+        const double weight = vec3d_length(cross);
+        for (walk->passed += weight; walk->next < walk->passed;) {
+            Vec3 corners[3];
+            mesh_corners(mesh, face, corners);
+            const Vec2 unit = r2_sequence(walk->made, 0);
+            const Vec3 local = vec3_lerp(corners[0], vec3_lerp(corners[1], corners[2], unit.y), sqrtf(unit.x));
+            emit(walk, affine_point(map, local), vec3d_rounded(vec3d_along((Vec3d){0}, cross, sign / weight)));
+        }
+    }
+}
+
+static SurfaceWalk walk_objects(const Scene *scene, const Contents *contents, const WorldTransform *groups,
+                                SurfaceWalk walk) {
+    find_next(&walk);
+    for (size_t i = 0; i < contents->objects.count; i++) {
+        const Object *object = &contents->objects.items[i];
+        const Mesh *mesh = object->shape == SHAPE_MESH ? &scene->meshes.items[object->mesh] : NULL;
+        const WorldTransform transform = object_transform(scene, object, groups);
+        const Affine map = world_transform_from(&transform, walk.sampling->origin);
+        if (mesh && mesh_is_cloud(mesh) == walk.sampling->are_points)
+            (mesh_is_cloud(mesh) ? walk_points : walk_faces)(&walk, mesh, &map);
+    }
+    return walk;
+}
+
+bool surface_sample(const Scene *scene, const Contents *contents, SurfaceSampling *sampling) {
+    Arena scratch = {0};
+    WorldTransform *groups = ARENA_ARRAY(&scratch, WorldTransform, contents->groups.count);
+    if (!groups)
+        return false;
+    group_transforms(contents, 0, false, groups);
+    double total = 0;
+    for (int points = 0; points < 2 && !(total > 0); points++) {
+        sampling->are_points = points;
+        total = walk_objects(scene, contents, groups, (SurfaceWalk){.sampling = sampling}).passed;
+    }
+    sampling->count = walk_objects(scene, contents, groups, (SurfaceWalk){.sampling = sampling, .total = total}).made;
+    arena_free(&scratch);
+    return true;
 }

@@ -1,13 +1,20 @@
-/* Points spread evenly over a surface, however it is cut into triangles. */
+/* Points spread evenly over a model's surface, however it is cut into triangles. */
 #pragma once
 
-#include "geometry/flat_mesh.h"
+#include "geometry/vec3d.h"
 
 typedef struct SurfaceSample {
     Vec3 position;
-    uint32_t triangle;
+    Vec3 normal; /* as the face is wound; a cloud's may have either sign */
 } SurfaceSample;
 
-/* Each of the `count` stands for an equal share of the area or, in a mesh that has no area, of the points. They come in
- * the order of the triangles, of which there must be some. */
-void surface_samples_spread(const Mesh *mesh, size_t count, SurfaceSample *samples_out);
+typedef struct SurfaceSampling {
+    double origin[3]; /* from which the positions count */
+    SurfaceSample *samples;
+    size_t count; /* how many are wanted, and then how many there are: all or none */
+    bool are_points;
+} SurfaceSampling;
+
+/* Each sample stands for an equal share of the faces' area at time 0 or, if there is none, of the points. False if
+ * memory ran out. */
+bool surface_sample(const Scene *scene, const Contents *contents, SurfaceSampling *sampling);
