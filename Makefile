@@ -8,17 +8,26 @@
 
 BUILD ?= build
 CFLAGS ?= -O3 -g
+CXXFLAGS ?= -O2
 PKG_CONFIG ?= pkg-config
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 # Each optional library that is installed is used. `make OPTIONAL=` builds with ncurses alone.
-OPTIONAL ?= zlib stb expat libzip assimp
+OPTIONAL ?= zlib stb expat libzip jansson libwebp meshoptimizer draco assimp
 FOUND := $(shell for name in $(OPTIONAL); do $(PKG_CONFIG) --exists $$name 2>/dev/null && echo $$name; done)
-LINKED := $(filter-out assimp,$(FOUND))
+LINKED := $(filter-out assimp draco meshoptimizer,$(FOUND))
+# meshoptimizer does not tell pkg-config of itself.
+MESHOPT := $(if $(filter meshoptimizer,$(OPTIONAL)),$(shell \
+	$(CC) $(CPPFLAGS) -include meshoptimizer.h -E - </dev/null >/dev/null 2>&1 && echo -lmeshoptimizer))
+# Draco has no C interface, so its helper is the one program that needs a C++ compiler.
+FOUND := $(filter-out $(if $(shell command -v $(CXX)),,draco),$(FOUND))
 zlib_MACRO := -DHAVE_ZLIB
 stb_MACRO := -DHAVE_STB
 expat_MACRO := -DHAVE_EXPAT
 libzip_MACRO := -DHAVE_ZIP
 minizip_MACRO := -DHAVE_ZIP -DHAVE_MINIZIP
+jansson_MACRO := -DHAVE_JANSSON
+libwebp_MACRO := -DHAVE_WEBP
+draco_MACRO := -DHAVE_DRACO
 assimp_MACRO := -DHAVE_ASSIMP
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
@@ -37,9 +46,10 @@ endif
 
 # Fused multiply-adds that the source did not ask for would open cracks between triangles.
 BASE_FLAGS := -std=c11 $(FEATURES) -Isrc -pthread -ffp-contract=off -fno-math-errno \
-	$(call library_includes,ncursesw $(FOUND)) $(foreach name,$(FOUND),$($(name)_MACRO))
+	$(call library_includes,ncursesw $(FOUND)) $(foreach name,$(FOUND),$($(name)_MACRO)) \
+	$(if $(MESHOPT),-DHAVE_MESHOPT)
 LIBRARIES := $(shell $(PKG_CONFIG) --libs ncursesw 2>/dev/null || echo -lncursesw) \
-	$(if $(LINKED),$(shell $(PKG_CONFIG) --libs $(LINKED))) -pthread -lm
+	$(if $(LINKED),$(shell $(PKG_CONFIG) --libs $(LINKED))) $(MESHOPT) -pthread -lm
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 KERNELS := plain $(if $(filter x86_64% amd64%,$(MACHINE)),sse4 avx2 avx512) $(if $(filter aarch64% arm64%,$(MACHINE)),neon)
@@ -58,7 +68,7 @@ KERNEL_OBJECTS := $(foreach set,$(KERNELS),$(KERNEL_SOURCES:src/%.c=$(BUILD)/$(s
 CORE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/main.c,$(SOURCES))) $(KERNEL_OBJECTS) $(BUILD)/scenes.o
 
 HELPER := $(if $(filter assimp,$(FOUND)),$(BUILD)/raytty-assimp)
-PROGRAMS := $(BUILD)/raytty $(HELPER)
+PROGRAMS := $(BUILD)/raytty $(HELPER) $(if $(filter draco,$(FOUND)),$(BUILD)/raytty-draco)
 
 TEST_SOURCES := $(filter-out $(LEFT_OUT),$(wildcard tests/*/test_*.c))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
@@ -66,10 +76,10 @@ SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 TEST_FLAGS := -Itests -DRAYTTY_PROGRAM='"$(abspath $(BUILD))/raytty"' -DRAYTTY_ROOT='"$(CURDIR)"'
 TEST_LIBRARIES := -lcmocka -lvterm -lutil
-ALL_CODE := $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] tests/*/*/*.[ch])
+ALL_CODE := $(wildcard src/*/*.[ch] src/*/*/*.[ch] src/*/*/*.cc tests/*/*.[ch] tests/*/*/*.[ch])
 
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
-FUZZ_TARGETS ?= scene ply stl obj mtl off collada 3mf wire bake replies
+FUZZ_TARGETS ?= scene ply stl obj mtl off collada 3mf gltf wire bake replies
 SECONDS_EACH ?= 300
 SANITIZE := -O2 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
@@ -137,6 +147,7 @@ lint-files:
 	@clang-format --dry-run --Werror $(FILES)
 	printf '%s\n' $(filter-out $(UNLINTED),$(filter %.c,$(FILES))) | xargs -P $(JOBS) -n 8 sh -c \
 		'clang-tidy --quiet "$$@" -- $(ANALYZER_DEPTH) $(BASE_FLAGS) $(PEER_INCLUDES) -Itests -DRAYTTY_PROGRAM=\"\" -DRAYTTY_ROOT=\"\" 2>&1' sh
+	$(foreach file,$(filter %.cc,$(FILES)),clang-tidy --quiet $(file) -- $(ANALYZER_DEPTH) -std=c++17 -Isrc 2>&1)
 
 format:
 	@clang-format -i $(ALL_CODE)
@@ -155,6 +166,11 @@ $(BUILD)/raytty: $(BUILD)/src/app/main.o $(CORE_OBJECTS)
 
 $(BUILD)/raytty-assimp: $(patsubst %.c,$(BUILD)/%.o,$(wildcard src/import/helper/*.c)) $(BUILD)/core.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell $(PKG_CONFIG) --libs assimp 2>/dev/null) -pthread -lm -o $@
+
+$(BUILD)/raytty-draco: src/import/helper/draco.cc src/import/draco_wire.h
+	@mkdir -p $(@D)
+	$(CXX) -std=c++17 -Isrc $(call library_includes,draco) -Wall -Wextra -Wshadow -Wconversion $(WERROR) $(CPPFLAGS) \
+		$(CXXFLAGS) $(LDFLAGS) $< $(shell $(PKG_CONFIG) --libs draco 2>/dev/null) -o $@
 
 $(BUILD)/core.a: $(CORE_OBJECTS)
 	rm -f $@ && $(AR) rcs $@ $^

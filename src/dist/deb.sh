@@ -10,7 +10,7 @@ mv "$tree/usr/share/doc/raytty/LICENSE" "$tree/usr/share/doc/raytty/copyright"
 mv "$tree/usr/share/zsh/site-functions" "$tree/usr/share/zsh/vendor-completions"
 
 # dpkg-shlibdeps works only beside a debian/control, whatever that holds.
-needs() { (cd "$tree" && mkdir debian && touch debian/control && dpkg-shlibdeps -O "$1" | cut -d= -f2- && rm -r debian); }
+needs() { (cd "$tree" && mkdir debian && touch debian/control && dpkg-shlibdeps -O "$@" | cut -d= -f2- && rm -r debian); }
 
 mkdir "$tree/DEBIAN"
 depends=$(needs usr/bin/raytty)
@@ -22,7 +22,7 @@ Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-Local build} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk "$tree/usr" | cut -f1)
 Depends: $depends, ncurses-base
-$([ ! -f "$tree/usr/bin/raytty-assimp" ] || echo "Recommends: $(needs usr/bin/raytty-assimp)")
+$([ -z "$(find "$tree/usr/bin" -name 'raytty-*')" ] || echo "Recommends: $(needs "$tree"/usr/bin/raytty-*)")
 Section: graphics
 Priority: optional
 Description: real-time ray tracer for the terminal

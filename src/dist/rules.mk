@@ -22,7 +22,8 @@ install: $(PROGRAMS)
 		install -d "$${file%/*}" && $(RUN) $(BUILD)/raytty --completions $${entry%%:*} >"$$file" || exit; done
 
 uninstall:
-	rm -f '$(BIN)/raytty' '$(BIN)/raytty-assimp' '$(SHARE)/doc/raytty/README.md' '$(SHARE)/doc/raytty/LICENSE'
+	rm -f '$(BIN)/raytty' '$(BIN)/raytty-assimp' '$(BIN)/raytty-draco'
+	rm -f '$(SHARE)/doc/raytty/README.md' '$(SHARE)/doc/raytty/LICENSE'
 	for scene in $(SCENES); do rm -f '$(SHARE)'/raytty/$$scene; done
 	for page in man/*; do rm -f '$(SHARE)'/man/man$${page##*.}/$${page#man/}; done
 	for entry in $(COMPLETIONS); do rm -f '$(SHARE)'/$${entry#*:}; done
@@ -42,5 +43,5 @@ deb:
 # One file that needs nothing on the machine that it is copied to.
 static:
 	@.ci/install-packages static
-	$(MAKE) -j$(JOBS) all BUILD=$(BUILD)/static STATIC=yes OPTIONAL='zlib stb expat minizip'
+	$(MAKE) -j$(JOBS) all BUILD=$(BUILD)/static STATIC=yes OPTIONAL='zlib stb expat minizip jansson libwebp'
 	cp $(BUILD)/static/raytty $(BUILD)/raytty-static

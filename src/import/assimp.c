@@ -3,39 +3,25 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/system.h"
+#include "import/helper_program.h"
 #include "import/wire_read.h"
 
-extern char **environ; // NOLINT(readability-redundant-declaration): glibc declares it only with _GNU_SOURCE
+_Static_assert((int)WIRE_FD == (int)HELPER_FD, "the helper finds its pipe where it is put");
 
-/* Beside this program or, failing that, on the PATH. Returns 0 or an errno. */
+/* Returns 0 or an errno. */
 static int spawn_helper(const Model *model, int pipe_end, pid_t *child_out) {
-    char own[PATH_MAX] = "";
-    char helper[PATH_MAX + sizeof WIRE_HELPER];
     char version[16];
-    system_program_path(own, sizeof own);
-    snprintf(helper, sizeof helper, "%.*s%s", (int)(path_name(own) - own), own, WIRE_HELPER);
     snprintf(version, sizeof version, "%d", WIRE_VERSION);
     char name[PATH_MAX]; /* Assimp picks its reader by the extension */
     snprintf(name, sizeof name, "%s%s", model->path,
              path_has_extension(model->path, model->format) ? "" : model->format);
-    char *const arguments[] = {helper, version, name, (char *)model->file, NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, pipe_end, WIRE_FD);
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
-    const int result =
-        posix_spawnp(child_out, access(helper, X_OK) == 0 ? helper : WIRE_HELPER, &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return result;
+    return helper_program_start((char *[]){WIRE_HELPER, version, name, (char *)model->file, NULL}, pipe_end, child_out);
 }
 
 static void explain_silence(int status, Error *error) {
@@ -60,11 +46,7 @@ static bool read_through_helper(Model *model) {
                                                       "; install libassimp-dev and build raytty again")
                                  : FAIL(model->error, WIRE_HELPER ": %s", strerror(result));
     if (result == 0) {
-        int status = 0;
-        if (!stream.ended)
-            kill(child, SIGKILL);
-        while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-            continue;
+        const int status = helper_program_finish(child, !stream.ended);
         if (!ok && stream.ended)
             explain_silence(status, model->error);
     }
@@ -73,6 +55,8 @@ static bool read_through_helper(Model *model) {
 }
 
 bool assimp_read(Model *model) {
+    if (model->starts_no_helper)
+        return FAIL(model->error, "%s: this format needs Assimp, and --kiosk starts no other program", model->path);
     Stream file;
     const bool is_readable = model_open_stream(model, &file);
     stream_close(&file);

@@ -1,4 +1,5 @@
-/* Reads PNG, JPEG, TGA, BMP, GIF, PNM and Radiance files through stb_image. Without it, each call fails and says so. */
+/* Reads PNG, JPEG, TGA, BMP, GIF, PNM and Radiance files through stb_image, and WebP through libwebp. Without the
+ * library, a call fails and says so. */
 #pragma once
 
 #include "base/file.h"
@@ -6,6 +7,12 @@
 #include "scene/mipmap.h"
 
 enum { IMAGE_MAX_FILE_BYTES = 1 << 30 };
+
+#ifdef HAVE_WEBP
+#define IMAGE_READS_WEBP true
+#else
+#define IMAGE_READS_WEBP false
+#endif
 
 /* 8-bit sRGB with straight alpha, top row first. free(rgba) releases it. */
 typedef struct Pixels {

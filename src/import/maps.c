@@ -38,12 +38,9 @@ static void apply_mask(Model *model, MapSource source, Pixels *pixels) {
     free(mask.rgba);
 }
 
-static void adapt(Pixels *pixels, MapUse use) {
-    uint8_t codes[256];
-    for (int code = 0; code < 256; code++)
-        codes[code] = use == MAP_USE_NUMBERS ? srgb8_from_rgb(rgb_grey((float)code / 255)).r : (uint8_t)code;
-    for (size_t i = 0; use != MAP_USE_CUTOUT && i < 4 * pixel_count(pixels); i++)
-        pixels->rgba[i] = i % 4 == 3 ? 255 : codes[pixels->rgba[i]];
+static void make_opaque(Pixels *pixels) {
+    for (size_t i = 0; pixels->has_alpha && i < pixel_count(pixels); i++)
+        pixels->rgba[4 * i + 3] = UINT8_MAX;
 }
 
 bool maps_have_room(const Scene *scene, const Pixels *pixels, Error *error) {
@@ -55,13 +52,14 @@ bool maps_have_room(const Scene *scene, const Pixels *pixels, Error *error) {
     return texels <= MAPS_MAX_TEXELS || FAIL(error, "the limit is %d pixels in all images", MAPS_MAX_TEXELS);
 }
 
-static bool add_image(Scene *scene, const Pixels *pixels, Error *error) {
+static bool add_image(Scene *scene, const Pixels *pixels, MapUse use, Error *error) {
     if (scene->images.count >= SCENE_MAX_FILES)
         return FAIL(error, "the limit is %d images", SCENE_MAX_FILES);
     if (!maps_have_room(scene, pixels, error))
         return false;
     ImageFile image = {0};
-    return (mipmap_build(pixels->rgba, pixels->width, pixels->height, &scene->arena, &image.mipmap) &&
+    return ((use == MAP_USE_NUMBERS ? mipmap_build_numbers : mipmap_build)(pixels->rgba, pixels->width, pixels->height,
+                                                                           &scene->arena, &image.mipmap) &&
             ARRAY_PUSH(scene->images, image)) ||
            FAIL_MEMORY(error);
 }
@@ -73,11 +71,11 @@ static uint32_t load(Model *model, MapSource source) {
     snprintf(name, sizeof name, "%.*s", SPAN_ARGS(source.name));
     bool ok = source.bytes.size ? image_decode(name, source.bytes, &pixels, &cause)
                                 : read_referred(source.from, source.name, &pixels, &cause);
-    if (ok)
-        adapt(&pixels, source.use);
+    if (ok && source.use == MAP_USE_COLOR)
+        make_opaque(&pixels);
     if (ok && source.mask.length)
         apply_mask(model, source, &pixels);
-    ok = ok && add_image(model->scene, &pixels, &cause);
+    ok = ok && add_image(model->scene, &pixels, source.use, &cause);
     free(pixels.rgba);
     if (!ok)
         model_warn(model, "a texture is not shown: %s", cause.message);

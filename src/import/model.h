@@ -43,7 +43,7 @@ typedef struct Model {
 /* Each reader has this form. Its error starts with the file and the place. */
 typedef bool ModelReader(Model *model);
 
-ModelReader ply_read, stl_read, obj_read, off_read, collada_read, threemf_read, assimp_read;
+ModelReader ply_read, stl_read, obj_read, off_read, collada_read, threemf_read, gltf_read, assimp_read;
 
 /* Free it even if this fails. */
 bool model_start(Model *model, const char *path, Scene *scene, Progress *progress, Error *error);

@@ -92,7 +92,6 @@ static Variety variety_of(const VertexColor *colors, size_t count) {
 static void choose_colors(Mesh *mesh) {
     const Variety on_vertices = variety_of(mesh->colors.items, mesh->colors.count);
     const Variety on_faces = variety_of((const VertexColor *)mesh->corner_colors.items, 3 * mesh->corner_colors.count);
-    mesh->has_colors = mesh->colors.count + mesh->corner_colors.count > 0;
     if (on_vertices == VARIETY_BLANK || on_faces > on_vertices)
         ARRAY_FREE(mesh->colors);
     if (on_faces <= on_vertices)
@@ -107,8 +106,10 @@ static bool repair_mesh(Model *model, Mesh *mesh, float island_share, Pool *pool
     if (!ok || mesh->positions.count == 0)
         return ok;
     measure_and_centre(mesh);
-    choose_colors(mesh);
-    return mesh_is_cloud(mesh) ? cloud_complete(mesh, pool) : normals_complete(mesh, pool);
+    mesh->has_colors = mesh->colors.count + mesh->corner_colors.count > 0;
+    if (!model->is_literal)
+        choose_colors(mesh);
+    return mesh_is_cloud(mesh) ? cloud_complete(mesh, pool) : model->is_literal || normals_complete(mesh, pool);
 }
 
 bool model_repair(Model *model, float island_share, Pool *pool) {
