@@ -22,6 +22,7 @@ typedef struct Blas {
     const TriangleBlock *blocks; /* one of these two is NULL */
     const SphereBlock *spheres;
     Bounds bounds;
+    const bool *hidden; /* the triangles that blas_refit leaves out; may be NULL */
 } Blas;
 
 /* With `radii`, the elements are balls about the positions, and else triangles. */

@@ -6,6 +6,7 @@ typedef struct Refit {
     TriangleBlock *blocks;
     SphereBlock *spheres;
     Primitives elements;
+    const bool *hidden;
     BvhRef root;
     Bounds child_bounds[BVH_WIDTH]; /* of the root's children, each of which is a task */
 } Refit;
@@ -16,14 +17,18 @@ static void store_point(float axes[3][BVH_WIDTH], size_t slot, Vec3 point) {
     axes[2][slot] = point.z;
 }
 
-static Bounds refit_triangles(TriangleBlock *block, const Primitives *elements) {
+/* A hidden triangle shrinks to a point, which no ray hits. */
+static Bounds refit_triangles(TriangleBlock *block, const Primitives *elements, const bool *hidden) {
     Bounds box = bounds_empty();
-    for (size_t slot = 0; slot < BVH_WIDTH; slot++)
+    for (size_t slot = 0; slot < BVH_WIDTH; slot++) {
+        const uint32_t id = block->ids[slot];
+        const bool is_shown = !hidden || !hidden[id];
         for (int k = 0; k < 3; k++) {
-            const Vec3 corner = elements->positions[elements->triangles[block->ids[slot]].vertex[k]];
+            const Vec3 corner = is_shown ? elements->positions[elements->triangles[id].vertex[k]] : vec3_splat(0);
             store_point(block->corners[k], slot, corner);
-            box = bounds_with_point(box, corner);
+            box = is_shown ? bounds_with_point(box, corner) : box;
         }
+    }
     return box;
 }
 
@@ -37,13 +42,15 @@ static Bounds refit_spheres(SphereBlock *block, const Primitives *elements) {
     return box;
 }
 
-/* Returns the box round them all. */
+/* Returns the box round them all. A child with nothing shown gets a mere point, as packets take an inside-out box for
+ * an endless one. */
 static Bounds store_child_bounds(BvhNode *node, const Bounds *children) {
     Bounds all = bounds_empty();
     for (uint32_t i = 0; i < node->child_count; i++) {
+        const Bounds box = children[i].min.x <= children[i].max.x ? children[i] : (Bounds){0};
         for (int axis = 0; axis < 3; axis++) {
-            node->planes[axis][0][i] = vec3_axis(children[i].min, axis);
-            node->planes[axis][1][i] = vec3_axis(children[i].max, axis);
+            node->planes[axis][0][i] = vec3_axis(box.min, axis);
+            node->planes[axis][1][i] = vec3_axis(box.max, axis);
         }
         all = bounds_union(all, children[i]);
     }
@@ -53,7 +60,7 @@ static Bounds store_child_bounds(BvhNode *node, const Bounds *children) {
 static Bounds refit_subtree(const Refit *refit, BvhRef ref) {
     if (ref & BVH_LEAF)
         return refit->spheres ? refit_spheres(&refit->spheres[bvh_leaf_first(ref)], &refit->elements)
-                              : refit_triangles(&refit->blocks[bvh_leaf_first(ref)], &refit->elements);
+                              : refit_triangles(&refit->blocks[bvh_leaf_first(ref)], &refit->elements, refit->hidden);
     BvhNode *node = &refit->nodes[ref];
     Bounds children[BVH_WIDTH];
     for (uint32_t i = 0; i < node->child_count; i++)
@@ -69,7 +76,7 @@ static void refit_task(void *context, size_t child) {
 void blas_refit(Blas *tree, Primitives elements, Pool *pool) {
     enum { FEWEST_TO_SHARE = 4096 }; /* fewer take less time than waking the pool does */
     Refit refit = {tree->bvh.nodes, (TriangleBlock *)tree->blocks, (SphereBlock *)tree->spheres, elements,
-                   .root = tree->bvh.root};
+                   tree->hidden,    .root = tree->bvh.root};
     if (refit.root == BVH_NONE)
         return;
     if (refit.root & BVH_LEAF || elements.count < FEWEST_TO_SHARE) {
