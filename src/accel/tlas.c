@@ -22,6 +22,16 @@ static Bounds local_bounds(const BvhInstance *instance) {
     return instance->shape == SHAPE_MESH ? instance->mesh->bounds : bounds_of_shape(instance->shape);
 }
 
+static void add_csg(InstanceTree *tree, size_t *box_count, CsgNode *root, BvhInstance *instances) {
+    csg_refit(root, instances);
+    if (csg_is_empty(root))
+        return;
+    if (csg_is_endless(root))
+        tree->planes[tree->plane_count++] = root->instance;
+    else
+        tree->boxes[(*box_count)++] = (BvhBox){.min = root->bounds.min, .max = root->bounds.max, .id = root->instance};
+}
+
 void tlas_build(Tlas *tlas, TlasPart part, Pool *pool) {
     const float farthest = 1e18F; /* areas must stay finite */
     InstanceTree *tree = &tlas->parts[part];
@@ -29,7 +39,9 @@ void tlas_build(Tlas *tlas, TlasPart part, Pool *pool) {
     tree->plane_count = 0;
     for (uint32_t id = 0; id < tlas->instance_count; id++) {
         BvhInstance *instance = &tlas->instances[id];
-        if (part_of(instance) != part || !affine_invert(&instance->to_world, &instance->to_local))
+        if (part_of(instance) == part && instance->csg && instance->csg->instance == id)
+            add_csg(tree, &box_count, instance->csg, tlas->instances);
+        if (part_of(instance) != part || instance->csg || !affine_invert(&instance->to_world, &instance->to_local))
             continue;
         const Bounds box = bounds_transformed(local_bounds(instance), &instance->to_world);
         if (instance->shape == SHAPE_PLANE)

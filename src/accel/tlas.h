@@ -3,14 +3,18 @@
 #pragma once
 
 #include "accel/blas.h"
+#include "accel/csg.h"
 
-typedef struct BvhInstance {
+struct BvhInstance {
     Shape shape;
     bool moves;
     const Blas *mesh; /* for SHAPE_MESH */
     Affine to_world;
     Affine to_local; /* set by tlas_build */
-} BvhInstance;
+    ShapeParams params;
+    bool is_subtracted; /* its outside is the inside of the solid that it helps to make */
+    CsgNode *csg; /* the tree that it is a leaf of, or NULL; the first leaf stands for the tree in the hierarchy */
+};
 
 typedef enum TlasPart { TLAS_STATIC, TLAS_DYNAMIC, TLAS_PART_COUNT } TlasPart;
 

@@ -139,7 +139,7 @@ static bool place_model(Studio *studio, const StudioLayout *layout, Error *error
                             placement_of(vec3_splat(0), layout->turn, vec3_splat(1 / studio->survey.radius)),
                             affine_scaling(vec3_splat(1), fine), affine_scaling(vec3_splat(1), coarse)};
     for (uint32_t i = 0; i < COUNT_OF(steps); i++)
-        if (!contents_add_group(contents, (Group){i ? i - 1 : 0, steps[i], NULL, NULL}, error))
+        if (!contents_add_group(contents, (Group){.parent = i ? i - 1 : 0, .placement = steps[i]}, error))
             return false;
     return import_place(&studio->model, COUNT_OF(steps) - 1, error);
 }

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/scalar.h"
@@ -19,31 +20,48 @@ bool span_is(Span span, const char *word) {
     return span_equal(span, span_of(word));
 }
 
-/* Levenshtein distance, over the first letters only. */
+/* Damerau's distance, in which swapping two neighbours is one slip. Letters past the first 32 count only by number. */
 static size_t edit_distance(Span a, Span b) {
     enum { LETTERS = 32 };
+    const size_t rows = min_size(a.length, LETTERS);
     const size_t columns = min_size(b.length, LETTERS);
-    size_t row[LETTERS + 1];
-    for (size_t j = 0; j <= columns; j++)
-        row[j] = j;
-    for (size_t i = 0; i < min_size(a.length, LETTERS); i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= columns; j++) {
-            const bool differs = ascii_lower(a.start[i]) != ascii_lower(b.start[j - 1]);
-            const size_t best = min_size(diagonal + differs, min_size(row[j], row[j - 1]) + 1);
-            diagonal = row[j];
-            row[j] = best;
+    size_t table[LETTERS + 1][LETTERS + 1];
+    for (size_t i = 0; i <= rows; i++)
+        for (size_t j = 0; j <= columns; j++) {
+            table[i][j] = i + j;
+            if (i == 0 || j == 0)
+                continue;
+            const bool differs = ascii_lower(a.start[i - 1]) != ascii_lower(b.start[j - 1]);
+            table[i][j] = min_size(table[i - 1][j - 1] + differs, min_size(table[i - 1][j], table[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && ascii_lower(a.start[i - 1]) == ascii_lower(b.start[j - 2]) &&
+                ascii_lower(a.start[i - 2]) == ascii_lower(b.start[j - 1]))
+                table[i][j] = min_size(table[i][j], table[i - 2][j - 2] + 1);
         }
-    }
-    return row[columns];
+    return max_size(table[rows][columns], max_size(a.length, b.length) - min_size(a.length, b.length));
 }
 
+/* A word is close if it has one slip in three letters at most, or if what was typed is its beginning. */
 void suggestion_offer(Suggestion *suggestion, Span word) {
-    const size_t distance = edit_distance(suggestion->typed, word);
-    if (!suggestion->nearest.start || distance < suggestion->distance) {
+    const Span typed = suggestion->typed;
+    size_t letters = typed.length;
+    while (letters > 0 && typed.start[typed.length - letters] == '-')
+        letters--;
+    const size_t distance = edit_distance(typed, word);
+    const bool is_beginning =
+        letters >= 3 && word.length > typed.length && span_equal(typed, (Span){word.start, typed.length});
+    const bool is_close = is_beginning || distance <= min_size(letters / 3, 3);
+    suggestion->offered++;
+    if (is_close && (!suggestion->nearest.start || distance < suggestion->distance)) {
         suggestion->nearest = word;
         suggestion->distance = distance;
     }
+}
+
+SuggestionHint suggestion_hint(const Suggestion *suggestion) {
+    SuggestionHint hint = {""};
+    if (suggestion->nearest.start)
+        snprintf(hint.text, sizeof hint.text, "; did you mean '%.*s'?", SPAN_ARGS(suggestion->nearest));
+    return hint;
 }
 
 size_t utf8_encode(uint32_t code, char *bytes_out) {

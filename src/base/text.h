@@ -27,13 +27,21 @@ static inline unsigned ascii_lower(char c) {
 bool span_equal(Span a, Span b);
 bool span_is(Span span, const char *word);
 
-/* Finds the known word nearest to a mistyped one. Start from {.typed = ...} and offer each word. */
+/* Finds the known word that a mistyped one was meant to be. Start from {.typed = ...} and offer each word. */
 typedef struct Suggestion {
-    Span typed, nearest;
-    size_t distance;
+    Span typed;
+    Span nearest; /* its start is NULL while no word is close */
+    size_t distance, offered;
 } Suggestion;
 
+typedef struct SuggestionHint {
+    char text[96];
+} SuggestionHint;
+
 void suggestion_offer(Suggestion *suggestion, Span word);
+
+/* "; did you mean 'word'?" for the end of a message, or nothing if no word is close. */
+SuggestionHint suggestion_hint(const Suggestion *suggestion);
 
 static inline size_t utf8_length(uint32_t code) {
     return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;

@@ -3,7 +3,16 @@
 #include "import/builder.h"
 #include "import/recipes.h"
 
-enum { BLOCK = 4 }; /* steps; a block that is far from the surface is not looked into */
+/* In steps. The grid's sides are whole blocks, and the largest cubes are classified between reports of progress. */
+enum { BLOCK = 4, LARGEST_CUBE = 32, VERTEX_TRAVEL = 2 };
+
+static const float FAR_AWAY = 1e18F;
+
+/* The limbs that shape the field within some ball, in their order. */
+typedef struct NearbyLimbs {
+    size_t count;
+    const Limb *limbs[RECIPE_MAX_PARTS];
+} NearbyLimbs;
 
 typedef struct Blob {
     const Recipe *recipe;
@@ -12,6 +21,7 @@ typedef struct Blob {
     size_t sides[3], strides[3]; /* in points */
     bool *inside;
     uint32_t *vertices; /* one more than that of the cube above each point; 0 until it is needed */
+    NearbyLimbs all;
 } Blob;
 
 static float distance_to_limb(const Limb *limb, Vec3 p) {
@@ -27,22 +37,38 @@ static float distance_to_limb(const Limb *limb, Vec3 p) {
     return vec3_length(vec3_along(offset, axis, -along)) - (limb->radii[0] + taper * along);
 }
 
-static float distance_to(const Recipe *recipe, Vec3 p) {
-    float distance = 1e18F;
-    for (const Limb *limb = recipe->limbs; limb < recipe->limbs + recipe->count; limb++) {
-        const float sign = limb->carves ? -1 : 1;
-        const float own = distance_to_limb(limb, p);
-        const float overlap = max_f(limb->blend - fabsf(sign * distance - own), 0);
-        distance = sign * (min_f(sign * distance, own) - square(overlap) / max_f(4 * limb->blend, 1e-30F));
-    }
+static float melt(float distance, const Limb *limb, float own) {
+    const float sign = limb->carves ? -1 : 1;
+    const float overlap = max_f(limb->blend - fabsf(sign * distance - own), 0);
+    return sign * (min_f(sign * distance, own) - square(overlap) / max_f(4 * limb->blend, 1e-30F));
+}
+
+static float distance_to(const NearbyLimbs *nearby, Vec3 p) {
+    float distance = FAR_AWAY;
+    for (size_t i = 0; i < nearby->count; i++)
+        distance = melt(distance, nearby->limbs[i], distance_to_limb(nearby->limbs[i], p));
     return distance;
 }
 
-static Vec3 normal_at(const Recipe *recipe, Vec3 p) {
+/* A limb that is farther than the field so far by more than its fillet changes nothing. No distance changes faster
+ * than the point moves, so what holds at the centre by a margin of the diameter holds in the whole ball. */
+static void keep_nearby(const NearbyLimbs *all, Vec3 center, float radius, NearbyLimbs *nearby_out) {
+    float distance = FAR_AWAY;
+    nearby_out->count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        const Limb *limb = all->limbs[i];
+        const float own = distance_to_limb(limb, center);
+        if (own - (limb->carves ? -distance : distance) < limb->blend + 2 * radius)
+            nearby_out->limbs[nearby_out->count++] = limb;
+        distance = melt(distance, limb, own);
+    }
+}
+
+static Vec3 normal_at(const NearbyLimbs *nearby, Vec3 p, float step) {
     static const Vec3 TETRAHEDRON[] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
     Vec3 sum = vec3_splat(0);
     for (int i = 0; i < 4; i++)
-        sum = vec3_along(sum, TETRAHEDRON[i], distance_to(recipe, vec3_along(p, TETRAHEDRON[i], recipe->step / 8)));
+        sum = vec3_along(sum, TETRAHEDRON[i], distance_to(nearby, vec3_along(p, TETRAHEDRON[i], step / 8)));
     return vec3_normalize(sum);
 }
 
@@ -53,13 +79,28 @@ static Vec3 position_of(const Blob *blob, size_t point, float shift) {
     return vec3_along(blob->origin, vec3_add(steps, vec3_splat(shift)), blob->recipe->step);
 }
 
-static void classify_block(const Blob *blob, size_t corner) {
-    const float middle = distance_to(blob->recipe, position_of(blob, corner, (BLOCK - 1) / 2.0F));
-    const bool is_near = fabsf(middle) <= blob->recipe->step * (BLOCK - 1) * 0.87F;
-    for (size_t i = 0; i < (size_t)BLOCK * BLOCK * BLOCK; i++) {
-        const size_t point =
-            corner + i % BLOCK + i / BLOCK % BLOCK * blob->strides[1] + i / BLOCK / BLOCK * blob->strides[2];
-        blob->inside[point] = (is_near ? distance_to(blob->recipe, position_of(blob, point, 0)) : middle) < 0;
+/* Marks the points of a cube that are inside. Only a cube that the surface may cross is divided. */
+static void classify_cube(const Blob *blob, const NearbyLimbs *outer, const size_t corner[3], size_t side) {
+    if (corner[0] >= blob->sides[0] || corner[1] >= blob->sides[1] || corner[2] >= blob->sides[2])
+        return;
+    const size_t first = corner[0] + corner[1] * blob->strides[1] + corner[2] * blob->strides[2];
+    const Vec3 center = position_of(blob, first, (float)(side - 1) / 2);
+    const float radius = blob->recipe->step * (float)(side - 1) * 0.87F;
+    const float distance = distance_to(outer, center);
+    if (side == 1 || distance > radius) {
+        blob->inside[first] = distance < 0;
+    } else if (distance < -radius) {
+        for (size_t row = 0; row < side * side; row++) /* the grid has a margin, so all of this cube is in it */
+            memset(&blob->inside[first + row % side * blob->strides[1] + row / side * blob->strides[2]], true, side);
+    } else {
+        NearbyLimbs nearby;
+        if (side > 2)
+            keep_nearby(outer, center, radius, &nearby);
+        const size_t half = side / 2;
+        for (size_t i = 0; i < 8; i++)
+            classify_cube(blob, side > 2 ? &nearby : outer,
+                          (size_t[]){corner[0] + i % 2 * half, corner[1] + i / 2 % 2 * half, corner[2] + i / 4 * half},
+                          half);
     }
 }
 
@@ -67,9 +108,12 @@ static bool add_corner(Blob *blob, size_t cube) {
     Builder *builder = &blob->builder;
     if (!blob->vertices[cube]) {
         Vec3 p = position_of(blob, cube, 0.5F);
+        const float step = blob->recipe->step;
+        NearbyLimbs nearby;
+        keep_nearby(&blob->all, p, VERTEX_TRAVEL * step, &nearby);
         for (int turn = 0; turn < 2; turn++)
-            p = vec3_along(p, normal_at(blob->recipe, p), -distance_to(blob->recipe, p));
-        const Vec3 normal = normal_at(blob->recipe, p);
+            p = vec3_along(p, normal_at(&nearby, p, step), -distance_to(&nearby, p));
+        const Vec3 normal = normal_at(&nearby, p, step);
         if (!builder_vertex(builder, (double[]){(double)p.x, (double)p.y, (double)p.z}) ||
             !builder_vertex_normal(builder, (double[]){(double)normal.x, (double)normal.y, (double)normal.z}))
             return false;
@@ -89,14 +133,16 @@ static bool add_faces(Blob *blob, size_t count) {
             const size_t second = blob->strides[(axis + (blob->inside[point] ? 2 : 1)) % 3];
             ok = add_corner(blob, point) && add_corner(blob, point - first) &&
                  add_corner(blob, point - first - second) && add_corner(blob, point - second) &&
-                 builder_face(&blob->builder);
+                 builder_face(&blob->builder) && recipe_has_room(&blob->builder);
         }
     return ok;
 }
 
 bool blob_make(Model *model, const Recipe *recipe) {
     const Bounds box = bounds_expanded(recipe->bounds, 2 * recipe->step);
-    Blob blob = {recipe, {.model = model}, box.min, {0}, {0}, NULL, NULL};
+    Blob blob = {.recipe = recipe, .builder.model = model, .origin = box.min, .all.count = recipe->count};
+    for (size_t i = 0; i < recipe->count; i++)
+        blob.all.limbs[i] = &recipe->limbs[i];
     size_t count = 1;
     for (int axis = 0; axis < 3; axis++) {
         blob.strides[axis] = count;
@@ -107,10 +153,10 @@ bool blob_make(Model *model, const Recipe *recipe) {
     blob.inside = ARENA_ARRAY(&scratch, bool, count);
     blob.vertices = ARENA_ARRAY(&scratch, uint32_t, count);
     bool ok = !scratch.failed || FAIL_MEMORY(model->error);
-    for (size_t z = 0; ok && z < blob.sides[2]; z += BLOCK) {
-        for (size_t y = 0; y < blob.sides[1]; y += BLOCK)
-            for (size_t x = 0; x < blob.sides[0]; x += BLOCK)
-                classify_block(&blob, x + y * blob.strides[1] + z * blob.strides[2]);
+    for (size_t z = 0; ok && z < blob.sides[2]; z += LARGEST_CUBE) {
+        for (size_t y = 0; y < blob.sides[1]; y += LARGEST_CUBE)
+            for (size_t x = 0; x < blob.sides[0]; x += LARGEST_CUBE)
+                classify_cube(&blob, &blob.all, (size_t[]){x, y, z}, LARGEST_CUBE);
         ok = progress_report(model->progress, "sculpting", (double)z / (double)blob.sides[2]) ||
              FAIL_CANCELLED(model->error);
     }

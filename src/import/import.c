@@ -69,8 +69,8 @@ bool import_place(const Model *model, uint32_t group, Error *error) {
     return place_objects(model, model->contents.objects.items, group, error);
 }
 
-static bool fail_at(const Scene *scene, TextLocation place, Error *error) {
-    return FAIL(error, "%s:%u:%u: %s", scene->path, place.line, place.column, error->message);
+static bool fail_at(TextLocation place, Error *error) {
+    return FAIL(error, "%s:%u:%u: %s", place.path, place.line, place.column, error->message);
 }
 
 /* The model's objects as a `mesh` block has them. Copies of the block share them, unless their materials differ. */
@@ -88,14 +88,13 @@ static bool expand(Scene *scene, const Object *block, const Model *models, Overr
         *overridden =
             (OverriddenObjects){override_materials(model, use, block->material, scratch, &place), block->material};
     return (overridden->objects && place_objects(model, overridden->objects, block->group, error)) ||
-           fail_at(scene, place, error);
+           fail_at(place, error);
 }
 
 static bool follow_recipe(const ModelSource *source, Scene *scene, ImportSettings settings, Model *model_out,
                           Error *error) {
     return model_start(model_out, source->file.path, scene, settings.progress, error) &&
-           (source->recipe->limbs ? blob_make : lathe_make)(model_out, source->recipe) &&
-           model_repair(model_out, 0, settings.pool);
+           recipe_make(model_out, source->recipe) && model_repair(model_out, 0, settings.pool);
 }
 
 static bool read_models(Scene *scene, ImportSettings settings, Arena *scratch, Error *error) {
@@ -108,7 +107,7 @@ static bool read_models(Scene *scene, ImportSettings settings, Arena *scratch, E
         const ModelSource *source = &scene->model_sources.items[i];
         ok = (source->recipe ? follow_recipe(source, scene, settings, &models[i], error)
                              : import_model(source->file.path, scene, settings, &models[i], error)) ||
-             fail_at(scene, source->file.place, error);
+             fail_at(source->file.place, error);
     }
     Contents parsed = {.objects = scene->contents.objects};
     memset(&scene->contents.objects, 0, sizeof scene->contents.objects);
@@ -129,7 +128,7 @@ static bool read_image(Scene *scene, ImageFile *image, Error *error) {
         image_read(image->file.path, &pixels, error) && maps_have_room(scene, &pixels, error) &&
         (mipmap_build(pixels.rgba, pixels.width, pixels.height, &scene->arena, &image->mipmap) || FAIL_MEMORY(error));
     free(pixels.rgba);
-    return ok || fail_at(scene, image->file.place, error);
+    return ok || fail_at(image->file.place, error);
 }
 
 bool import_scene_files(Scene *scene, ImportSettings settings, Error *error) {
@@ -138,7 +137,7 @@ bool import_scene_files(Scene *scene, ImportSettings settings, Error *error) {
             return false;
     Sky *sky = &scene->sky;
     if (sky->file.path && !image_read_radiance(sky->file.path, &scene->arena, &sky->panorama, error))
-        return fail_at(scene, sky->file.place, error);
+        return fail_at(sky->file.place, error);
     Arena scratch = {0};
     const bool ok = scene->model_sources.count == 0 || read_models(scene, settings, &scratch, error);
     arena_free(&scratch);

@@ -33,7 +33,8 @@ bool lathe_make(Model *model, const Recipe *recipe) {
         ok = add_triangle(&builder, recipe, (Triangle){{here, next, here + sides}}) &&
              add_triangle(&builder, recipe, (Triangle){{next, next + sides, here + sides}});
     }
-    ok = ok && (builder.mesh.triangles.count > 0 || FAIL(model->error, "the rings of this lathe enclose no surface")) &&
+    ok = ok && recipe_has_room(&builder) &&
+         (builder.mesh.triangles.count > 0 || FAIL(model->error, "the rings of this lathe enclose no surface")) &&
          builder_close_model(&builder);
     builder_free(&builder);
     return ok;

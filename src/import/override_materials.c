@@ -105,13 +105,14 @@ static bool apply_override(OverrideTask *task, Object *objects, const PieceArray
             override_inside(task, &model->contents.objects.items[i], &objects[i], wardrobes[i].submeshes,
                             wardrobes[i].submesh_of);
     if (!task->has_matched && !override->part)
-        scene_warn(model->scene, "%s:%u:%u: nothing of %s is inside this box", path_name(model->scene->path),
+        scene_warn(model->scene, "%s:%u:%u: nothing of %s is inside this box", path_name(override->place.path),
                    override->place.line, override->place.column, path_name(model->path));
     if (task->has_matched || !override->part)
         return true;
-    return task->nearest_name.nearest.start
-               ? FAIL(model->error, "%s has no part '%s'; did you mean '%.*s'?", path_name(model->path), override->part,
-                      SPAN_ARGS(task->nearest_name.nearest))
+    return task->nearest_name.offered > 0
+               ? FAIL(model->error, "%s has no part '%s'%s", path_name(model->path), override->part,
+                      task->nearest_name.nearest.start ? suggestion_hint(&task->nearest_name).text
+                                                       : "; 'raytty info' lists its parts")
                : FAIL(model->error, "%s has no named parts; 'inside' picks triangles by a box", path_name(model->path));
 }
 

@@ -1,7 +1,14 @@
 /* Makes a scene's recipes into models, as a reader would. */
 #pragma once
 
-#include "import/model.h"
+#include "import/builder.h"
 
+bool recipe_make(Model *model, const Recipe *recipe);
+
+/* One for each kind of recipe. */
 bool blob_make(Model *model, const Recipe *recipe);
 bool lathe_make(Model *model, const Recipe *recipe);
+bool lettering_make(Model *model, const Recipe *recipe);
+
+/* Fails once the mesh so far takes the scene past its limit on generated triangles. */
+bool recipe_has_room(const Builder *builder);

@@ -7,7 +7,7 @@ static void advance(Lexer *lexer, size_t count) {
     for (; count > 0; count--) {
         const char byte = *lexer->cursor++;
         if (byte == '\n' || (byte == '\r' && *lexer->cursor != '\n'))
-            lexer->place = (TextLocation){lexer->place.line + 1, 1};
+            lexer->place = (TextLocation){lexer->place.line + 1, 1, lexer->place.path};
         else if (((uint8_t)byte & 0xC0) != 0x80)
             lexer->place.column++;
     }
@@ -47,6 +47,29 @@ static void scan_word_or_number(Lexer *lexer, Token *token) {
         token->number = strtod(lexer->cursor, &number_end);
     token->kind = number_end == end ? TOKEN_NUMBER : TOKEN_WORD;
     advance(lexer, token->text.length);
+}
+
+Lexer lexer_start(const char *path, const char *text) {
+    return (Lexer){text, {1, 1, path}};
+}
+
+size_t hex_color_length(const char *text) {
+    const size_t digits = *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
+    const char *end = text + 1 + digits;
+    return (digits == 3 || digits == 6) && (strchr("}#\"", *end) || separator_length(end)) ? 1 + digits : 0;
+}
+
+bool lexer_next_color(Lexer *lexer, Token *token_out) {
+    const char *start = lexer->cursor;
+    while (!strchr("\r\n", *start) && separator_length(start))
+        start += separator_length(start);
+    const size_t length = hex_color_length(start);
+    if (length == 0)
+        return false;
+    advance(lexer, (size_t)(start - lexer->cursor));
+    *token_out = (Token){.kind = TOKEN_STRING, .text = {start, length}, .place = lexer->place};
+    advance(lexer, length);
+    return true;
 }
 
 Token lexer_next(Lexer *lexer) {

@@ -22,10 +22,18 @@ typedef struct Token {
     bool follows_comma; /* directly, as the 5 of a decimal "0,5" does */
 } Token;
 
-/* Start it as {text, {1, 1}}, on text that ends in a NUL. */
 typedef struct Lexer {
     const char *cursor;
     TextLocation place;
 } Lexer;
 
+/* The text ends in a NUL. The path goes into every location. */
+Lexer lexer_start(const char *path, const char *text);
+
 Token lexer_next(Lexer *lexer);
+
+/* The length of the colour at the start of the text, which is #rrggbb or #rgb, or 0 if there is none. */
+size_t hex_color_length(const char *text);
+
+/* Takes an unquoted colour that comes next on the line as a string, where lexer_next would see a comment. */
+bool lexer_next_color(Lexer *lexer, Token *token_out);

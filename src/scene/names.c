@@ -17,8 +17,12 @@ Name *names_intern(Names *names, Reader *reader, Span text, TextLocation place, 
 }
 
 void names_define(Name *name, Reader *reader, TextLocation place, const char *kind) {
-    if (name->defined)
-        reader_fail(reader, place, "expected a new name, but line %u has the %s '%.*s' already", name->place.line, kind,
+    const TextLocation first = name->place;
+    /* A file that is included twice says the same thing twice. */
+    const bool is_repeat = first.path == place.path && first.line == place.line && first.column == place.column;
+    if (name->defined && !is_repeat)
+        reader_fail(reader, place, "expected a new name, but line %u%s%s has the %s '%.*s' already", first.line,
+                    first.path == place.path ? "" : " of ", first.path == place.path ? "" : first.path, kind,
                     SPAN_ARGS(name->text));
     name->defined = true;
     name->place = place;
@@ -31,12 +35,8 @@ void names_require(const Names *names, const Name *name, Reader *reader, const c
     for (size_t i = 0; i < names->entries.count; i++)
         if (names->entries.items[i].defined)
             suggestion_offer(&suggestion, names->entries.items[i].text);
-    if (suggestion.nearest.start)
-        reader_fail(reader, name->place, "expected a known %s, found '%.*s'; did you mean '%.*s'?", kind,
-                    SPAN_ARGS(name->text), SPAN_ARGS(suggestion.nearest));
-    else
-        reader_fail(reader, name->place, "expected a known %s, found '%.*s'; there is none yet", kind,
-                    SPAN_ARGS(name->text));
+    reader_fail(reader, name->place, "expected a known %s, found '%.*s'%s", kind, SPAN_ARGS(name->text),
+                suggestion.offered > 0 ? suggestion_hint(&suggestion).text : "; there is none yet");
 }
 
 void names_free(Names *names) {

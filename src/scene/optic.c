@@ -41,7 +41,7 @@ WordId field_word(OpticKind kind, Field field) {
     static const WordId OF_FIELD[FIELD_COUNT] = {[FIELD_ANGLE] = WORD_ANGLE,
                                                  [FIELD_LENGTH] = WORD_SIDE,
                                                  [FIELD_WIDTH] = WORD_WIDTH_2D,
-                                                 [FIELD_HEIGHT] = WORD_HEIGHT,
+                                                 [FIELD_HEIGHT] = WORD_HEIGHT_2D,
                                                  [FIELD_RADIUS] = WORD_RADIUS_2D,
                                                  [FIELD_SIDE] = WORD_SIDE,
                                                  [FIELD_DIAMETER] = WORD_DIAMETER,

@@ -3,6 +3,6 @@
 
 #include "scene/scene.h"
 
-/* `text` ends in a NUL. `path` is for messages, and says where the scene's files are; those are named but not read.
- * On failure the error starts with path:line:column, and the scene is left empty. */
+/* `text` ends in a NUL. `path` is for messages, and says where the scene's files are; those that it includes are
+ * read, and the others only named. On failure the error starts with path:line:column, and the scene is left empty. */
 bool scene_parse(const char *path, const char *text, Scene *scene_out, Error *error);

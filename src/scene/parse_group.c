@@ -1,4 +1,4 @@
-/* Groups, and the two ways of copying them: `repeat` and `instance`. */
+/* Groups, the blocks that combine solids, and the two ways of copying them: `repeat` and `instance`. */
 #include "scene/parser.h"
 
 #define PLACEMENT_WORDS WORD_TRANSLATE, WORD_ROTATE, WORD_SCALE
@@ -120,14 +120,26 @@ static void pass_material_down(Parser *parser, const Block *block, Mark from) {
             parser->target->objects.items[i].material = material;
 }
 
-/* The block of a group or an instance. All that has been added since `from` belongs to `group`. */
-static void parse_group_block(Parser *parser, Block block, uint32_t group, Mark from) {
+static void parse_operand(Parser *parser, WordId word, TextLocation place, uint32_t combination) {
+    const Mark from = mark_of(parser->target);
+    parse_member(parser, word,
+                 parser_add_group(parser, (Group){.parent = combination, .placement = affine_identity()}));
+    csg_check_operand(parser, from, place);
+}
+
+/* All that has been added since `from` belongs to `group`. With an operation, the members are its operands. They get
+ * a group of their own, so that `repeat` copies the combined solid. */
+static void parse_group_block(Parser *parser, Block block, uint32_t group, Mark from, CsgOperation operation) {
     static const WordId WORDS_IN_KEY[] = {PLACEMENT_WORDS, WORD_NONE};
     Reader *reader = &parser->reader;
     Affine rotation = affine_identity();
     Repeat repeat = {0};
     Motion motion = {0};
     KeyframeList keys = {0};
+    const uint32_t combination =
+        operation
+            ? parser_add_group(parser, (Group){.parent = group, .placement = affine_identity(), .operation = operation})
+            : 0;
     for (WordId word; (word = block_next(reader, &block));) {
         if ((word == WORD_REPEAT && repeat.count) || (word == WORD_SWAY && motion.sway_period_s > 0))
             reader_fail(reader, block.word_place, "expected one '%s' in a group; nest groups for more",
@@ -140,6 +152,8 @@ static void parse_group_block(Parser *parser, Block block, uint32_t group, Mark 
             parse_sway(reader, &motion);
         else if (word == WORD_KEY)
             parse_key(parser, WORDS_IN_KEY, &(Keyframe){.values[KEY_SCALE] = {1, 1, 1}}, &keys);
+        else if (operation)
+            parse_operand(parser, word, block.word_place, combination);
         else
             parse_member(parser, word, group);
     }
@@ -151,14 +165,19 @@ static void parse_group_block(Parser *parser, Block block, uint32_t group, Mark 
     parser->target->groups.items[group].motion = parser_keep(parser, &motion, moves, sizeof motion);
     parser->target->groups.items[group].placement = placement_in(&block, rotation);
     pass_material_down(parser, &block, from);
+    if (operation == CSG_DIFFERENCE || operation == CSG_INTERSECTION)
+        csg_share_material(parser, from);
+    if (operation && parser->target->objects.count == from.objects)
+        reader_fail(reader, block.place, "expected at least one solid in this '%s'", block.title);
     if (repeat.count)
         repeat_excerpt(parser, (Excerpt){group, from, mark_of(parser->target)}, repeat);
 }
 
-static void parse_group(Parser *parser, uint32_t parent) {
+static void parse_group(Parser *parser, WordId word, uint32_t parent, CsgOperation operation) {
     static const WordId WORDS_IN[] = {GROUP_WORDS, MEMBER_WORDS, WORD_NONE};
     const uint32_t group = parser_add_group(parser, (Group){.parent = parent});
-    parse_group_block(parser, block_open(&parser->reader, "group", WORDS_IN), group, mark_of(parser->target));
+    parse_group_block(parser, block_open(&parser->reader, WORDS[word].name, WORDS_IN), group, mark_of(parser->target),
+                      operation);
 }
 
 static void parse_instance(Parser *parser, uint32_t parent) {
@@ -174,16 +193,20 @@ static void parse_instance(Parser *parser, uint32_t parent) {
     const uint32_t group = parser_add_group(parser, (Group){.parent = parent});
     const Mark from = mark_of(parser->target);
     copy_excerpt(parser, &parser->library, parser->definitions.items[name->index], group);
-    parse_group_block(parser, block_open(reader, "instance", WORDS_IN), group, from);
+    parse_group_block(parser, block_open(reader, "instance", WORDS_IN), group, from, CSG_NONE);
 }
 
 /* The name counts only from the end of the block, so that no definition can hold itself. */
 void parse_definition(Parser *parser) {
     Reader *reader = &parser->reader;
     const Token token = reader_text(reader, "define");
+    if (parser->target == &parser->library) {
+        reader_fail(reader, token.place, "a file that is included within a 'define' cannot have a 'define' of its own");
+        return;
+    }
     parser->target = &parser->library;
     Excerpt excerpt = {.root = UINT32_MAX, .from = mark_of(parser->target)};
-    parse_group(parser, excerpt.root);
+    parse_group(parser, WORD_DEFINE, excerpt.root, CSG_NONE);
     excerpt.to = mark_of(parser->target);
     parser->target = &parser->scene->contents;
     Name *name =
@@ -193,12 +216,17 @@ void parse_definition(Parser *parser) {
 }
 
 void parse_member(Parser *parser, WordId word, uint32_t group) {
-    if (word == WORD_GROUP)
-        parse_group(parser, group);
-    else if (word == WORD_INSTANCE)
-        parse_instance(parser, group);
-    else if (word == WORD_LIGHT)
-        parse_light(parser, group);
-    else
-        parse_shape(parser, word, group);
+    switch (word) {
+    case WORD_GROUP: parse_group(parser, word, group, CSG_NONE); break;
+    case WORD_UNION: parse_group(parser, word, group, CSG_UNION); break;
+    case WORD_INTERSECTION: parse_group(parser, word, group, CSG_INTERSECTION); break;
+    case WORD_DIFFERENCE: parse_group(parser, word, group, CSG_DIFFERENCE); break;
+    case WORD_INSTANCE: parse_instance(parser, group); break;
+    case WORD_INCLUDE: parse_include(parser, group); break;
+    case WORD_LIGHT: parse_light(parser, group); break;
+    case WORD_BLOB:
+    case WORD_LATHE:
+    case WORD_TEXT: parse_recipe(parser, word, group); break;
+    default: parse_shape(parser, word, group);
+    }
 }

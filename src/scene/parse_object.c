@@ -1,12 +1,17 @@
-/* Shapes and lights. Each shape becomes a unit shape and the map that puts it in place. */
+/* Shapes and `mesh` blocks. Each shape becomes a unit shape and the map that puts it in place. */
 #include <string.h>
 
 #include "scene/parser.h"
 
-static Affine place_sphere(Reader *reader, const Block *block) {
+/* As shares of a shape's size. Floats cannot resolve finer ones. */
+static const float FINEST_DETAIL = 1e-5F;
+static const float FINEST_TUBE = 1e-3F;
+
+static Object make_sphere(Reader *reader, const Block *block) {
     (void)reader;
-    return affine_scaling(vec3_splat(block_number(block, WORD_RADIUS, 1)),
-                          block_vector(block, WORD_CENTER, vec3_splat(0)));
+    return (Object){.shape = SHAPE_SPHERE,
+                    .placement = affine_scaling(vec3_splat(block_number(block, WORD_RADIUS, 1)),
+                                                block_vector(block, WORD_CENTER, vec3_splat(0)))};
 }
 
 static Affine frame_about(Vec3 axis, float radius, Vec3 origin) {
@@ -15,19 +20,21 @@ static Affine frame_about(Vec3 axis, float radius, Vec3 origin) {
     return (Affine){across, axis, vec3_cross(across, unit), origin};
 }
 
-static Affine place_plane(Reader *reader, const Block *block) {
+static Object make_plane(Reader *reader, const Block *block) {
     (void)reader;
     const Vec3 normal = vec3_normalize(block_vector(block, WORD_NORMAL, vec3(0, 1, 0)));
-    return frame_about(normal, 1, block_vector(block, WORD_POINT, vec3_splat(0)));
+    return (Object){.shape = SHAPE_PLANE,
+                    .placement = frame_about(normal, 1, block_vector(block, WORD_POINT, vec3_splat(0)))};
 }
 
-static Affine place_quad(Reader *reader, const Block *block) {
+static Object make_quad(Reader *reader, const Block *block) {
     const Vec3 u = block_vector(block, WORD_U, vec3(1, 0, 0));
     const Vec3 v = block_vector(block, WORD_V, vec3(0, 1, 0));
     const Vec3 normal = vec3_cross(vec3_normalize(u), vec3_normalize(v));
     if (vec3_length(normal) < 1e-6F)
         reader_fail(reader, block_place(block, WORD_V), "expected 'u' and 'v' not to be parallel");
-    return (Affine){u, v, vec3_normalize(normal), block_vector(block, WORD_CORNER, vec3_splat(0))};
+    return (Object){.shape = SHAPE_QUAD,
+                    .placement = {u, v, vec3_normalize(normal), block_vector(block, WORD_CORNER, vec3_splat(0))}};
 }
 
 static Bounds box_of(Reader *reader, const Block *block, float reach) {
@@ -39,33 +46,73 @@ static Bounds box_of(Reader *reader, const Block *block, float reach) {
     return box;
 }
 
-static Affine place_box(Reader *reader, const Block *block) {
+static Object make_box(Reader *reader, const Block *block) {
     const Bounds box = box_of(reader, block, 1);
-    return affine_scaling(vec3_scale(bounds_size(box), 0.5F), bounds_center(box));
+    const Vec3 half = vec3_scale(bounds_size(box), 0.5F);
+    const float thinnest = min_f(half.x, min_f(half.y, half.z));
+    const float radius = block_number(block, WORD_ROUND, 0);
+    if (radius > thinnest * 1.0001F)
+        reader_fail(reader, block_place(block, WORD_ROUND),
+                    "expected 'round' to be at most half of the box's shortest side, which is %g", (double)thinnest);
+    Object object = {.shape = SHAPE_BOX, .placement = affine_scaling(half, bounds_center(box))};
+    if (radius > FINEST_DETAIL * vec3_max_abs(half)) {
+        object.shape = SHAPE_ROUNDED_BOX;
+        object.params.rounding = vec3_min(vec3(radius / half.x, radius / half.y, radius / half.z), vec3_splat(1));
+    }
+    return object;
 }
 
-static Affine place_cylinder(Reader *reader, const Block *block) {
+/* The unit cone narrows upward, so one that widens is placed upside down. */
+static Object make_tapered(Reader *reader, const Block *block, float radius, float tip) {
     const Vec3 from = block_vector(block, WORD_FROM, vec3_splat(0));
     const Vec3 half = vec3_scale(vec3_sub(block_vector(block, WORD_TO, vec3(0, 1, 0)), from), 0.5F);
     if (vec3_max_abs(half) < SCENE_MIN_SIZE)
         reader_fail(reader, block_place(block, WORD_TO), "expected 'to' to differ from 'from'");
-    return frame_about(half, block_number(block, WORD_RADIUS, 1), vec3_add(from, half));
+    return (Object){.shape = tip == radius ? SHAPE_CYLINDER : SHAPE_CONE,
+                    .placement =
+                        frame_about(vec3_scale(half, tip > radius ? -1 : 1), max_f(radius, tip), vec3_add(from, half)),
+                    .params.tip = min_f(radius, tip) / max_f(radius, tip)};
+}
+
+static Object make_cylinder(Reader *reader, const Block *block) {
+    const float radius = block_number(block, WORD_RADIUS, 1);
+    return make_tapered(reader, block, radius, radius);
+}
+
+static Object make_cone(Reader *reader, const Block *block) {
+    const float radius = block_number(block, WORD_RADIUS_OF_CONE, 0.5F);
+    const float tip = block_number(block, WORD_TIP_OF_CONE, 0);
+    if (max_f(radius, tip) < SCENE_MIN_SIZE)
+        reader_fail(reader, block_place(block, WORD_RADIUS_OF_CONE), "expected 'radius' or 'tip' to be above 0");
+    return make_tapered(reader, block, radius, tip);
+}
+
+static Object make_torus(Reader *reader, const Block *block) {
+    const float radius = block_number(block, WORD_RADIUS, 1);
+    const float tube = block_number(block, WORD_TUBE, radius / 4);
+    if (tube < FINEST_TUBE * radius)
+        reader_fail(reader, block_place(block, WORD_TUBE), "expected a 'tube' of at least %g for this radius",
+                    (double)(FINEST_TUBE * radius));
+    const Vec3 axis = vec3_scale(vec3_normalize(block_vector(block, WORD_AXIS, vec3(0, 1, 0))), tube);
+    return (Object){.shape = SHAPE_TORUS,
+                    .placement = frame_about(axis, radius + tube, block_vector(block, WORD_CENTER, vec3_splat(0))),
+                    .params.tube = tube / (radius + tube)};
 }
 
 typedef struct ShapeSyntax {
     WordId word;
-    Shape shape;
-    Affine (*place)(Reader *reader, const Block *block);
-    WordId words[5];
+    Object (*make)(Reader *reader, const Block *block);
+    WordId words[6];
 } ShapeSyntax;
 
 static const ShapeSyntax SHAPES[] = {
-    {WORD_SPHERE, SHAPE_SPHERE, place_sphere, {WORD_CENTER, WORD_RADIUS, WORD_MATERIAL}},
-    {WORD_PLANE, SHAPE_PLANE, place_plane, {WORD_POINT, WORD_NORMAL, WORD_MATERIAL}},
-    {WORD_QUAD, SHAPE_QUAD, place_quad, {WORD_CORNER, WORD_U, WORD_V, WORD_MATERIAL}},
-    {WORD_BOX, SHAPE_BOX, place_box, {WORD_MIN, WORD_MAX, WORD_MATERIAL}},
-    {WORD_CYLINDER, SHAPE_CYLINDER, place_cylinder, {WORD_FROM, WORD_TO, WORD_RADIUS, WORD_MATERIAL}},
-
+    {WORD_SPHERE, make_sphere, {WORD_CENTER, WORD_RADIUS, WORD_MATERIAL}},
+    {WORD_PLANE, make_plane, {WORD_POINT, WORD_NORMAL, WORD_MATERIAL}},
+    {WORD_QUAD, make_quad, {WORD_CORNER, WORD_U, WORD_V, WORD_MATERIAL}},
+    {WORD_BOX, make_box, {WORD_MIN, WORD_MAX, WORD_ROUND, WORD_MATERIAL}},
+    {WORD_CYLINDER, make_cylinder, {WORD_FROM, WORD_TO, WORD_RADIUS, WORD_MATERIAL}},
+    {WORD_CONE, make_cone, {WORD_FROM, WORD_TO, WORD_RADIUS_OF_CONE, WORD_TIP_OF_CONE, WORD_MATERIAL}},
+    {WORD_TORUS, make_torus, {WORD_CENTER, WORD_AXIS, WORD_RADIUS, WORD_TUBE, WORD_MATERIAL}},
 };
 
 uint32_t parser_add_source(Parser *parser, ModelSource source) {
@@ -136,46 +183,12 @@ void parse_shape(Parser *parser, WordId word, uint32_t group) {
         parse_mesh(parser, group);
         return;
     }
-    if (word == WORD_BLOB || word == WORD_LATHE) {
-        parse_recipe(parser, word, group);
-        return;
-    }
     const ShapeSyntax *syntax = SHAPES;
     while (syntax->word != word)
         syntax++;
     const Block block = block_read(&parser->reader, WORDS[word].name, syntax->words);
-    Object object = {.shape = syntax->shape, .group = group, .placement = syntax->place(&parser->reader, &block)};
+    Object object = syntax->make(&parser->reader, &block);
+    object.group = group;
     object.material = parser_material_of(parser, &block);
-
     parser_add_object(parser, object);
-}
-
-/* A ball that shows the light, in mirrors too. It is just inside the radius, so it casts no shadow of that light. */
-static void add_bulb(Parser *parser, const Light *light) {
-    Material glow = material_default();
-    glow.color = rgb_grey(0);
-    glow.is_bulb = true;
-    glow.emit = light->color * (4 / max_f(float4_max3(light->color), 1e-9F));
-    const Affine placement = affine_scaling(vec3_splat(light->radius * 0.98F), light->position);
-    parser_add_object(parser,
-                      (Object){SHAPE_SPHERE, light->group, parser_add_material(parser, glow), .placement = placement});
-}
-
-void parse_light(Parser *parser, uint32_t group) {
-    static const WordId KINDS[] = {WORD_SUN, WORD_POINT, WORD_NONE};
-    static const WordId WORDS_IN_SUN[] = {WORD_DIRECTION, WORD_COLOR, WORD_CORONA, WORD_NONE};
-    static const WordId WORDS_IN_POINT[] = {WORD_POSITION, WORD_COLOR, WORD_CORONA, WORD_RADIUS, WORD_NONE};
-    const bool sun = reader_choice(&parser->reader, "light", KINDS) == WORD_SUN;
-    const Block block =
-        block_read(&parser->reader, sun ? "light sun" : "light point", sun ? WORDS_IN_SUN : WORDS_IN_POINT);
-    const Light light = {.kind = sun ? LIGHT_SUN : LIGHT_POINT,
-                         .group = group,
-                         .position = block_vector(&block, WORD_POSITION, vec3_splat(0)),
-                         .direction = vec3_normalize(block_vector(&block, WORD_DIRECTION, vec3(0, -1, 0))),
-                         .color = block_color(&block, WORD_COLOR, rgb_grey(1)),
-                         .radius = block_number(&block, WORD_RADIUS, 0),
-                         .corona = block_number(&block, WORD_CORONA, 0)};
-    parser_add_light(parser, light);
-    if (light.radius > 0)
-        add_bulb(parser, &light);
 }

@@ -1,4 +1,4 @@
-/* `blob` and `lathe`: meshes that need no file. */
+/* `blob`, `lathe` and `text`: meshes that need no file. */
 #include "scene/parser.h"
 
 enum { USUAL_STEPS = 96, USUAL_SIDES = 96 };
@@ -38,7 +38,7 @@ static Bounds bounds_of_limbs(const Limb *limbs, size_t count) {
 static Recipe parse_blob(Parser *parser, Block *block) {
     Reader *reader = &parser->reader;
     Limb limbs[RECIPE_MAX_PARTS];
-    Recipe recipe = {0};
+    Recipe recipe = {.kind = RECIPE_BLOB};
     while (block_next(reader, block))
         add_limbs(reader, limbs, &recipe.count);
     recipe.bounds = bounds_of_limbs(limbs, recipe.count);
@@ -49,6 +49,12 @@ static Recipe parse_blob(Parser *parser, Block *block) {
     else if (!(size > 0 && size <= recipe.step * BLOB_MAX_STEPS))
         reader_fail(reader, block_place(block, WORD_STEP), "a blob of size %g has more steps than the limit of %d",
                     (double)size, BLOB_MAX_STEPS);
+    const Vec3 steps = vec3_scale(bounds_size(recipe.bounds), 1 / recipe.step);
+    if (!reader->failed && (parser->blob_cells += (size_t)(steps.x * steps.y * steps.z)) > BLOBS_MAX_CELLS)
+        reader_fail(reader, block->place,
+                    "the scene's blobs span more cubes of one step than the limit of %d; "
+                    "use a larger 'step', or 'define' a blob once and 'instance' it",
+                    BLOBS_MAX_CELLS);
     recipe.limbs = parser_keep(parser, limbs, recipe.count, sizeof(Limb));
     return recipe;
 }
@@ -56,7 +62,7 @@ static Recipe parse_blob(Parser *parser, Block *block) {
 static Recipe parse_lathe(Parser *parser, Block *block) {
     Reader *reader = &parser->reader;
     Vec2 rings[RECIPE_MAX_PARTS];
-    Recipe recipe = {0};
+    Recipe recipe = {.kind = RECIPE_LATHE};
     while (block_next(reader, block)) {
         const float radius = reader_number(reader, "ring", 0, SCENE_MAX_NUMBER);
         const float height = reader_number(reader, "ring", -SCENE_MAX_NUMBER, SCENE_MAX_NUMBER);
@@ -71,18 +77,37 @@ static Recipe parse_lathe(Parser *parser, Block *block) {
     if (sides != floorf(sides))
         reader_fail(reader, block_place(block, WORD_SIDES), "expected a whole number after 'sides'");
     recipe.sides = (int)sides;
+    if (!reader->failed && (parser->lathe_triangles += 2 * (recipe.count - 1) * (size_t)sides) > RECIPES_MAX_TRIANGLES)
+        reader_fail(reader, block->place,
+                    "the scene's lathes make more triangles than the limit of %d; "
+                    "use fewer 'sides', or 'define' a lathe once and 'instance' it",
+                    RECIPES_MAX_TRIANGLES);
     recipe.is_faceted = block_find(block, WORD_FACETED);
     recipe.staggers = block_find(block, WORD_STAGGER);
     recipe.rings = parser_keep(parser, rings, recipe.count, sizeof(Vec2));
     return recipe;
 }
 
+typedef struct RecipeSyntax {
+    WordId word;
+    Recipe (*parse)(Parser *parser, Block *block);
+    WordId words[9];
+} RecipeSyntax;
+
+static const RecipeSyntax RECIPES[] = {
+    {WORD_BLOB, parse_blob, {WORD_LIMB, WORD_STEP, WORD_MATERIAL}},
+    {WORD_LATHE, parse_lathe, {WORD_RING, WORD_SIDES, WORD_FACETED, WORD_STAGGER, WORD_MATERIAL}},
+    {WORD_TEXT,
+     parse_text,
+     {WORD_STRING, WORD_POSITION, WORD_HEIGHT, WORD_DEPTH, WORD_WEIGHT, WORD_ALIGN, WORD_FONT, WORD_MATERIAL}},
+};
+
 void parse_recipe(Parser *parser, WordId word, uint32_t group) {
-    static const WordId WORDS_IN_BLOB[] = {WORD_LIMB, WORD_STEP, WORD_MATERIAL, WORD_NONE};
-    static const WordId WORDS_IN_LATHE[] = {WORD_RING,    WORD_SIDES,    WORD_FACETED,
-                                            WORD_STAGGER, WORD_MATERIAL, WORD_NONE};
-    Block block = block_open(&parser->reader, WORDS[word].name, word == WORD_BLOB ? WORDS_IN_BLOB : WORDS_IN_LATHE);
-    const Recipe recipe = word == WORD_BLOB ? parse_blob(parser, &block) : parse_lathe(parser, &block);
+    const RecipeSyntax *syntax = RECIPES;
+    while (syntax->word != word)
+        syntax++;
+    Block block = block_open(&parser->reader, WORDS[word].name, syntax->words);
+    const Recipe recipe = syntax->parse(parser, &block);
     const ModelSource source = {{WORDS[word].name, block.place}, parser_keep(parser, &recipe, 1, sizeof recipe)};
     parser_add_mesh(parser, &block, group, (ModelUse){.file = parser_add_source(parser, source)});
 }

@@ -5,10 +5,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/braces.h"
+
 Reader reader_start(const char *path, const char *text, Error *error) {
-    Reader reader = {.path = path, .taken_until = text, .lexer = {text, {1, 1}}, .error = error};
+    Reader reader = {.text = text, .lexer = lexer_start(path, text), .taken = lexer_start(path, text), .error = error};
     reader.next = lexer_next(&reader.lexer);
     return reader;
+}
+
+Reader reader_enter_file(Reader *reader, const char *path, const char *text) {
+    const Reader outer = *reader;
+    *reader = reader_start(path, text, outer.error);
+    reader->depth = outer.depth + 1;
+    reader->failed = outer.failed;
+    return outer;
+}
+
+void reader_leave_file(Reader *reader, const Reader *outer) {
+    const bool failed = reader->failed;
+    *reader = *outer;
+    reader->failed = failed;
 }
 
 void reader_fail(Reader *reader, TextLocation place, const char *format, ...) {
@@ -20,7 +36,7 @@ void reader_fail(Reader *reader, TextLocation place, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    error_format(reader->error, "%s:%u:%u: %s", reader->path, place.line, place.column, cause);
+    error_format(reader->error, "%s:%u:%u: %s", place.path, place.line, place.column, cause);
 }
 
 bool reader_has_memory(Reader *reader, bool allocated) {
@@ -31,7 +47,7 @@ bool reader_has_memory(Reader *reader, bool allocated) {
 
 static Token take(Reader *reader) {
     const Token token = reader->next;
-    reader->taken_until = reader->lexer.cursor;
+    reader->taken = reader->lexer;
     reader->next = lexer_next(&reader->lexer);
     return token;
 }
@@ -111,15 +127,24 @@ Vec3 reader_turn(Reader *reader, const char *owner) {
 static Vec3 read_color(Reader *reader, const char *owner) {
     if (reader->next.kind == TOKEN_NUMBER)
         return read_vector(reader, owner, 0, true);
+    Lexer unquoted = reader->taken;
+    if (reader->next.kind != TOKEN_STRING && lexer_next_color(&unquoted, &reader->next))
+        reader->lexer = unquoted;
     const Span text = reader->next.text;
-    if (reader->next.kind != TOKEN_STRING || text.length != 7 || text.start[0] != '#' ||
-        strspn(text.start + 1, "0123456789abcdefABCDEF") != 6) {
-        fail_expecting(reader, "three numbers, or \"#rrggbb\" in quotes, for", owner);
+    if (reader->next.kind != TOKEN_STRING || text.length == 0 || hex_color_length(text.start) != text.length) {
+        const char *rest = reader->taken.cursor + strspn(reader->taken.cursor, " \t");
+        if (*rest == '#')
+            reader_fail(reader, reader->taken.place, "expected a colour such as #ff8000 for '%s', found '%.*s'", owner,
+                        SPAN_ARGS(((Span){rest, strcspn(rest, " \t\r\n}")})));
+        fail_expecting(reader, "one number, three numbers or #rrggbb for", owner);
         return vec3_splat(0);
     }
     const unsigned long code = strtoul(take(reader).text.start + 1, NULL, 16);
-    return vec3(linear_from_srgb((float)(code >> 16) / 255), linear_from_srgb((float)(code >> 8 & 255) / 255),
-                linear_from_srgb((float)(code & 255) / 255));
+    const unsigned bits = text.length == 7 ? 8 : 4;
+    const unsigned long most = (1UL << bits) - 1;
+    return vec3(linear_from_srgb((float)(code >> 2 * bits) / (float)most),
+                linear_from_srgb((float)(code >> bits & most) / (float)most),
+                linear_from_srgb((float)(code & most) / (float)most));
 }
 
 Token reader_text(Reader *reader, const char *owner) {
@@ -129,8 +154,45 @@ Token reader_text(Reader *reader, const char *owner) {
     return take(reader);
 }
 
+Token reader_string(Reader *reader, const char *owner) {
+    const TokenKind kind = reader->next.kind;
+    if (kind != TOKEN_STRING && kind != TOKEN_WORD && kind != TOKEN_NUMBER)
+        fail_expecting(reader, "text in quotes after", owner);
+    return take(reader);
+}
+
+/* What other programs and plain English call our words. */
+static Span our_word_for(Span typed, const WordId *choices) {
+    static const struct {
+        const char *name;
+        WordId word;
+    } SYNONYMS[] = {{"cube", WORD_BOX},
+                    {"ball", WORD_SPHERE},
+                    {"ring", WORD_TORUS},
+                    {"donut", WORD_TORUS},
+                    {"floor", WORD_PLANE},
+                    {"model", WORD_MESH},
+                    {"subtract", WORD_DIFFERENCE},
+                    {"merge", WORD_UNION},
+                    {"import", WORD_INCLUDE},
+                    {"lamp", WORD_LIGHT},
+                    {"background", WORD_SKY},
+                    {"radius", WORD_ROUND},
+                    {"position", WORD_CENTER},
+                    {"position", WORD_TRANSLATE},
+                    {"center", WORD_POSITION},
+                    {"target", WORD_LOOK_AT},
+                    {"ior", WORD_GLASS},
+                    {"directional", WORD_SUN}};
+    for (; *choices; choices++)
+        for (size_t i = 0; i < COUNT_OF(SYNONYMS); i++)
+            if (SYNONYMS[i].word == *choices && span_is(typed, SYNONYMS[i].name))
+                return span_of(WORDS[*choices].name);
+    return (Span){0};
+}
+
 static void fail_unknown_word(Reader *reader, const char *relation, const char *owner, const WordId *choices) {
-    Suggestion suggestion = {.typed = reader->next.text};
+    Suggestion suggestion = {.typed = reader->next.text, .nearest = our_word_for(reader->next.text, choices)};
     char list[400] = "";
     for (size_t length = 0; *choices && length < sizeof list; choices++) {
         suggestion_offer(&suggestion, span_of(WORDS[*choices].name));
@@ -140,18 +202,23 @@ static void fail_unknown_word(Reader *reader, const char *relation, const char *
                                                 : " or ",
                                    WORDS[*choices].name);
     }
-    reader_fail(reader, reader->next.place, "unknown word '%.*s' %s %s; did you mean '%.*s'? (expected %s)",
-                SPAN_ARGS(suggestion.typed), relation, owner, SPAN_ARGS(suggestion.nearest), list);
+    reader_fail(reader, reader->next.place, "unknown word '%.*s' %s %s%s (expected %s)", SPAN_ARGS(suggestion.typed),
+                relation, owner, suggestion_hint(&suggestion).text, list);
+}
+
+static WordId find_word(Span text, const WordId *choices) {
+    while (*choices && !span_is(text, WORDS[*choices].name))
+        choices++;
+    return *choices;
 }
 
 static WordId take_word(Reader *reader, const char *relation, const char *owner, const WordId *choices) {
-    for (const WordId *choice = choices; *choice; choice++)
-        if (span_is(reader->next.text, WORDS[*choice].name)) {
-            take(reader);
-            return *choice;
-        }
-    fail_unknown_word(reader, relation, owner, choices);
-    return WORD_NONE;
+    const WordId word = find_word(reader->next.text, choices);
+    if (word)
+        take(reader);
+    else
+        fail_unknown_word(reader, relation, owner, choices);
+    return word;
 }
 
 WordId reader_choice(Reader *reader, const char *owner, const WordId *choices) {
@@ -198,20 +265,37 @@ Block block_open(Reader *reader, const char *title, const WordId *words) {
     return block;
 }
 
+/* What does not belong in a block is most often there because a brace before it is missing. */
+static void fail_if_left_open(Reader *reader, const Block *block) {
+    const BraceBalance balance = braces_balance(reader->next.place.path, reader->text);
+    const TextLocation found = reader->next.place;
+    if (!balance.lacks_closing)
+        return;
+    if (balance.open_place.line > 0 && balance.due_line <= found.line)
+        reader_fail(reader, balance.open_place, "expected '}' to close this '%.*s' before line %u",
+                    SPAN_ARGS(balance.open_word), balance.due_line);
+    else if (reader->next.kind == TOKEN_END)
+        reader_fail(reader, block->place, "expected '}' to close this '%s', found the end of the file", block->title);
+    else if (reader->next.kind == TOKEN_OPEN || word_opens_block(reader->next.text))
+        reader_fail(reader, block->place, "expected '}' to close this '%s' before the '%.*s' in line %u", block->title,
+                    SPAN_ARGS(reader->next.text), found.line);
+}
+
 /* Whether the block goes on with a word. If it does not, this has taken its end or has failed. */
 static bool has_word(Reader *reader, const Block *block) {
     const TokenKind kind = reader->next.kind;
     if (reader->failed || kind == TOKEN_WORD)
         return !reader->failed;
     if (!block->title) {
-        if (kind != TOKEN_END)
+        if (kind == TOKEN_CLOSE)
+            reader_fail(reader, reader->next.place, "found '}', but no block is open here");
+        else if (kind != TOKEN_END)
             fail_expecting(reader, "a word such as", WORDS[block->words[0]].name);
     } else if (kind == TOKEN_CLOSE) {
         take(reader);
         reader->depth--;
-    } else if (kind == TOKEN_END) {
-        reader_fail(reader, block->place, "expected '}' to close this '%s', found the end of the file", block->title);
     } else {
+        fail_if_left_open(reader, block);
         fail_expecting(reader, "a word or '}' in", block->title);
     }
     return false;
@@ -220,6 +304,9 @@ static bool has_word(Reader *reader, const Block *block) {
 WordId block_next(Reader *reader, Block *block) {
     while (has_word(reader, block)) {
         block->word_place = reader->next.place;
+        const WordId known = find_word(reader->next.text, block->words);
+        if (block->title && (!known || block_find(block, known)))
+            fail_if_left_open(reader, block);
         const WordId word = take_word(reader, "in", block->title ? block->title : "the scene", block->words);
         if (WORDS[word].kind == VALUE_OWN)
             return word;

@@ -7,10 +7,10 @@
 #include "scene/words.h"
 
 typedef struct Reader {
-    const char *path;
+    const char *text; /* of the file at hand */
     Lexer lexer;
     Token next;
-    const char *taken_until; /* the end of the token before it */
+    Lexer taken; /* as it was at the end of the token before that */
     unsigned depth;
     bool failed;
     Error *error;
@@ -36,6 +36,10 @@ typedef struct Block {
 
 Reader reader_start(const char *path, const char *text, Error *error);
 
+/* Goes on with an included file. Returns the reader as it was, which reader_leave_file takes at that file's end. */
+Reader reader_enter_file(Reader *reader, const char *path, const char *text);
+void reader_leave_file(Reader *reader, const Reader *outer);
+
 /* Keeps the first mistake only. */
 void reader_fail(Reader *reader, TextLocation place, const char *format, ...) PRINTF_LIKE(3);
 
@@ -46,7 +50,8 @@ bool reader_has_memory(Reader *reader, bool allocated);
 float reader_number(Reader *reader, const char *owner, float low, float high);
 Vec2 reader_pair(Reader *reader, const char *owner, float largest);
 Vec3 reader_turn(Reader *reader, const char *owner);
-Token reader_text(Reader *reader, const char *owner);
+Token reader_text(Reader *reader, const char *owner);   /* a name or a path */
+Token reader_string(Reader *reader, const char *owner); /* any text, even none */
 WordId reader_choice(Reader *reader, const char *owner, const WordId *choices);
 
 /* Takes the opening brace. */

@@ -3,7 +3,16 @@
 
 #include "base/bounds.h"
 
-enum { RECIPE_MAX_PARTS = 256, LATHE_MAX_SIDES = 1024, BLOB_MAX_STEPS = 400 };
+enum {
+    RECIPE_MAX_PARTS = 256, /* limbs, rings, or lines of text */
+    LATHE_MAX_SIDES = 1024,
+    BLOB_MAX_STEPS = 400,
+    TEXT_MAX_CHARACTERS = 2000,
+    RECIPES_MAX_TRIANGLES = 4000000, /* in a whole scene */
+    BLOBS_MAX_CELLS = 200000000,     /* cubes of one step, in a whole scene */
+};
+
+typedef enum RecipeKind { RECIPE_BLOB, RECIPE_LATHE, RECIPE_TEXT } RecipeKind;
 
 /* A cone with a ball on each end. */
 typedef struct Limb {
@@ -13,8 +22,20 @@ typedef struct Limb {
     bool carves;
 } Limb;
 
-/* A blob has limbs, and a lathe has rings. */
+/* Letters that stand on the line y = 0 and face +Z, with their depth centred on z = 0. */
+typedef struct Lettering {
+    const char *const *lines; /* UTF-8 */
+    const char *font;         /* the path of a font file; NULL for the built-in letters */
+    Vec3 position;
+    float height, depth; /* the height is that of a capital */
+    float weight;        /* the width of a built-in letter's strokes, as a share of the height */
+    float alignment;     /* the share of each line that lies to the left of `position` */
+} Lettering;
+
 typedef struct Recipe {
+    RecipeKind kind;
+    size_t count; /* of limbs, rings or lines */
+
     const Limb *limbs;
     Bounds bounds;
     float step; /* the size of a blob's triangles */
@@ -23,5 +44,5 @@ typedef struct Recipe {
     int sides;
     bool is_faceted, staggers;
 
-    size_t count;
+    Lettering lettering;
 } Recipe;

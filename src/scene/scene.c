@@ -35,6 +35,7 @@ void scene_free(Scene *scene) {
     free(scene->model_sources.items);
     free(scene->model_uses.items);
     free(scene->images.items);
+    free((void *)scene->includes.items);
     free(scene->materials.items);
     contents_free(&scene->contents);
     arena_free(&scene->arena);

@@ -22,18 +22,21 @@ enum {
     SCENE_MAX_RECTANGLES = 256,
     SCENE_MAX_OVERRIDES = 256, /* of material, in a mesh */
     SCENE_MAX_WARNINGS = 64,
+    SCENE_MAX_INCLUDES = 4096,
 };
 
 /* Counted from 1; a column is a character. */
 typedef struct TextLocation {
     uint32_t line, column;
+    const char *path; /* of the scene, or of a file that it includes */
 } TextLocation;
 
 typedef struct Group {
     uint32_t parent; /* comes earlier in the list; group 0 is the scene itself */
     Affine placement;
-    const Motion *motion; /* applies before the placement; NULL if there is none */
-    const char *name;     /* in a model file; may be NULL */
+    const Motion *motion;   /* applies before the placement; NULL if there is none */
+    const char *name;       /* in a model file; may be NULL */
+    CsgOperation operation; /* a group with one holds only groups, which are its operands, in order */
 } Group;
 
 /* A mesh with this keeps its own materials. While parsing, any shape may have it, to take its group's. */
@@ -50,6 +53,7 @@ typedef struct Object {
     uint32_t group, material;
     uint32_t mesh;    /* until the scene's files are read, the index of a ModelUse */
     Affine placement; /* of the unit shape in its group */
+    ShapeParams params;
     const Submesh *submeshes;
     uint32_t submesh_count;
     const uint32_t *submesh_of; /* for each element; NULL if all of them have `material` */
@@ -101,7 +105,7 @@ typedef struct ModelSource {
     const Recipe *recipe;
 } ModelSource;
 
-/* A `mesh`, `blob` or `lathe` block. */
+/* A `mesh`, `blob`, `lathe` or `text` block. */
 typedef struct ModelUse {
     uint32_t file;
     const MaterialOverride *overrides;
@@ -139,6 +143,7 @@ typedef struct Scene {
     const char *path; /* for messages, and for the folder that its files are in */
     Camera camera;
     Sky sky;
+    bool has_sky_block;
     Fog fog;
     Headlight headlight;
     Contents contents;
@@ -147,6 +152,8 @@ typedef struct Scene {
     ARRAY_OF(ModelUse) model_uses;
     ARRAY_OF(Mesh) meshes;
     ARRAY_OF(ImageFile) images;
+    ARRAY_OF(const char *) includes;          /* the path of each `include` */
+    size_t generated_triangles;               /* of the recipes that have been made so far */
     const char *warnings[SCENE_MAX_WARNINGS]; /* what is not shown as its file has it */
     size_t warning_count;
 } Scene;

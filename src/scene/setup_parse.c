@@ -11,7 +11,7 @@ typedef struct SetupParser {
 } SetupParser;
 
 bool setup_is_meant(const char *text) {
-    Lexer lexer = {text, {1, 1}};
+    Lexer lexer = lexer_start("", text);
     int depth = 0;
     for (Token before = {0}, token; (token = lexer_next(&lexer)).kind != TOKEN_END; before = token) {
         depth += (token.kind == TOKEN_OPEN) - (token.kind == TOKEN_CLOSE);
@@ -42,8 +42,8 @@ static size_t choose_name(Reader *reader, const Value *value, const char *const 
         suggestion_offer(&suggestion, span_of(names[i]));
         error_format(&list, "%s%s%s", list.message, i ? ", " : "", names[i]);
     }
-    reader_fail(reader, value->place, "unknown %s '%.*s'; did you mean '%.*s'? (expected %s)", WORDS[value->word].name,
-                SPAN_ARGS(value->text), SPAN_ARGS(suggestion.nearest), list.message);
+    reader_fail(reader, value->place, "unknown %s '%.*s'%s (expected %s)", WORDS[value->word].name,
+                SPAN_ARGS(value->text), suggestion_hint(&suggestion).text, list.message);
     return 0;
 }
 
@@ -153,9 +153,10 @@ static Optic parse_optic(SetupParser *parser, WordId word, TextLocation place) {
 }
 
 static void refuse_3d_word(Reader *reader) {
-    static const WordId WORDS_OF_3D[] = {WORD_CAMERA,   WORD_SKY,   WORD_FOG,      WORD_MATERIAL, WORD_DEFINE,
-                                         WORD_SPHERE,   WORD_PLANE, WORD_QUAD,     WORD_MESH,     WORD_LIGHT,
-                                         WORD_CYLINDER, WORD_GROUP, WORD_INSTANCE, WORD_BLOB,     WORD_LATHE};
+    static const WordId WORDS_OF_3D[] = {WORD_CAMERA,   WORD_SKY,   WORD_FOG,      WORD_MATERIAL,     WORD_DEFINE,
+                                         WORD_SPHERE,   WORD_PLANE, WORD_QUAD,     WORD_MESH,         WORD_LIGHT,
+                                         WORD_CYLINDER, WORD_GROUP, WORD_INSTANCE, WORD_BLOB,         WORD_LATHE,
+                                         WORD_TORUS,    WORD_TEXT,  WORD_UNION,    WORD_INTERSECTION, WORD_DIFFERENCE};
     for (size_t i = 0; i < COUNT_OF(WORDS_OF_3D); i++)
         if (span_is(reader->next.text, WORDS[WORDS_OF_3D[i]].name))
             reader_fail(reader, reader->next.place, "'%s' is a 3D word, and the 'optics' block makes this a 2D scene",
@@ -180,7 +181,7 @@ static void parse_file(SetupParser *parser, const char *text) {
         if (parser->setup->optics.count > OPTICS_MAX_COUNT)
             reader_fail(reader, file.word_place, "more objects than the limit of %d", OPTICS_MAX_COUNT);
         Optic optic = parse_optic(parser, word, file.word_place);
-        const char *end = reader->taken_until;
+        const char *end = reader->taken.cursor;
         const char *rest = end + strspn(end, " \t,;");
         optic.lead = span_between(text, start);
         optic.source = span_between(start, end);

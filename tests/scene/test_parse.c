@@ -62,7 +62,7 @@ TEST(mistakes_give_place_expectation_and_nearest_word) {
         {"camera { fov 180 }", "a.scene:1:14:", "179"},
         {"camera { key 2 {} key 2 {} }", "a.scene:1:23:", "a time after"},
         {"camera { key 0 {} key 5 {} loop 3 }", "a.scene:1:28:", "at least 5"},
-        {"sky { color #ff0000\n}", "a.scene:2:1:", "in quotes"},
+        {"sky { color #ff00\n}", "a.scene:1:12:", "such as #ff8000 for 'color', found '#ff00'"},
         {"sky { color \"#ff00\" }", "a.scene:1:13:", "#rrggbb"},
         {"sky { color -1 0 0 }", "a.scene:1:13:", "from 0"},
         {"sky {} sky {}", "a.scene:1:8:", "line 1 has one already"},

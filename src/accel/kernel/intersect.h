@@ -60,15 +60,15 @@ KERNEL_INLINE Lanes intersect_quad(Lanes3 origin, Lanes3 direction) {
     return lanes_select(inside, distance, lanes_splat(INFINITY));
 }
 
-KERNEL_INLINE Lanes intersect_box(Lanes3 origin, Lanes3 direction) {
+KERNEL_INLINE Chord chord_in_cube(Lanes3 origin, Lanes3 direction) {
     const Chord across = chord_overlap(chord_in_slab(origin.x, direction.x), chord_in_slab(origin.y, direction.y));
-    return chord_first_hit(chord_overlap(across, chord_in_slab(origin.z, direction.z)));
+    return chord_overlap(across, chord_in_slab(origin.z, direction.z));
 }
 
-KERNEL_INLINE Lanes intersect_cylinder(Lanes3 origin, Lanes3 direction) {
+KERNEL_INLINE Chord chord_in_cylinder(Lanes3 origin, Lanes3 direction) {
     const Chord between_caps = chord_in_slab(origin.y, direction.y);
     origin.y = direction.y = lanes_splat(0);
-    return chord_first_hit(chord_overlap(between_caps, chord_in_ball(origin, direction)));
+    return chord_overlap(between_caps, chord_in_ball(origin, direction));
 }
 
 KERNEL_INLINE int axis_after(int axis) {

@@ -1,16 +1,7 @@
 /* The kernel's entry: a batch in the trees of instances. */
+#include "accel/kernel/chords.h"
+#include "accel/kernel/instance_space.h"
 #include "accel/kernel/traversal.h"
-
-KERNEL_INLINE Lanes3 map_vectors(const Affine *map, Lanes3 v) {
-    const Lanes3 x = lanes3_scale(lanes3_splat(map->x), v.x);
-    return lanes3_along(lanes3_along(x, lanes3_splat(map->y), v.y), lanes3_splat(map->z), v.z);
-}
-
-/* Subtracting first keeps the detail of things far from the origin. */
-KERNEL_INLINE Lanes3 local_origins(const RayStream *stream, const BvhInstance *instance, size_t first) {
-    return map_vectors(&instance->to_local,
-                       lanes3_sub(load_vectors(stream->origin, first), lanes3_splat(instance->to_world.origin)));
-}
 
 static void test_mesh(const RayStream *outer, const BvhInstance *instance, uint32_t id, RaySet rays) {
     RayStream stream;
@@ -30,7 +21,18 @@ static void test_mesh(const RayStream *outer, const BvhInstance *instance, uint3
         traverse_blas(&stream, finite);
 }
 
-static void test_instance(const RayStream *stream, const BvhInstance *instance, uint32_t id, RaySet rays) {
+KERNEL_INLINE Lanes intersect_by_chords(const BvhInstance *instance, Lanes3 origin, Lanes3 direction) {
+    Chords chords;
+    chords_in_shape(instance, &origin, &direction, &chords);
+    return chords_first_hit(&chords);
+}
+
+static void test_instance(const RayStream *stream, const Tlas *tlas, uint32_t id, RaySet rays) {
+    const BvhInstance *instance = &tlas->instances[id];
+    if (instance->csg) {
+        traverse_csg(stream, tlas->instances, instance->csg, rays);
+        return;
+    }
     if (instance->shape == SHAPE_MESH) {
         test_mesh(stream, instance, id, rays);
         return;
@@ -44,8 +46,9 @@ static void test_instance(const RayStream *stream, const BvhInstance *instance, 
         case SHAPE_SPHERE: distance = intersect_sphere(origin, direction); break;
         case SHAPE_PLANE: distance = intersect_plane(origin, direction); break;
         case SHAPE_QUAD: distance = intersect_quad(origin, direction); break;
-        case SHAPE_BOX: distance = intersect_box(origin, direction); break;
-        default: distance = intersect_cylinder(origin, direction);
+        case SHAPE_BOX: distance = chord_first_hit(chord_in_cube(origin, direction)); break;
+        case SHAPE_CYLINDER: distance = chord_first_hit(chord_in_cylinder(origin, direction)); break;
+        default: distance = intersect_by_chords(instance, origin, direction);
         }
         const LaneMask is_nearer = lanes_below(distance, lanes_load(&stream->hits->distance[first]));
         record_hits(stream, first, lanes_of_bits(bits) & lanes_positive(distance) & is_nearer, distance, id);
@@ -54,7 +57,7 @@ static void test_instance(const RayStream *stream, const BvhInstance *instance, 
 
 static void traverse_instances(RayStream *stream, const Tlas *tlas, const InstanceTree *tree, RaySet rays) {
     for (size_t i = 0; i < tree->plane_count; i++)
-        test_instance(stream, &tlas->instances[tree->planes[i]], tree->planes[i], rays);
+        test_instance(stream, tlas, tree->planes[i], rays);
     BvhRef place = tree->bvh.root;
     if (place == BVH_NONE)
         return;
@@ -63,8 +66,7 @@ static void traverse_instances(RayStream *stream, const Tlas *tlas, const Instan
     for (traversal_start(&traversal, stream, place & BVH_LEAF ? 0 : rays); rays;
          rays = traversal_next(&traversal, &place))
         if (place & BVH_LEAF)
-            test_instance(stream, &tlas->instances[tree->boxes[bvh_leaf_first(place)].id],
-                          tree->boxes[bvh_leaf_first(place)].id, rays);
+            test_instance(stream, tlas, tree->boxes[bvh_leaf_first(place)].id, rays);
         else
             traversal_descend(&traversal, place, rays);
 }

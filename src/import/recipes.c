@@ -1,0 +1,19 @@
+#include "import/recipes.h"
+
+bool recipe_has_room(const Builder *builder) {
+    return builder->model->scene->generated_triangles + builder->mesh.triangles.count <= RECIPES_MAX_TRIANGLES ||
+           FAIL(builder->model->error,
+                "the scene's lathes, blobs and texts make more triangles than the limit of %d; "
+                "'define' a shape once and 'instance' it to use it often",
+                RECIPES_MAX_TRIANGLES);
+}
+
+bool recipe_make(Model *model, const Recipe *recipe) {
+    static bool (*const MAKERS[])(Model *, const Recipe *) = {
+        [RECIPE_BLOB] = blob_make, [RECIPE_LATHE] = lathe_make, [RECIPE_TEXT] = lettering_make};
+    Scene *scene = model->scene;
+    if (!MAKERS[recipe->kind](model, recipe))
+        return false;
+    scene->generated_triangles += scene->meshes.items[scene->meshes.count - 1].triangles.count;
+    return true;
+}
