@@ -4,16 +4,7 @@
 
 #include "accel/ray.h"
 #include "accel/tlas.h"
-
-typedef enum KernelKind {
-    KERNEL_AUTO,
-    KERNEL_PLAIN,
-    KERNEL_SSE4,
-    KERNEL_AVX2,
-    KERNEL_AVX512,
-    KERNEL_NEON,
-    KERNEL_KIND_COUNT
-} KernelKind;
+#include "base/kernel_kind.h"
 
 typedef void KernelQuery(const Tlas *tlas, RayBatch *batch);
 
@@ -22,9 +13,6 @@ typedef struct Kernel {
     KernelQuery *nearest;
     KernelQuery *any; /* stops at any hit; only `instance` and `triangle` tell of it */
 } Kernel;
-
-/* By KernelKind, then NULL. */
-extern const char *const KERNEL_NAMES[];
 
 /* NULL if this CPU cannot run that kind. KERNEL_AUTO gives the best that it can. */
 const Kernel *kernel_find(KernelKind kind);
