@@ -41,7 +41,8 @@ void tlas_build(Tlas *tlas, TlasPart part, Pool *pool) {
         BvhInstance *instance = &tlas->instances[id];
         if (part_of(instance) == part && instance->csg && instance->csg->instance == id)
             add_csg(tree, &box_count, instance->csg, tlas->instances);
-        if (part_of(instance) != part || instance->csg || !affine_invert(&instance->to_world, &instance->to_local))
+        if (part_of(instance) != part || instance->csg || !affine_invert(&instance->to_world, &instance->to_local) ||
+            instance->is_hidden)
             continue;
         const Bounds box = bounds_transformed(local_bounds(instance), &instance->to_world);
         if (instance->shape == SHAPE_PLANE)

@@ -8,6 +8,7 @@
 struct BvhInstance {
     Shape shape;
     bool moves;
+    bool is_hidden;   /* tlas_build leaves it out */
     const Blas *mesh; /* for SHAPE_MESH */
     Affine to_world;
     Affine to_local; /* set by tlas_build */
@@ -25,10 +26,13 @@ typedef struct InstanceTree {
     size_t plane_count;
 } InstanceTree;
 
+typedef struct SectionPlane SectionPlane;
+
 typedef struct Tlas {
     BvhInstance *instances;
     size_t instance_count;
     InstanceTree parts[TLAS_PART_COUNT];
+    const SectionPlane *section; /* for section_kernel alone */
 } Tlas;
 
 /* Takes all the memory that the TLAS will need. `instances` stays the caller's. False if memory ran out. */

@@ -81,9 +81,10 @@ bool parts_choose(Parts *parts, const char *pattern, bool isolates, Error *error
     Suggestion suggestion = {.typed = span_of(pattern)};
     for (size_t i = 0; chosen == 0 && i < parts->list.count; i++)
         suggestion_offer(&suggestion, span_of(parts->list.items[i].name));
-    return chosen > 0 || (parts->list.count == 0 ? FAIL(error, "has no named parts")
-                                                 : FAIL(error, "has no part '%s'; did you mean '%.*s'?", pattern,
-                                                        SPAN_ARGS(suggestion.nearest)));
+    return chosen > 0 ||
+           (parts->list.count == 0 ? FAIL(error, "has no named parts")
+                                   : FAIL(error, "has no part '%s' among those that 'raytty info' lists%s", pattern,
+                                          suggestion_hint(&suggestion).text));
 }
 
 bool parts_show_submesh(const Parts *parts, size_t object, uint32_t submesh) {
