@@ -19,6 +19,8 @@ const CatalogueItem CATALOGUE[CATALOGUE_SIZE] = {
     {"white wall", "line { from 0 -0.5  to 0 0.5  absorb 0.2  reflect 1  roughness 0.6 }"},
     {"ground glass", "line { from 0 -0.4  to 0 0.4  roughness 0.1 }"},
     {"black stop", "line { from 0 -0.3  to 0 0.3  absorb 1 }"},
+    {"detector", "detector { from 0 -0.4  to 0 0.4 }"},
+    {"ruler", "ruler { from -0.5 0  to 0.5 0 }"},
     {"laser", "emitter laser { wavelength 532  brightness 0.05 }"},
     {"beam", "emitter beam { width 0.3  brightness 0.4 }"},
     {"cone", "emitter cone { spread 30  brightness 0.6 }"},

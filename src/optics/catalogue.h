@@ -9,7 +9,7 @@ typedef struct CatalogueItem {
     const char *text; /* as in a scene that is 4 wide */
 } CatalogueItem;
 
-enum { CATALOGUE_SIZE = 20 };
+enum { CATALOGUE_SIZE = 22 };
 
 extern const CatalogueItem CATALOGUE[CATALOGUE_SIZE];
 

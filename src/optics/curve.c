@@ -124,7 +124,7 @@ static size_t local_outline(const Optic *optic, double marker, Curve *curves) {
 }
 
 static size_t outline_through_points(const Optic *optic, Curve *curves) {
-    const size_t count = optic->kind == OPTIC_LINE ? 1 : optic->point_count;
+    const size_t count = optic_kind_is_segment(optic->kind) ? 1 : optic->point_count;
     const Xy first = xy_of(optic->points[0]);
     double area = 0;
     for (size_t i = 0; i < count; i++) {

@@ -80,8 +80,10 @@ static void meet(Contacts *contacts, const Curve *curve, double distance, double
         contacts->curves[contacts->count++] = curve;
 }
 
-Contacts curve_tree_hit(const CurveTree *tree, Xy origin, Xy direction) {
-    Contacts contacts = {.distance = HUGE_VAL};
+void curve_tree_hit(const CurveTree *tree, Xy origin, Xy direction, Contacts *contacts_out) {
+    Contacts *contacts = contacts_out;
+    contacts->distance = HUGE_VAL;
+    contacts->count = 0;
     const Xy inverse = {1 / direction.x, 1 / direction.y};
     const CurveNode *nodes = tree->nodes.items;
     struct {
@@ -93,20 +95,19 @@ Contacts curve_tree_hit(const CurveTree *tree, Xy origin, Xy direction) {
     for (size_t depth = tree->nodes.count > 0; depth > 0;) {
         const CurveNode *node = stack[--depth].node;
         double distance = stack[depth].distance;
-        while (distance < contacts.distance && node->count == 0) {
+        while (distance < contacts->distance && node->count == 0) {
             const CurveNode *children = &nodes[node->first];
             const double left = entry_distance(&children[0].extent, origin, inverse);
             const double right = entry_distance(&children[1].extent, origin, inverse);
             stack[depth].node = &children[left <= right];
             stack[depth].distance = max_d(left, right);
-            depth += stack[depth].distance < contacts.distance;
+            depth += stack[depth].distance < contacts->distance;
             node = &children[left > right];
             distance = min_d(left, right);
         }
-        for (uint32_t i = 0; distance < contacts.distance && i < node->count; i++) {
+        for (uint32_t i = 0; distance < contacts->distance && i < node->count; i++) {
             const Curve *curve = tree->entries.items[node->first + i].curve;
-            meet(&contacts, curve, curve_hit(curve, origin, direction, tree->touch), tree->touch);
+            meet(contacts, curve, curve_hit(curve, origin, direction, tree->touch), tree->touch);
         }
     }
-    return contacts;
 }

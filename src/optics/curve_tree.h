@@ -24,14 +24,14 @@ typedef struct CurveTree {
 bool curve_tree_build(CurveTree *tree, const Curve *curves, size_t count, double touch);
 void curve_tree_free(CurveTree *tree);
 
-enum { MOST_CONTACTS = 6 };
+enum { MOST_CONTACTS = 256 };
 
 /* The curves that a ray meets first, all at once: two lenses that are cemented, or the silver on a prism. */
 typedef struct Contacts {
     double distance;
-    size_t count;
+    size_t count; /* MOST_CONTACTS if there are as many or more */
     const Curve *curves[MOST_CONTACTS];
 } Contacts;
 
 /* Passes over what touches the ray's origin. */
-Contacts curve_tree_hit(const CurveTree *tree, Xy origin, Xy direction);
+void curve_tree_hit(const CurveTree *tree, Xy origin, Xy direction, Contacts *contacts_out);

@@ -7,8 +7,7 @@
 /* Of the largest coordinate. People type five or six digits where two things are meant to touch. */
 static const double TOUCH = 1e-5;
 
-/* Abbe's number is (n_d - 1) / (n_F - n_C), at these three Fraunhofer lines. */
-static const double D_NM = 587.56;
+/* Abbe's number is (n_d - 1) / (n_F - n_C), at the d line and these two Fraunhofer lines. */
 static const double F_NM = 486.13;
 static const double C_NM = 656.27;
 
@@ -21,7 +20,7 @@ static Body body_of(const Optic *optic) {
                   .absorb = optic->values[FIELD_ABSORB],
                   .reflect = optic->values[FIELD_REFLECT],
                   .roughness = optic->values[FIELD_ROUGHNESS],
-                  .cauchy = {index - slope / (D_NM * D_NM), slope}};
+                  .cauchy = {index - slope / (OPTICS_D_LINE_NM * OPTICS_D_LINE_NM), slope}};
 }
 
 static bool add_body(OpticalSystem *optics, const Optic *optic, double sway) {
@@ -30,7 +29,8 @@ static bool add_body(OpticalSystem *optics, const Optic *optic, double sway) {
     if (!ARRAY_RESERVE(optics->curves, optics->curves.count + outline_capacity(optic)))
         return false;
     Curve *curves = optics->curves.items + body.first_curve;
-    body.curve_count = optic_is_emitter(optic) ? 0 : (uint32_t)outline_of(optic, 0, curves);
+    body.curve_count =
+        optic_is_emitter(optic) || optic->kind == OPTIC_RULER ? 0 : (uint32_t)outline_of(optic, 0, curves);
     for (Curve *curve = curves; curve < curves + body.curve_count; curve++) {
         if (sway != 0)
             curve_turn(curve, optic_center(optic), xy_toward(sway));

@@ -4,6 +4,9 @@
 #include "optics/curve_tree.h"
 #include "optics/spectrum.h"
 
+/* The wavelength at which an index of refraction is given. */
+#define OPTICS_D_LINE_NM 587.56
+
 /* What light needs to know of an optic. */
 typedef struct Body {
     uint32_t first_curve, curve_count;

@@ -2,8 +2,6 @@
 
 #include "base/random.h"
 
-enum { MOST_NESTED = 16 };
-
 static const double FAR = 1e6; /* widths of the scene */
 
 /* A number in [0, 1) that makes one choice after another, as an arithmetic decoder does. So rays that are spread evenly
@@ -19,8 +17,10 @@ typedef struct RayState {
     double nm;
     SampleReuse chance;
     size_t depth;
-    const Body *inside[MOST_NESTED];
+    uint16_t inside[OPTICS_MAX_COUNT + 1]; /* the solids round it; there is room for all that a scene may have */
 } RayState;
+
+typedef WavelengthSample SpectrumSampler(const Spectrum *spectrum, float chance);
 
 /* Roberts's R4 sequence: steps of 1 / g^k, where g^5 = g + 1. */
 static double even_number(uint64_t number, int dimension) {
@@ -42,21 +42,22 @@ static bool happens(SampleReuse *chance, double probability) {
     return yes;
 }
 
-static void set_inside(RayState *ray, const Body *body, bool is_inside) {
+static void set_inside(RayState *ray, size_t body, bool is_inside) {
     size_t slot = 0;
     while (slot < ray->depth && ray->inside[slot] != body)
         slot++;
-    if (is_inside && slot == ray->depth && slot < MOST_NESTED)
-        ray->inside[ray->depth++] = body;
+    if (is_inside && slot == ray->depth)
+        ray->inside[ray->depth++] = (uint16_t)body;
     else if (!is_inside && slot < ray->depth)
         ray->inside[slot] = ray->inside[--ray->depth];
 }
 
-static double index_around(const RayState *ray) {
+static double index_around(const OpticalSystem *optics, const RayState *ray) {
     const Body *smallest = NULL;
-    for (size_t i = 0; i < ray->depth; i++)
-        if (!smallest || body_bulk(ray->inside[i]) < body_bulk(smallest))
-            smallest = ray->inside[i];
+    for (size_t i = 0; i < ray->depth; i++) {
+        const Body *body = &optics->bodies.items[ray->inside[i]];
+        smallest = !smallest || body_bulk(body) < body_bulk(smallest) ? body : smallest;
+    }
     return smallest ? body_index(smallest, ray->nm) : 1;
 }
 
@@ -71,7 +72,7 @@ static const Lamp *pick_lamp(const OpticalSystem *optics, double *chance) {
     return &lamps[low];
 }
 
-static WavelengthSample emit(const OpticalSystem *optics, uint64_t number, RayState *ray) {
+static WavelengthSample emit(const OpticalSystem *optics, uint64_t number, SpectrumSampler *sample, RayState *ray) {
     double first = even_number(number, 0);
     const Lamp *lamp = pick_lamp(optics, &first);
     const Optic *optic = lamp->optic;
@@ -81,7 +82,7 @@ static WavelengthSample emit(const OpticalSystem *optics, uint64_t number, RaySt
     const Xy slant = optic->kind == OPTIC_AREA ? (Xy){sqrt(1 - 4 * turn * turn), 2 * turn} /* Lambert's law */
                      : spread > 0              ? xy_toward(turn * spread)
                                                : (Xy){1, 0};
-    const WavelengthSample tint = spectrum_sample(&lamp->spectrum, (float)even_number(number, 1));
+    const WavelengthSample tint = sample(&lamp->spectrum, (float)even_number(number, 1));
     ray->origin = xy_along(lamp->position, xy_left(lamp->direction),
                            has_width ? (first - 0.5) * (double)optic->values[FIELD_WIDTH] : 0);
     ray->direction = xy_turned(lamp->direction, slant);
@@ -91,7 +92,7 @@ static WavelengthSample emit(const OpticalSystem *optics, uint64_t number, RaySt
     const Xy start = xy_along(ray->origin, ray->direction, optics->tree.touch); /* it may stand on a surface */
     for (size_t i = 0; lamp->may_be_inside && i < optics->bodies.count; i++)
         if (body_holds(optics, &optics->bodies.items[i], start))
-            set_inside(ray, &optics->bodies.items[i], true);
+            set_inside(ray, i, true);
     return tint;
 }
 
@@ -108,9 +109,9 @@ static Xy roughened(Xy direction, Xy side, double roughness, Random *random) {
 
 static void cross_surfaces(const OpticalSystem *optics, const Contacts *contacts, Xy heading, RayState *ray) {
     for (size_t i = 0; i < contacts->count; i++) {
-        const Body *body = &optics->bodies.items[contacts->curves[i]->optic];
-        if (body->is_solid)
-            set_inside(ray, body, xy_dot(curve_outward(contacts->curves[i], ray->origin), heading) < 0);
+        const Curve *curve = contacts->curves[i];
+        if (optics->bodies.items[curve->optic].is_solid)
+            set_inside(ray, curve->optic, xy_dot(curve_outward(curve, ray->origin), heading) < 0);
     }
 }
 
@@ -146,9 +147,9 @@ static bool interact(const OpticalSystem *optics, const Contacts *contacts, RayS
     Xy normal = curve_outward(contacts->curves[0], ray->origin);
     normal = xy_scale(normal, xy_dot(normal, heading) < 0 ? 1 : -1);
     if (passes) {
-        const double before = index_around(ray);
+        const double before = index_around(optics, ray);
         cross_surfaces(optics, contacts, heading, ray);
-        passes = refract(ray, normal, before / index_around(ray));
+        passes = refract(ray, normal, before / index_around(optics, ray));
     }
     if (!passes) {
         cross_surfaces(optics, contacts, xy_scale(heading, -1), ray);
@@ -160,20 +161,30 @@ static bool interact(const OpticalSystem *optics, const Contacts *contacts, RayS
     return true;
 }
 
-void ray_path_trace(const OpticalSystem *optics, uint64_t number, RayPath *path_out) {
+static void trace(const OpticalSystem *optics, uint64_t number, SpectrumSampler *sample, RayPath *path) {
     RayState ray;
-    RayPath *path = path_out;
-    path->tint = emit(optics, number, &ray);
+    Contacts contacts;
+    path->tint = emit(optics, number, sample, &ray);
     path->points[0] = ray.origin;
     for (path->count = 1;;) {
-        const Contacts contacts = curve_tree_hit(&optics->tree, ray.origin, ray.direction);
+        curve_tree_hit(&optics->tree, ray.origin, ray.direction, &contacts);
         ray.origin = xy_along(ray.origin, ray.direction, contacts.count ? contacts.distance : FAR * optics->size);
         path->points[path->count++] = ray.origin;
-        path->end = contacts.count == 0 ? END_ESCAPED : END_ABSORBED;
-        if (contacts.count == 0 || !interact(optics, &contacts, &ray))
+        path->end = contacts.count == 0               ? END_ESCAPED
+                    : contacts.count == MOST_CONTACTS ? END_TOO_MANY_SURFACES
+                                                      : END_ABSORBED;
+        if (path->end != END_ABSORBED || !interact(optics, &contacts, &ray))
             return;
         path->end = END_OUT_OF_BOUNCES;
         if (path->count - 2 == optics->bounces)
             return;
     }
+}
+
+void ray_path_trace(const OpticalSystem *optics, uint64_t number, RayPath *path_out) {
+    trace(optics, number, spectrum_sample, path_out);
+}
+
+void ray_path_trace_by_power(const OpticalSystem *optics, uint64_t number, RayPath *path_out) {
+    trace(optics, number, spectrum_sample_by_power, path_out);
 }

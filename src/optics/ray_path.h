@@ -4,7 +4,7 @@
 
 #include "optics/optical_system.h"
 
-typedef enum PathEnd { END_ESCAPED, END_ABSORBED, END_OUT_OF_BOUNCES } PathEnd;
+typedef enum PathEnd { END_ESCAPED, END_ABSORBED, END_OUT_OF_BOUNCES, END_TOO_MANY_SURFACES } PathEnd;
 
 typedef struct RayPath {
     WavelengthSample tint;
@@ -13,5 +13,6 @@ typedef struct RayPath {
     Xy points[OPTICS_MAX_BOUNCES + 2]; /* the last is far away if it escaped */
 } RayPath;
 
-/* The optical system must have a lamp. */
+/* The optical system must have a lamp. The two draw their wavelengths as spectrum.h describes. */
 void ray_path_trace(const OpticalSystem *optics, uint64_t number, RayPath *path_out);
+void ray_path_trace_by_power(const OpticalSystem *optics, uint64_t number, RayPath *path_out);

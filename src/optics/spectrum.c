@@ -63,6 +63,7 @@ static float black_body(float nm, float kelvin) {
 
 static void add_band(Spectrum *spectrum, float nm, float strength) {
     spectrum->starts_nm[spectrum->count] = nm;
+    spectrum->power_cdf[spectrum->count + 1] = spectrum->power_cdf[spectrum->count] + strength;
     spectrum->colors[spectrum->count][0] = color_of(nm) * strength;
     spectrum->colors[spectrum->count++][1] = color_of(nm + spectrum->width_nm) * strength;
 }
@@ -71,6 +72,7 @@ void spectrum_init(Spectrum *spectrum, const Optic *emitter) {
     const SpectrumKind kind = (SpectrumKind)emitter->values[FIELD_SPECTRUM];
     const bool is_continuous = kind == SPECTRUM_WHITE || kind == SPECTRUM_BLACK_BODY;
     spectrum->count = 0;
+    spectrum->power_cdf[0] = 0;
     spectrum->width_nm = is_continuous ? (LAST_NM - FIRST_NM) / SPECTRUM_BANDS : 0;
     for (int band = 0; is_continuous && band < SPECTRUM_BANDS; band++) {
         const float nm = FIRST_NM + (float)band * spectrum->width_nm;
@@ -96,16 +98,35 @@ void spectrum_init(Spectrum *spectrum, const Optic *emitter) {
     spectrum->cdf[0] = 0;
     for (size_t i = 0; i < spectrum->count; i++) {
         spectrum->cdf[i + 1] = spectrum->cdf[i] + chances[i] / total;
+        spectrum->power_cdf[i + 1] /= spectrum->power_cdf[spectrum->count];
         for (int end = 0; end < 2; end++)
             spectrum->colors[i][end] = spectrum->colors[i][end] / chances[i] * (scale * total);
     }
 }
 
-WavelengthSample spectrum_sample(const Spectrum *spectrum, float chance) {
+/* Also says where in the band the chance falls, from 0 to 1. */
+static size_t pick_band(const float *cdf, size_t count, float chance, float *within_out) {
     size_t band = 0;
     for (size_t step = SPECTRUM_BANDS / 2; step > 0; step /= 2)
-        band += band + step < spectrum->count && spectrum->cdf[band + step] <= chance ? step : 0;
-    const float within = saturate((chance - spectrum->cdf[band]) / (spectrum->cdf[band + 1] - spectrum->cdf[band]));
+        band += band + step < count && cdf[band + step] <= chance ? step : 0;
+    *within_out = saturate((chance - cdf[band]) / (cdf[band + 1] - cdf[band]));
+    return band;
+}
+
+WavelengthSample spectrum_sample(const Spectrum *spectrum, float chance) {
+    float within = 0;
+    const size_t band = pick_band(spectrum->cdf, spectrum->count, chance, &within);
     return (WavelengthSample){spectrum->starts_nm[band] + within * spectrum->width_nm,
                               float4_lerp(spectrum->colors[band][0], spectrum->colors[band][1], within)};
+}
+
+WavelengthSample spectrum_sample_by_power(const Spectrum *spectrum, float chance) {
+    float within = 0;
+    const size_t band = pick_band(spectrum->power_cdf, spectrum->count, chance, &within);
+    return (WavelengthSample){.nm = spectrum->starts_nm[band] + within * spectrum->width_nm};
+}
+
+Rgb wavelength_hue(float nm) {
+    const Rgb color = float4_max(color_of(clamp_f(nm, FIRST_NM, LAST_NM)), rgb_grey(0));
+    return color / float4_max3(color);
 }

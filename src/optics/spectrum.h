@@ -11,8 +11,9 @@ typedef struct Spectrum {
     size_t count;
     float width_nm; /* of each band; 0 if they are lines */
     float starts_nm[SPECTRUM_BANDS];
-    float cdf[SPECTRUM_BANDS + 1]; /* the chance of an earlier band */
-    Rgb colors[SPECTRUM_BANDS][2]; /* at each band's two ends, over that chance */
+    float cdf[SPECTRUM_BANDS + 1];       /* the chance of an earlier band */
+    float power_cdf[SPECTRUM_BANDS + 1]; /* the share of the power that earlier bands have */
+    Rgb colors[SPECTRUM_BANDS][2];       /* at each band's two ends, over that chance */
 } Spectrum;
 
 typedef struct WavelengthSample {
@@ -23,5 +24,10 @@ typedef struct WavelengthSample {
 /* The mean of its colours has 1 as its largest part. */
 void spectrum_init(Spectrum *spectrum, const Optic *emitter);
 
-/* `chance` is in [0, 1). */
+/* `chance` is in [0, 1). The first draws wavelengths as often as they are visible, which suits a picture. The second
+ * draws them by their power, as an instrument needs, and gives no colour. */
 WavelengthSample spectrum_sample(const Spectrum *spectrum, float chance);
+WavelengthSample spectrum_sample_by_power(const Spectrum *spectrum, float chance);
+
+/* As near as sRGB comes to that wavelength's hue, with 1 as its largest part. */
+Rgb wavelength_hue(float nm);

@@ -14,13 +14,16 @@ const KindSpec OPTIC_KINDS[OPTIC_KIND_COUNT] = {
     [OPTIC_LASER] = {WORD_LASER, {PLACE, LIGHT}},
     [OPTIC_AREA] = {WORD_AREA, {PLACE, FIELD_WIDTH, LIGHT}},
     [OPTIC_LINE] = {WORD_LINE, {PLACE, FIELD_LENGTH, SURFACE}},
+    [OPTIC_DETECTOR] = {WORD_DETECTOR, {PLACE, FIELD_LENGTH, FIELD_ABSORB}},
+    [OPTIC_RULER] = {WORD_RULER, {PLACE, FIELD_LENGTH}},
     [OPTIC_ARC] = {WORD_ARC, {PLACE, FIELD_RADIUS, FIELD_SPREAD, SURFACE}},
     [OPTIC_CIRCLE] = {WORD_CIRCLE, {FIELD_X, FIELD_Y, FIELD_RADIUS, SOLID}},
     [OPTIC_BOX] = {WORD_BOX, {PLACE, FIELD_WIDTH, FIELD_HEIGHT, SOLID}},
     [OPTIC_PRISM] = {WORD_PRISM, {PLACE, FIELD_SIDE, FIELD_APEX, SOLID}},
     [OPTIC_POLYGON] = {WORD_POLYGON, {PLACE, FIELD_LENGTH, SOLID}},
     [OPTIC_LENS] = {WORD_LENS, {PLACE, FIELD_DIAMETER, FIELD_THICKNESS, FIELD_FRONT, FIELD_BACK, SOLID}},
-    [OPTIC_SETTINGS] = {WORD_OPTICS, {FIELD_X, FIELD_Y, FIELD_WIDTH, FIELD_EXPOSURE, FIELD_BOUNCES, FIELD_RAYS}},
+    [OPTIC_SETTINGS] = {WORD_OPTICS,
+                        {FIELD_X, FIELD_Y, FIELD_WIDTH, FIELD_GRID, FIELD_EXPOSURE, FIELD_BOUNCES, FIELD_RAYS}},
 };
 
 const char *const SPECTRUM_NAMES[SPECTRUM_KIND_COUNT] = {"white",  "single", "black_body", "hydrogen",
@@ -60,6 +63,7 @@ WordId field_word(OpticKind kind, Field field) {
                                                  [FIELD_ABSORB] = WORD_ABSORB,
                                                  [FIELD_REFLECT] = WORD_REFLECT_2D,
                                                  [FIELD_ROUGHNESS] = WORD_ROUGHNESS,
+                                                 [FIELD_GRID] = WORD_GRID_2D,
                                                  [FIELD_EXPOSURE] = WORD_EXPOSURE,
                                                  [FIELD_BOUNCES] = WORD_BOUNCES,
                                                  [FIELD_RAYS] = WORD_RAYS};
@@ -85,6 +89,7 @@ Optic optic_default(OpticKind kind) {
                               [FIELD_WAVELENGTH] = 532,
                               [FIELD_TEMPERATURE] = 3000,
                               [FIELD_IOR] = 1.5F,
+                              [FIELD_ABSORB] = kind == OPTIC_DETECTOR ? 1 : 0,
                               [FIELD_BOUNCES] = 32,
                               [FIELD_RAYS] = 1e6F}};
 }

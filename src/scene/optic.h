@@ -21,6 +21,8 @@ typedef enum OpticKind {
     OPTIC_LASER,
     OPTIC_AREA,
     OPTIC_LINE,
+    OPTIC_DETECTOR,
+    OPTIC_RULER, /* light does not meet it */
     OPTIC_ARC,
     OPTIC_CIRCLE,
     OPTIC_BOX,
@@ -57,6 +59,7 @@ typedef enum Field {
     FIELD_ABSORB,
     FIELD_REFLECT,
     FIELD_ROUGHNESS,
+    FIELD_GRID, /* its spacing; 0 for none */
     FIELD_EXPOSURE,
     FIELD_BOUNCES,
     FIELD_RAYS,
@@ -78,7 +81,7 @@ typedef enum SpectrumKind {
 typedef struct Optic {
     OpticKind kind;
     float values[FIELD_COUNT];
-    Vec2 *points; /* its own; a line or a polygon has these in place of a position, an angle and a size */
+    Vec2 *points; /* its own; a segment or a polygon has these in place of a position, an angle and a size */
     size_t point_count;
     Span lead, source, trail; /* in its file: the lines before it, itself, and the rest of its last line */
     bool is_edited;           /* so that `source` is out of date */
@@ -108,6 +111,11 @@ extern const NamedGlass GLASSES[GLASS_COUNT];
 
 static inline bool optic_is_emitter(const Optic *optic) {
     return optic->kind <= OPTIC_AREA;
+}
+
+/* Whether it is a straight piece between two points. */
+static inline bool optic_kind_is_segment(OpticKind kind) {
+    return kind >= OPTIC_LINE && kind <= OPTIC_RULER;
 }
 
 static inline bool optic_is_solid(const Optic *optic) {

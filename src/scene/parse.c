@@ -99,8 +99,8 @@ static void parse_fog(Parser *parser, Scene *scene) {
 }
 
 static WordId next_block(Parser *parser, Block *file) {
-    static const WordId WORDS_OF_2D[] = {WORD_EMITTER, WORD_LINE,    WORD_ARC, WORD_CIRCLE,
-                                         WORD_PRISM,   WORD_POLYGON, WORD_LENS};
+    static const WordId WORDS_OF_2D[] = {WORD_EMITTER, WORD_LINE, WORD_ARC,      WORD_CIRCLE, WORD_PRISM,
+                                         WORD_POLYGON, WORD_LENS, WORD_DETECTOR, WORD_RULER};
     Reader *reader = &parser->reader;
     for (size_t i = 0; i < COUNT_OF(WORDS_OF_2D); i++)
         if (span_is(reader->next.text, WORDS[WORDS_OF_2D[i]].name))

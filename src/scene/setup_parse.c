@@ -22,10 +22,10 @@ bool setup_is_meant(const char *text) {
 }
 
 static void list_words(OpticKind kind, WordId *words_out) {
-    const bool has_points = kind == OPTIC_LINE || kind == OPTIC_POLYGON;
+    const bool has_points = optic_kind_is_segment(kind) || kind == OPTIC_POLYGON;
     if (has_points)
-        *words_out++ = kind == OPTIC_LINE ? WORD_FROM_2D : WORD_POINT_2D;
-    if (kind == OPTIC_LINE)
+        *words_out++ = optic_kind_is_segment(kind) ? WORD_FROM_2D : WORD_POINT_2D;
+    if (optic_kind_is_segment(kind))
         *words_out++ = WORD_TO_2D;
     for (const Field *field = OPTIC_KINDS[kind].fields; *field; field++)
         if (*field != FIELD_Y && !(has_points && *field <= FIELD_LENGTH))
@@ -112,7 +112,7 @@ static void read_block(SetupParser *parser, Block *block, Optic *optic) {
     count -= count > 1 && are_same(points[0], points[count - 1]);
     if (optic->kind == OPTIC_POLYGON && count < 3)
         reader_fail(reader, block->place, "expected at least three of 'point' in this 'polygon'");
-    for (; optic->kind == OPTIC_LINE && count < 2; count++) {
+    for (; optic_kind_is_segment(optic->kind) && count < 2; count++) {
         const Vec3 end = block_vector(block, count ? WORD_TO_2D : WORD_FROM_2D, vec3(0, (float)count - 0.5F, 0));
         points[count] = (Vec2){end.x, end.y};
     }
@@ -168,8 +168,8 @@ static Span span_between(const char *start, const char *end) {
 }
 
 static void parse_file(SetupParser *parser, const char *text) {
-    static const WordId WORDS_IN[] = {WORD_OPTICS, WORD_EMITTER, WORD_LINE,    WORD_ARC,  WORD_CIRCLE,
-                                      WORD_BOX,    WORD_PRISM,   WORD_POLYGON, WORD_LENS, WORD_NONE};
+    static const WordId WORDS_IN[] = {WORD_OPTICS, WORD_EMITTER, WORD_LINE, WORD_ARC,      WORD_CIRCLE, WORD_BOX,
+                                      WORD_PRISM,  WORD_POLYGON, WORD_LENS, WORD_DETECTOR, WORD_RULER,  WORD_NONE};
     Reader *reader = &parser->reader;
     Block file = {.words = WORDS_IN};
     for (;;) {

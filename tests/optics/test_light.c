@@ -172,7 +172,9 @@ TEST(the_tree_finds_what_brute_force_does) {
         double nearest = HUGE_VAL;
         for (size_t k = 0; k < count; k++)
             nearest = fmin(nearest, curve_hit(&curves[k], origin, direction, 1e-6));
-        assert_true(curve_tree_hit(&tree, origin, direction).distance == nearest);
+        Contacts contacts;
+        curve_tree_hit(&tree, origin, direction, &contacts);
+        assert_true(contacts.distance == nearest);
     }
     curve_tree_free(&tree);
 }
