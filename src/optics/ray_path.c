@@ -20,13 +20,22 @@ typedef struct RayState {
     uint16_t inside[OPTICS_MAX_COUNT + 1]; /* the solids round it; there is room for all that a scene may have */
 } RayState;
 
-typedef WavelengthSample SpectrumSampler(const Spectrum *spectrum, float chance);
+/* Ray n draws its four numbers as the fractional parts of n times four steps. */
+typedef struct RaySampling {
+    uint64_t steps[4];
+    WavelengthSample (*sample_spectrum)(const Spectrum *spectrum, float chance);
+} RaySampling;
 
-/* Roberts's R4 sequence: steps of 1 / g^k, where g^5 = g + 1. */
-static double even_number(uint64_t number, int dimension) {
-    static const uint64_t STEPS[] = {0xDB4F0B9175AE2165U, 0xBBE0563303A4615FU, 0xA0F2EC75A1FE1575U,
-                                     0x89E182857D9ED689U};
-    return (double)((number * STEPS[dimension] + (UINT64_C(1) << 63)) >> 11) * 0x1p-53;
+/* Roberts's R4 sequence, which is even in all four together: steps of 1 / g^k, where g^5 = g + 1. */
+static const RaySampling FOR_PICTURES = {
+    {0xDB4F0B9175AE2165U, 0xBBE0563303A4615FU, 0xA0F2EC75A1FE1575U, 0x89E182857D9ED689U}, spectrum_sample};
+
+/* A plot has one axis, along which the golden ratio and the roots of 2, 3 and 7 are more even. */
+static const RaySampling FOR_PLOTS = {
+    {0x9E3779B97F4A7C15U, 0x6A09E667F3BCC909U, 0xBB67AE8584CAA73BU, 0xA54FF53A5F1D36F1U}, spectrum_sample_by_power};
+
+static double even_number(const RaySampling *sampling, uint64_t number, int dimension) {
+    return (double)((number * sampling->steps[dimension] + (UINT64_C(1) << 63)) >> 11) * 0x1p-53;
 }
 
 static bool happens(SampleReuse *chance, double probability) {
@@ -72,22 +81,22 @@ static const Lamp *pick_lamp(const OpticalSystem *optics, double *chance) {
     return &lamps[low];
 }
 
-static WavelengthSample emit(const OpticalSystem *optics, uint64_t number, SpectrumSampler *sample, RayState *ray) {
-    double first = even_number(number, 0);
+static WavelengthSample emit(const OpticalSystem *optics, uint64_t number, const RaySampling *sampling, RayState *ray) {
+    double first = even_number(sampling, number, 0);
     const Lamp *lamp = pick_lamp(optics, &first);
     const Optic *optic = lamp->optic;
     const bool has_width = optic->kind == OPTIC_BEAM || optic->kind == OPTIC_AREA;
-    const double turn = (has_width ? even_number(number, 3) : first) - 0.5;
+    const double turn = (has_width ? even_number(sampling, number, 3) : first) - 0.5;
     const double spread = optic->kind == OPTIC_POINT ? 360 : (double)optic->values[FIELD_SPREAD];
     const Xy slant = optic->kind == OPTIC_AREA ? (Xy){sqrt(1 - 4 * turn * turn), 2 * turn} /* Lambert's law */
                      : spread > 0              ? xy_toward(turn * spread)
                                                : (Xy){1, 0};
-    const WavelengthSample tint = sample(&lamp->spectrum, (float)even_number(number, 1));
+    const WavelengthSample tint = sampling->sample_spectrum(&lamp->spectrum, (float)even_number(sampling, number, 1));
     ray->origin = xy_along(lamp->position, xy_left(lamp->direction),
                            has_width ? (first - 0.5) * (double)optic->values[FIELD_WIDTH] : 0);
     ray->direction = xy_turned(lamp->direction, slant);
     ray->nm = (double)tint.nm;
-    ray->chance = (SampleReuse){even_number(number, 2), 1, {hash_mix((uint32_t)number), 0}};
+    ray->chance = (SampleReuse){even_number(sampling, number, 2), 1, {hash_mix((uint32_t)number), 0}};
     ray->depth = 0;
     const Xy start = xy_along(ray->origin, ray->direction, optics->tree.touch); /* it may stand on a surface */
     for (size_t i = 0; lamp->may_be_inside && i < optics->bodies.count; i++)
@@ -161,10 +170,10 @@ static bool interact(const OpticalSystem *optics, const Contacts *contacts, RayS
     return true;
 }
 
-static void trace(const OpticalSystem *optics, uint64_t number, SpectrumSampler *sample, RayPath *path) {
+static void trace(const OpticalSystem *optics, uint64_t number, const RaySampling *sampling, RayPath *path) {
     RayState ray;
     Contacts contacts;
-    path->tint = emit(optics, number, sample, &ray);
+    path->tint = emit(optics, number, sampling, &ray);
     path->points[0] = ray.origin;
     for (path->count = 1;;) {
         curve_tree_hit(&optics->tree, ray.origin, ray.direction, &contacts);
@@ -182,9 +191,9 @@ static void trace(const OpticalSystem *optics, uint64_t number, SpectrumSampler 
 }
 
 void ray_path_trace(const OpticalSystem *optics, uint64_t number, RayPath *path_out) {
-    trace(optics, number, spectrum_sample, path_out);
+    trace(optics, number, &FOR_PICTURES, path_out);
 }
 
 void ray_path_trace_by_power(const OpticalSystem *optics, uint64_t number, RayPath *path_out) {
-    trace(optics, number, spectrum_sample_by_power, path_out);
+    trace(optics, number, &FOR_PLOTS, path_out);
 }

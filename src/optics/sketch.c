@@ -1,5 +1,7 @@
 #include "optics/sketch.h"
 
+#include "optics/guides.h"
+
 enum { ARC_PIECES = 96, PICKING_RAYS = 32, MOST_FILLED_CURVES = 400 };
 
 static const double PICKING_REACH = 1.5; /* markers */
@@ -12,32 +14,25 @@ typedef struct OutlineCurves {
     Curve own[4];
 } OutlineCurves;
 
-/* A lamp's outline is in no ray's way, so the optical system does not have it. */
+/* The outline of a lamp or a ruler is in no ray's way, so the optical system does not have it. */
 static void find_outline(const Setup *setup, const OpticalSystem *optics, size_t index, double marker,
                          OutlineCurves *outline_out) {
     const Body *body = &optics->bodies.items[index];
     const Optic *optic = &setup->optics.items[index];
     outline_out->curves = body->curve_count ? &optics->curves.items[body->first_curve] : outline_out->own;
-    outline_out->count = optic_is_emitter(optic) ? outline_of(optic, marker, outline_out->own) : body->curve_count;
+    outline_out->count = body->curve_count ? body->curve_count : outline_of(optic, marker, outline_out->own);
 }
 
 static Rgb color_for(const Optic *optic) {
     if (optic_is_emitter(optic))
         return rgb(0.34F, 0.3F, 0.2F);
+    if (optic->kind == OPTIC_DETECTOR || optic->kind == OPTIC_RULER)
+        return optic->kind == OPTIC_DETECTOR ? DETECTOR_COLOR : RULER_COLOR;
     const Rgb clear = optic_is_solid(optic) ? rgb(0.1F, 0.2F, 0.3F) : rgb(0.1F, 0.14F, 0.16F);
     const Rgb shiny =
         float4_lerp(rgb(0.42F, 0.45F, 0.5F), rgb(0.26F, 0.2F, 0.13F), saturate(4 * optic->values[FIELD_ROUGHNESS]));
     return float4_lerp(float4_lerp(clear, shiny, optic->values[FIELD_REFLECT]), rgb(0.16F, 0.05F, 0.05F),
                        square(optic->values[FIELD_ABSORB]));
-}
-
-/* Two points wide, or a cell would show it only here and there. */
-static void draw_line(const Image *picture, const Mapping *mapping, Xy from, Xy to, Rgb color) {
-    const Xy aside =
-        xy_scale(xy_left(xy_sub(to, from)), 0.5 / mapping->scale.x / max_d(xy_length(xy_sub(to, from)), 1e-30));
-    for (int side = -1; side <= 1; side += 2)
-        stroke(picture, mapping, xy_along(from, aside, side), xy_along(to, aside, side),
-               color * (float)mapping->scale.x);
 }
 
 static void draw_curve(const Image *picture, const Mapping *mapping, const Curve *curve, Rgb color) {
@@ -48,7 +43,7 @@ static void draw_curve(const Image *picture, const Mapping *mapping, const Curve
     for (int i = 1; i <= pieces; i++) {
         const Xy to =
             i == pieces ? curve->to : xy_along(curve->center, xy_turned(xy_sub(from, curve->center), turn), 1);
-        draw_line(picture, mapping, from, to, color);
+        stroke_bold(picture, mapping, from, to, color);
         from = to;
     }
 }
@@ -84,8 +79,8 @@ static void fill_solid(const Image *picture, const Mapping *mapping, const Outli
 
 static void draw_handle(const Image *picture, const Mapping *mapping, Xy center, double radius) {
     for (int side = 0; side < 4; side++)
-        draw_line(picture, mapping, xy_along(center, xy_toward(90 * side), radius),
-                  xy_along(center, xy_toward(90 * side + 90), radius), SELECTED);
+        stroke_bold(picture, mapping, xy_along(center, xy_toward(90 * side), radius),
+                    xy_along(center, xy_toward(90 * side + 90), radius), SELECTED);
 }
 
 void sketch_draw(const Setup *setup, const OpticalSystem *optics, Selection selection, bool only_selection,

@@ -60,3 +60,11 @@ void stroke(const Image *canvas, const Mapping *mapping, Xy from, Xy to, Rgb col
     if (last > first)
         dab(column + along, across, place + rise, color * (float)(right - last));
 }
+
+void stroke_bold(const Image *canvas, const Mapping *mapping, Xy from, Xy to, Rgb color) {
+    const Xy aside =
+        xy_scale(xy_left(xy_sub(to, from)), 0.5 / mapping->scale.x / max_d(xy_length(xy_sub(to, from)), 1e-30));
+    for (int side = -1; side <= 1; side += 2)
+        stroke(canvas, mapping, xy_along(from, aside, side), xy_along(to, aside, side),
+               color * (float)mapping->scale.x);
+}

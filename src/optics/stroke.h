@@ -12,3 +12,6 @@ Image canvas_create(Arena *arena, int width, int height);
 
 /* From and to are in the plane. A point gains `color` for each unit of length there. */
 void stroke(const Image *canvas, const Mapping *mapping, Xy from, Xy to, Rgb color);
+
+/* A line of that colour at any scale. It is two pixels wide, or a cell would show it only here and there. */
+void stroke_bold(const Image *canvas, const Mapping *mapping, Xy from, Xy to, Rgb color);

@@ -9,7 +9,7 @@ typedef struct Workbench {
     OpticalSystem optics;
     double sway;
     Viewport viewport;
-    bool hides_outlines;
+    bool hides_outlines, shows_grid, snaps;
 } Workbench;
 
 /* NULL on failure. */
@@ -30,6 +30,19 @@ void workbench_keep_view(Workbench *workbench, const Workbench *old);
 static inline bool viewports_equal(Viewport a, Viewport b) {
     return a.width == b.width && a.center.x == b.center.x && a.center.y == b.center.y;
 }
+
+/* Those of the selection are always shown. The grid brings the rest with it, unless there are crowds of them. */
+static inline bool workbench_shows_foci(const Workbench *workbench, size_t index) {
+    enum { MOST_OPTICS = 64 };
+    return index == workbench->editor.selection.optic ||
+           (workbench->shows_grid && !workbench->hides_outlines && workbench->setup.optics.count <= MOST_OPTICS);
+}
+
+/* Draws the objects, the grid and the foci over the light. The picture must be a canvas. */
+void workbench_draw(const Workbench *workbench, const Mapping *mapping, const Image *picture);
+
+/* Says why, and returns true, if a limit cuts off enough of the light to make the picture wrong. */
+bool workbench_loses_light(const Workbench *workbench, Error *warning_out);
 
 /* The view that the scene gives. */
 Viewport workbench_home(const Workbench *workbench);

@@ -1,3 +1,4 @@
+#include "base/scalar.h"
 #include "base/text.h"
 #include "support/check.h"
 
@@ -34,11 +35,26 @@ TEST(the_nearest_word_is_suggested) {
     assert_true(span_is(suggestion.nearest, "radius"));
 }
 
+TEST(a_word_that_is_not_close_is_not_suggested) {
+    static const char *const CASES[][3] = {{"cube", "quad", ""},
+                                           {"cone", "fog", ""},
+                                           {"help", "court", ""},
+                                           {"--foo", "--fps", ""},
+                                           {"corut", "court", "; did you mean 'court'?"},
+                                           {"--samp", "--samples", "; did you mean '--samples'?"}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Suggestion suggestion = {.typed = span_of(CASES[i][0])};
+        suggestion_offer(&suggestion, span_of(CASES[i][1]));
+        assert_string_equal(suggestion_hint(&suggestion).text, CASES[i][2]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(controls_and_broken_bytes_become_question_marks),
         cmocka_unit_test(json_escapes_follow_rfc_8259),
         cmocka_unit_test(the_nearest_word_is_suggested),
+        cmocka_unit_test(a_word_that_is_not_close_is_not_suggested),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,6 +70,23 @@ TEST(mistakes_give_place_expectation_and_nearest_word) {
         {"mesh { file \"a.obj }", "a.scene:1:13:", "closing quote"},
         {"mesh { }", "a.scene:1:6:", "expected 'file'"},
         {"group {\n sphere { }", "a.scene:1:7:", "expected '}'"},
+        {"cube {}", "a.scene:1:1:", "did you mean 'box'"},
+        {"teapot {}", "a.scene:1:1:", "'teapot' in the scene (expected camera,"},
+        {"material steel {} box { material wood }", "a.scene:1:34:", "found 'wood'"},
+        {"sphere { radius 1\nbox { }", "a.scene:1:8:", "close this 'sphere' before line 2"},
+        {"sphere { radius 1 box { }", "a.scene:1:8:", "close this 'sphere' before the 'box'"},
+        {"sphere { radius 1\nmaterial red { color #f00 }", "a.scene:1:8:", "close this 'sphere'"},
+        {"group {\n  union {\n    box { }\n  sphere { }\n}\nsky { }", "a.scene:2:9:", "'union' before line 4"},
+        {"group {\n  group {\n    box { }\n}\n", "a.scene:2:9:", "before line 4"},
+        {"group {\nbox { }\n}\ngroup {\nbox { }", "a.scene:4:7:", "close this 'group'"},
+        {"box { round 1.5 }", "a.scene:1:7:", "half of the box's shortest side"},
+        {"cone { radius 0 }", "a.scene:1:8:", "'radius' or 'tip'"},
+        {"torus { tube 1e-5 }", "a.scene:1:9:", "at least 0.001"},
+        {"difference { box { } quad { } }", "a.scene:1:22:", "a quad has no inside"},
+        {"define lamp { light sun { } } union { instance lamp { } }", "a.scene:1:39:", "a light cannot"},
+        {"intersection { }", "a.scene:1:14:", "at least one solid"},
+        {"text { height 2 }", "a.scene:1:6:", "expected 'string'"},
+        {"light spot { blend 2 }", "a.scene:1:20:", "from 0 to 1"},
         {"sphere { } }", "a.scene:1:12:", "found '}'"},
         {"sphere radius", "a.scene:1:8:", "expected '{'"}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
@@ -95,6 +112,55 @@ TEST(case_commas_and_line_ends_do_not_matter) {
     assert_near(float4_max3(float4_abs(clean.materials.items[0].color - typed.materials.items[0].color)), 0, 1e-6);
     scene_free(&clean);
     scene_free(&typed);
+}
+
+TEST(a_hex_colour_needs_no_quotes_and_a_comment_stays_one) {
+    Scene scene = parsed("material a { color #ff8000 } material b { color #F00 emit\t#00f}\n"
+                         "material ground #c0ffee\n { color #facade is a comment here\n 0.25 }");
+    const Material *materials = scene.materials.items;
+    assert_near(float4_max3(float4_abs(materials[0].color - rgb(1, 0.2158605F, 0))), 0, 1e-5);
+    assert_near(float4_max3(float4_abs(materials[1].color + materials[1].emit - rgb(1, 0, 1))), 0, 1e-5);
+    assert_near(materials[2].color[0], 0.25, 0);
+    scene_free(&scene);
+}
+
+TEST(a_cut_takes_the_material_of_what_is_cut_unless_it_has_its_own) {
+    Scene scene = parsed("material a {} material b {} material c {}\n"
+                         "group { material c difference { box { material a } sphere {} torus { material b } } }");
+    for (size_t i = 0; i < 3; i++)
+        assert_int_equal(scene.contents.objects.items[i].material, i == 2);
+    scene_free(&scene);
+}
+
+TEST(an_included_file_is_read_in_place_with_paths_from_its_own_folder) {
+    shell("mkdir -p dir/parts");
+    write_text("dir/parts/red.scene", "\xEF\xBB\xBFmaterial red { color 1 0 0 }\r\n");
+    write_text("dir/parts/ball.scene", "include red.scene camera { fov 10 } sky { color 1 }\n"
+                                       "sphere { center 1 0 0 material red } mesh { file m.obj }");
+    Scene scene = parsed("camera { fov 70 } include \"parts/ball.scene\"\n"
+                         "group { translate 0 5 0 include \"parts\\..\\parts\\ball.scene\" }");
+    assert_int_equal(scene.contents.objects.count, 4);
+    assert_at(center_in_world(&scene, 2, 0), 1, 5, 0);
+    assert_int_equal(scene.materials.count, 1);
+    assert_near(scene.camera.start.fov, 70, 0);
+    assert_near(scene.sky.zenith[0], 1, 0);
+    assert_string_equal(scene.model_sources.items[0].file.path, "dir/parts/m.obj");
+    scene_free(&scene);
+}
+
+TEST(a_mistake_in_an_included_file_is_placed_there) {
+    write_text("typo.scene", "\nsphere { material nothing }");
+    write_text("open.scene", "group {");
+    write_text("red.scene", "material red {}");
+    write_text("loop.scene", "include \"./loop.scene\"");
+    assert_refused("include typo.scene", "typo.scene:2:19:", "expected a known material");
+    assert_refused("group { include open.scene } }", "open.scene:1:7:", "expected '}'");
+    assert_refused("include red.scene material red {}", "a.scene:1:28:", "line 1 of red.scene has");
+    assert_refused("include loop.scene", "loop.scene:1:9:", "includes itself");
+    assert_refused("include missing.scene", "a.scene:1:9:", "No such file");
+    shell(
+        "echo >0.scene; for i in $(seq 30); do echo include \\\"$((i-1)).scene\\\" include \\\"$((i-1)).scene\\\" >$i.scene; done");
+    assert_refused("include \"30.scene\"", ".scene:1:", "more includes than the limit");
 }
 
 TEST(groups_scale_then_turn_then_move_and_nest) {
@@ -177,6 +243,10 @@ int main(void) {
         cmocka_unit_test(mistakes_give_place_expectation_and_nearest_word),
         cmocka_unit_test(limits_are_met_before_the_work_is_done),
         cmocka_unit_test(case_commas_and_line_ends_do_not_matter),
+        cmocka_unit_test(a_hex_colour_needs_no_quotes_and_a_comment_stays_one),
+        cmocka_unit_test(a_cut_takes_the_material_of_what_is_cut_unless_it_has_its_own),
+        cmocka_unit_test(an_included_file_is_read_in_place_with_paths_from_its_own_folder),
+        cmocka_unit_test(a_mistake_in_an_included_file_is_placed_there),
         cmocka_unit_test(groups_scale_then_turn_then_move_and_nest),
         cmocka_unit_test(instances_and_repeats_copy_with_their_own_materials),
         cmocka_unit_test(motion_passes_through_its_keys_and_loops),
