@@ -33,17 +33,6 @@ static void measure_task(void *context, size_t task) {
     build->task_bounds[task] = all;
 }
 
-/* Depth first, so that leaves near in space are near in memory. */
-static void number_leaves(BlasBuild *build, BvhNode *nodes, BvhRef *ref) {
-    if (*ref & BVH_LEAF) {
-        build->leaves[build->leaf_count] = *ref;
-        *ref = bvh_leaf((uint32_t)build->leaf_count++, bvh_leaf_size(*ref));
-        return;
-    }
-    for (uint32_t i = 0; i < nodes[*ref].child_count; i++)
-        number_leaves(build, nodes, &nodes[*ref].children[i]);
-}
-
 static void store_point(float axes[3][BVH_WIDTH], size_t slot, Vec3 point) {
     axes[0][slot] = point.x;
     axes[1][slot] = point.y;
@@ -78,8 +67,7 @@ static bool build_tree(BlasBuild *build, Pool *pool, const Progress *progress, A
     *tree = (Blas){bvh_build(build->boxes, count, BVH_WIDTH, nodes, pool, progress), .bounds = bounds_empty()};
     for (size_t task = 0; task < groups_of(count, TASK_SIZE); task++)
         tree->bounds = bounds_union(tree->bounds, build->task_bounds[task]);
-    if (tree->bvh.root != BVH_NONE)
-        number_leaves(build, nodes, &tree->bvh.root);
+    build->leaf_count = bvh_number_leaves(&tree->bvh, build->leaves);
     if (build->elements.radii)
         tree->spheres = build->spheres = ARENA_ARRAY(arena, SphereBlock, build->leaf_count);
     else
@@ -88,6 +76,13 @@ static bool build_tree(BlasBuild *build, Pool *pool, const Progress *progress, A
         return false;
     pool_run(pool, groups_of(build->leaf_count, TASK_SIZE), pack_blocks_task, build);
     return true;
+}
+
+bool blas_build_large_cloud(Primitives balls, Pool *pool, Arena *arena, Blas *tree_out) {
+    const CloudTree *cloud = cloud_tree_build(balls.positions, balls.radii, balls.count, pool, arena);
+    if (cloud)
+        *tree_out = (Blas){.bvh.root = BVH_NONE, .cloud = cloud, .bounds = cloud->bounds};
+    return cloud;
 }
 
 bool blas_build(Primitives elements, Pool *pool, const Progress *progress, Arena *arena, Blas *tree_out) {

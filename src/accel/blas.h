@@ -1,7 +1,7 @@
 /* The lower level of the hierarchy: one mesh's triangles, or one cloud's balls, in its own space. Built once. */
 #pragma once
 
-#include "accel/bvh.h"
+#include "accel/cloud_tree.h"
 #include "base/shape.h"
 
 /* A leaf's triangles side by side. Spare slots repeat the last one. */
@@ -21,6 +21,7 @@ typedef struct Blas {
     Bvh bvh;                     /* a leaf's "first" is the index of its block */
     const TriangleBlock *blocks; /* one of these two is NULL */
     const SphereBlock *spheres;
+    const CloudTree *cloud; /* for a large cloud, in place of all those; else NULL */
     Bounds bounds;
     const bool *hidden; /* the triangles that blas_refit leaves out; may be NULL */
 } Blas;
@@ -35,3 +36,6 @@ typedef struct Primitives {
 
 /* The tree lives in `arena` and keeps no pointer to the input. False if cancelled or out of memory. */
 bool blas_build(Primitives elements, Pool *pool, const Progress *progress, Arena *arena, Blas *tree_out);
+
+/* For at least CLOUD_LEAF_POINTS balls in k-d order, which must outlast the tree. False if memory ran out. */
+bool blas_build_large_cloud(Primitives balls, Pool *pool, Arena *arena, Blas *tree_out);

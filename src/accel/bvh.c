@@ -281,3 +281,18 @@ Bvh bvh_build(BvhBox *boxes, size_t box_count, uint32_t leaf_size, BvhNode *node
     bvh.node_count = atomic_load(&builder.node_count);
     return progress_is_cancelled(progress) ? (Bvh){nodes, 0, BVH_NONE} : bvh;
 }
+
+static size_t number_leaves_below(BvhNode *nodes, BvhRef *ref, BvhRef *leaves_out, size_t count) {
+    if (*ref & BVH_LEAF) {
+        leaves_out[count] = *ref;
+        *ref = bvh_leaf((uint32_t)count, bvh_leaf_size(*ref));
+        return count + 1;
+    }
+    for (uint32_t i = 0; i < nodes[*ref].child_count; i++)
+        count = number_leaves_below(nodes, &nodes[*ref].children[i], leaves_out, count);
+    return count;
+}
+
+size_t bvh_number_leaves(Bvh *bvh, BvhRef *leaves_out) {
+    return bvh->root == BVH_NONE ? 0 : number_leaves_below(bvh->nodes, &bvh->root, leaves_out, 0);
+}

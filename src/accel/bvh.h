@@ -64,3 +64,7 @@ size_t bvh_node_capacity(size_t box_count, uint32_t leaf_size);
  * cancelled through `progress` stops soon, and gives an empty tree. */
 Bvh bvh_build(BvhBox *boxes, size_t box_count, uint32_t leaf_size, BvhNode *nodes, Pool *pool,
               const Progress *progress);
+
+/* Makes each leaf's "first" its own number, depth first, so that leaves near in space can be near in memory. Lists the
+ * leaves as they were, and returns how many there are. */
+size_t bvh_number_leaves(Bvh *bvh, BvhRef *leaves_out);

@@ -33,6 +33,7 @@ typedef struct Tlas {
     size_t instance_count;
     InstanceTree parts[TLAS_PART_COUNT];
     const SectionPlane *section; /* for section_kernel alone */
+    LevelOfDetail detail; /* for large clouds; set it between frames */
 } Tlas;
 
 /* Takes all the memory that the TLAS will need. `instances` stays the caller's. False if memory ran out. */

@@ -90,20 +90,47 @@ KERNEL_INLINE BoxTestRay probe_of(const RayStream *stream, size_t ray) {
     return box_ray;
 }
 
-KERNEL_INLINE Keys keys_for_ray(const BvhNode *node, const BoxTestRay *ray, Query query) {
-    Keys keys;
-    for (int part = 0; part < PARTS; part++) {
-        const float *planes = (const float *)node + part * LANE_COUNT;
-        Chord slabs[3];
-        for (int axis = 0; axis < 3; axis++)
-            slabs[axis] =
-                (Chord){lanes_madd(lanes_load(planes + ray->fronts[axis]), lanes_splat(ray->front_scales[axis]),
-                                   lanes_splat(ray->front_offsets[axis])),
-                        lanes_madd(lanes_load(planes + (ray->fronts[axis] ^ BVH_WIDTH)),
-                                   lanes_splat(ray->back_scales[axis]), lanes_splat(ray->back_offsets[axis]))};
-        const Chord chord = chord_overlap(chord_overlap(slabs[0], slabs[1]),
-                                          chord_overlap((Chord){lanes_splat(0), lanes_splat(ray->t_max)}, slabs[2]));
-        keys.parts[part] = keys_of(part, chord, query);
+/* The same as probe_of, for a ray that is in no stream. */
+KERNEL_INLINE BoxTestRay box_test_ray(Ray ray) {
+    BoxTestRay box_ray = {.t_max = ray.t_max * EXIT_SLACK};
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const float step = vec3_axis(ray.direction, (int)axis);
+        const float inverse = 1 / (fabsf(step) < 1e-20F ? 1e-20F : step);
+        const float origin = vec3_axis(ray.origin, (int)axis);
+        const float margin = fabsf(origin * inverse) * 0x1p-21F;
+        box_ray.front_scales[axis] = inverse;
+        box_ray.front_offsets[axis] = -origin * inverse - margin;
+        box_ray.back_scales[axis] = inverse * EXIT_SLACK;
+        box_ray.back_offsets[axis] = (margin - origin * inverse) * EXIT_SLACK;
+        box_ray.fronts[axis] = (2 * axis + (inverse < 0)) * BVH_WIDTH;
     }
+    return box_ray;
+}
+
+KERNEL_INLINE Chord chord_in_children(const float boxes[3][2][BVH_WIDTH], const BoxTestRay *ray, int part) {
+    const float *planes = (const float *)boxes + part * LANE_COUNT;
+    Chord slabs[3];
+    for (int axis = 0; axis < 3; axis++)
+        slabs[axis] = (Chord){lanes_madd(lanes_load(planes + ray->fronts[axis]), lanes_splat(ray->front_scales[axis]),
+                                         lanes_splat(ray->front_offsets[axis])),
+                              lanes_madd(lanes_load(planes + (ray->fronts[axis] ^ BVH_WIDTH)),
+                                         lanes_splat(ray->back_scales[axis]), lanes_splat(ray->back_offsets[axis]))};
+    return chord_overlap(chord_overlap(slabs[0], slabs[1]),
+                         chord_overlap((Chord){lanes_splat(0), lanes_splat(ray->t_max)}, slabs[2]));
+}
+
+KERNEL_INLINE Keys keys_for_planes(const float boxes[3][2][BVH_WIDTH], const BoxTestRay *ray, Query query) {
+    Keys keys;
+    for (int part = 0; part < PARTS; part++)
+        keys.parts[part] = keys_of(part, chord_in_children(boxes, ray, part), query);
     return keys;
+}
+
+KERNEL_INLINE Keys keys_for_ray(const BvhNode *node, const BoxTestRay *ray, Query query) {
+    return keys_for_planes(node->planes, ray, query);
+}
+
+/* Where the child is entered, for a key of QUERY_NEAREST; never farther than that. */
+KERNEL_INLINE float key_distance(int32_t key) {
+    return float_of_bits((uint32_t)key & -(uint32_t)BVH_WIDTH);
 }

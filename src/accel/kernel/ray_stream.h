@@ -8,6 +8,7 @@
 #define single_ray_test_leaf WITH_SET(single_ray_test_leaf, KERNEL_SET)
 #define shaft_cull WITH_SET(shaft_cull, KERNEL_SET)
 #define traverse_blas WITH_SET(traverse_blas, KERNEL_SET)
+#define traverse_cloud WITH_SET(traverse_cloud, KERNEL_SET)
 #define traverse_csg WITH_SET(traverse_csg, KERNEL_SET)
 #define single_ray_finish WITH_SET(single_ray_finish, KERNEL_SET)
 #define stack_push_for_frustum WITH_SET(stack_push_for_frustum, KERNEL_SET)
@@ -76,6 +77,9 @@ size_t stack_push_for_rays(TraversalStack *stack, size_t top, const RayStream *s
 
 /* A bit for each of the leaf's triangles that a ray in the shaft might hit. */
 unsigned shaft_cull(const Shaft *shaft, const TriangleBlock *block);
+
+/* For a mesh that has a CloudTree. `detail` is in the mesh's own space. */
+void traverse_cloud(const RayStream *stream, const LevelOfDetail *detail, RaySet rays);
 
 /* A hit names the leaf that it is on. */
 void traverse_csg(const RayStream *stream, const BvhInstance *instances, const CsgNode *root, RaySet rays);

@@ -3,7 +3,13 @@
 #include "accel/kernel/instance_space.h"
 #include "accel/kernel/traversal.h"
 
-static void test_mesh(const RayStream *outer, const BvhInstance *instance, uint32_t id, RaySet rays) {
+static LevelOfDetail local_detail(const LevelOfDetail *detail, const BvhInstance *instance) {
+    return (LevelOfDetail){affine_vector(&instance->to_local, vec3_sub(detail->eye, instance->to_world.origin)),
+                           detail->size * vec3_length(instance->to_local.x), detail->size_per_distance};
+}
+
+static void test_mesh(const RayStream *outer, const Tlas *tlas, uint32_t id, RaySet rays) {
+    const BvhInstance *instance = &tlas->instances[id];
     RayStream stream;
     stream.hits = outer->hits;
     stream.query = outer->query;
@@ -17,8 +23,12 @@ static void test_mesh(const RayStream *outer, const BvhInstance *instance, uint3
         finite |= (RaySet)(bits & load_packet(&stream, first, local_origins(outer, instance, first), direction))
                   << first;
     }
-    if (finite && instance->mesh->bvh.root != BVH_NONE)
+    if (instance->mesh->cloud) {
+        const LevelOfDetail detail = local_detail(&tlas->detail, instance);
+        traverse_cloud(&stream, &detail, finite);
+    } else if (finite && instance->mesh->bvh.root != BVH_NONE) {
         traverse_blas(&stream, finite);
+    }
 }
 
 KERNEL_INLINE Lanes intersect_by_chords(const BvhInstance *instance, Lanes3 origin, Lanes3 direction) {
@@ -34,7 +44,7 @@ static void test_instance(const RayStream *stream, const Tlas *tlas, uint32_t id
         return;
     }
     if (instance->shape == SHAPE_MESH) {
-        test_mesh(stream, instance, id, rays);
+        test_mesh(stream, tlas, id, rays);
         return;
     }
     for (unsigned bits; rays;) {
