@@ -12,7 +12,7 @@ CXXFLAGS ?= -O2
 PKG_CONFIG ?= pkg-config
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 # Each optional library that is installed is used. `make OPTIONAL=` builds with ncurses alone.
-OPTIONAL ?= zlib stb expat libzip jansson libwebp meshoptimizer draco assimp
+OPTIONAL ?= zlib stb expat libzip jansson libwebp liblzf libzstd meshoptimizer draco assimp
 FOUND := $(shell for name in $(OPTIONAL); do $(PKG_CONFIG) --exists $$name 2>/dev/null && echo $$name; done)
 LINKED := $(filter-out assimp draco meshoptimizer,$(FOUND))
 # meshoptimizer does not tell pkg-config of itself.
@@ -27,6 +27,8 @@ libzip_MACRO := -DHAVE_ZIP
 minizip_MACRO := -DHAVE_ZIP -DHAVE_MINIZIP
 jansson_MACRO := -DHAVE_JANSSON
 libwebp_MACRO := -DHAVE_WEBP
+liblzf_MACRO := -DHAVE_LZF
+libzstd_MACRO := -DHAVE_ZSTD
 draco_MACRO := -DHAVE_DRACO
 assimp_MACRO := -DHAVE_ASSIMP
 
@@ -42,6 +44,8 @@ ifdef STATIC
 override PKG_CONFIG += --static
 override LDFLAGS += -static -s
 FEATURES += -DFALLBACK_TERMINFO=\"$(shell infocmp -0 -q -Q2 xterm-256color)\"
+else
+FEATURES += -DHAVE_DLOPEN
 endif
 
 # Fused multiply-adds that the source did not ask for would open cracks between triangles.
@@ -49,7 +53,8 @@ BASE_FLAGS := -std=c11 $(FEATURES) -Isrc -pthread -ffp-contract=off -fno-math-er
 	$(call library_includes,ncursesw $(FOUND)) $(foreach name,$(FOUND),$($(name)_MACRO)) \
 	$(if $(MESHOPT),-DHAVE_MESHOPT)
 LIBRARIES := $(shell $(PKG_CONFIG) --libs ncursesw 2>/dev/null || echo -lncursesw) \
-	$(if $(LINKED),$(shell $(PKG_CONFIG) --libs $(LINKED))) $(MESHOPT) -pthread -lm
+	$(if $(LINKED),$(shell $(PKG_CONFIG) --libs $(LINKED))) $(MESHOPT) -pthread -lm \
+	$(if $(findstring linux,$(MACHINE)),-ldl)
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 KERNELS := plain $(if $(filter x86_64% amd64%,$(MACHINE)),sse4 avx2 avx512) $(if $(filter aarch64% arm64%,$(MACHINE)),neon)

@@ -22,6 +22,16 @@ Affine affine_rotation(Vec3 turn) {
                     .z = rotate(vec3(0, 0, 1), axis, angle)};
 }
 
+Affine affine_of_quaternion(const float q[4]) {
+    const float w = q[0];
+    const float x = q[1];
+    const float y = q[2];
+    const float z = q[3];
+    return (Affine){.x = {1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)},
+                    .y = {2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x)},
+                    .z = {2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)}};
+}
+
 Affine affine_compose(Affine outer, Affine inner) {
     return (Affine){affine_vector(&outer, inner.x), affine_vector(&outer, inner.y), affine_vector(&outer, inner.z),
                     affine_point(&outer, inner.origin)};

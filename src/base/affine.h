@@ -31,6 +31,9 @@ Affine affine_scaling(Vec3 factors, Vec3 then_offset);
 /* Turns about `turn` by its length in radians, counter-clockwise as seen from its tip. */
 Affine affine_rotation(Vec3 turn);
 
+/* The turn of a unit quaternion: w, x, y, z. */
+Affine affine_of_quaternion(const float q[4]);
+
 /* Applies `inner` first. */
 Affine affine_compose(Affine outer, Affine inner);
 

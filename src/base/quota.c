@@ -20,14 +20,21 @@ static double read_number(const char *folder, const char *name, int position) {
     return field ? strtod(field, NULL) : 0;
 }
 
-static double quota_of(const char *folder) {
+static double cpus_of(const char *folder) {
     const double allowed_us = read_number(folder, "cpu.max", 0) + read_number(folder, "cpu.cfs_quota_us", 0);
     const double period_us = read_number(folder, "cpu.max", 1) + read_number(folder, "cpu.cfs_period_us", 0);
     return allowed_us > 0 && period_us > 0 ? allowed_us / period_us : HUGE_VAL;
 }
 
+static double memory_of(const char *folder) {
+    const double bytes = read_number(folder, "memory.max", 0) + read_number(folder, "memory.limit_in_bytes", 0);
+    return bytes > 0 ? bytes : HUGE_VAL;
+}
+
+typedef double QuotaReader(const char *folder);
+
 /* A container may see its group at the top, under the host's name for it, so every level is tried. */
-static double least_above(const char *root, const char *controllers, char *group) {
+static double least_above(const char *root, const char *controllers, char *group, QuotaReader *quota_of) {
     double least = HUGE_VAL;
     for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
         char folder[PATH_MAX];
@@ -38,7 +45,7 @@ static double least_above(const char *root, const char *controllers, char *group
     return least;
 }
 
-double quota_cpus(const char *root) {
+static double least_quota(const char *root, const char *controller, QuotaReader *quota_of) {
     char line[PATH_MAX / 2];
     snprintf(line, sizeof line, "%s/proc/self/cgroup", root);
     FILE *file = fopen(line, "r");
@@ -50,10 +57,18 @@ double quota_cpus(const char *root) {
             continue;
         *group++ = 0;
         group[strcspn(group, "\n")] = 0;
-        if (!controllers[1] || strstr(controllers, "cpu"))
-            least = fmin(least, least_above(root, controllers + 1, group));
+        if (!controllers[1] || strstr(controllers, controller))
+            least = fmin(least, least_above(root, controllers + 1, group, quota_of));
     }
     if (file)
         fclose(file);
     return least;
+}
+
+double quota_cpus(const char *root) {
+    return least_quota(root, "cpu", cpus_of);
+}
+
+double quota_memory(const char *root) {
+    return least_quota(root, "memory", memory_of);
 }

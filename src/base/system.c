@@ -1,8 +1,12 @@
 #include "base/system.h"
 
+#include <math.h>
 #include <stdint.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+#include "base/quota.h"
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
@@ -31,6 +35,16 @@ void system_prefer_large_pages(void *block, size_t size) {
 
 size_t system_memory_bytes(void) {
     return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+static double resource_limit(int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? (double)limit.rlim_cur : HUGE_VAL;
+}
+
+size_t system_usable_memory_bytes(void) {
+    return (size_t)fmin(fmin((double)system_memory_bytes(), quota_memory("")),
+                        fmin(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)));
 }
 
 bool system_program_path(char *path_out, size_t capacity) {

@@ -17,5 +17,8 @@ void system_prefer_large_pages(void *block, size_t size);
 
 size_t system_memory_bytes(void);
 
+/* The same, within this process's limits and those of its control group. */
+size_t system_usable_memory_bytes(void);
+
 /* Where the running program is. False if the system does not say. */
 bool system_program_path(char *path_out, size_t capacity);

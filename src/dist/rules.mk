@@ -43,5 +43,5 @@ deb:
 # One file that needs nothing on the machine that it is copied to.
 static:
 	@.ci/install-packages static
-	$(MAKE) -j$(JOBS) all BUILD=$(BUILD)/static STATIC=yes OPTIONAL='zlib stb expat minizip jansson libwebp'
+	$(MAKE) -j$(JOBS) all BUILD=$(BUILD)/static STATIC=yes OPTIONAL='zlib stb expat minizip jansson libwebp libzstd'
 	cp $(BUILD)/static/raytty $(BUILD)/raytty-static

@@ -1,118 +1,140 @@
-/* The points are halved again and again along the longest side, as for a k-d tree, and a point's neighbours are sought
- * in its own leaf alone. At a leaf's edge that makes a point a little large, which does no harm. */
+/* The points are put in k-d order, and a point's neighbours are sought in its own run of that order alone. At a run's
+ * edge that makes a point a little large, which does no harm. A large cloud is sorted in its own memory. */
 #include "import/cloud.h"
+
+#include <stdlib.h>
 
 #include "base/arena.h"
 #include "base/sort.h"
+#include "import/kd_order.h"
 
-enum { LEAF_POINTS = 48, NEIGHBOURS = 6, MEDIAN_SAMPLES = 1023 };
+enum {
+    RUN_POINTS = 64,
+    NEIGHBOURS = 6,
+    MEDIAN_SAMPLES = 1023,
+    TASK_POINTS = 4096,
+    MOST_MEASURED = 1 << 19, /* in a larger cloud, a few points that lie together share a radius and a normal */
+    MOST_SHARING = 16,
+};
 
 /* Of the distance to the last neighbour. Discs of that size cover 92% of a surface sampled at random, and all of a
  * grid. */
 static const float RADIUS_SHARE = 0.65F;
 
-typedef struct CloudPoint {
-    float at[3];
-    uint32_t index;
-} CloudPoint;
+/* A run's positions, by axis. Spare places are infinitely far away. */
+typedef struct Neighbourhood {
+    float at[3][RUN_POINTS];
+} Neighbourhood;
 
 typedef struct Cloud {
     Mesh *mesh;
-    CloudPoint *points;
-    int level; /* there are 2^level runs of points */
+    const KdPoint *order; /* NULL where the mesh itself is in that order */
+    size_t sharing;
 } Cloud;
 
-static Vec3 position_of(const CloudPoint *point) {
-    return vec3(point->at[0], point->at[1], point->at[2]);
-}
-
-static size_t run_start(const Cloud *cloud, size_t run, int level) {
-    return cloud->mesh->positions.count * run >> level;
-}
-
-/* Hoare's selection: afterwards none before `middle` is above any from there on. */
-static void partition(CloudPoint *points, ptrdiff_t count, ptrdiff_t middle, int axis) {
-    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
-        const float pivot = points[middle].at[axis];
-        ptrdiff_t left = low;
-        ptrdiff_t right = high;
-        while (left <= right) {
-            while (points[left].at[axis] < pivot)
-                left++;
-            while (pivot < points[right].at[axis])
-                right--;
-            if (left <= right) {
-                const CloudPoint swapped = points[left];
-                points[left++] = points[right];
-                points[right--] = swapped;
-            }
+/* Points at the very same place do not count. Each lane keeps its own nearest, and then they are merged. */
+static float reach_of(const float distances2[RUN_POINTS]) {
+    Float4 nearest[NEIGHBOURS];
+    for (int k = 0; k < NEIGHBOURS; k++)
+        nearest[k] = float4_splat(INFINITY);
+    for (size_t i = 0; i < RUN_POINTS; i += 4) {
+        Float4 value;
+        memcpy(&value, &distances2[i], sizeof value);
+        value = float4_select(value > 0, value, float4_splat(INFINITY));
+        for (int k = 0; k < NEIGHBOURS; k++) {
+            const Float4 larger = float4_max(nearest[k], value);
+            nearest[k] = float4_min(nearest[k], value);
+            value = larger;
         }
-        low = right < middle ? left : low;
-        high = middle < left ? right : high;
     }
+    float reach2 = 0;
+    int taken[4] = {0};
+    for (int k = 0; k < NEIGHBOURS; k++) {
+        int lane = 0;
+        for (int other = 1; other < 4; other++)
+            lane = nearest[taken[other]][other] < nearest[taken[lane]][lane] ? other : lane;
+        const float next = nearest[taken[lane]++][lane];
+        reach2 = next < INFINITY ? next : reach2;
+    }
+    return sqrtf(reach2);
 }
 
-static void halve_task(void *context, size_t run) {
-    const Cloud *cloud = context;
-    const size_t start = run_start(cloud, run, cloud->level);
-    const size_t count = run_start(cloud, run + 1, cloud->level) - start;
-    Bounds box = bounds_empty();
-    for (size_t i = 0; i < count; i += 1 + count / 64)
-        box = bounds_with_point(box, position_of(&cloud->points[start + i]));
-    partition(cloud->points + start, (ptrdiff_t)count,
-              (ptrdiff_t)(run_start(cloud, 2 * run + 1, cloud->level + 1) - start),
-              vec3_longest_axis(bounds_size(box)));
-}
-
-/* Points at the very same place do not count. */
-static float reach_of(const CloudPoint *point, const CloudPoint *leaf, size_t count) {
-    float nearest[NEIGHBOURS];
-    int found = 0;
-    for (const CloudPoint *other = leaf; other < leaf + count; other++) {
-        const Vec3 offset = vec3_sub(position_of(other), position_of(point));
-        const float distance2 = vec3_dot(offset, offset);
-        if (distance2 == 0 || (found == NEIGHBOURS && distance2 >= nearest[NEIGHBOURS - 1]))
-            continue;
-        found = min_i(found + 1, NEIGHBOURS);
-        int slot = found - 1;
-        for (; slot > 0 && nearest[slot - 1] > distance2; slot--)
-            nearest[slot] = nearest[slot - 1];
-        nearest[slot] = distance2;
-    }
-    return found ? sqrtf(nearest[found - 1]) : 0;
+static float sum_of(Float4 v) {
+    return float4_sum3(v) + v[3];
 }
 
 /* The direction in which the neighbours spread least (Hoppe et al., 1992). It is the chief one of the adjugate of their
  * covariance, whose columns all lie close to it. */
-static Vec3 normal_of(const CloudPoint *point, float reach, const CloudPoint *leaf, size_t count) {
-    Affine moments = {0};
-    float weight = 0;
-    for (const CloudPoint *other = leaf; other < leaf + count && reach > 0; other++) {
-        const Vec3 d = vec3_scale(vec3_sub(position_of(other), position_of(point)), 1 / reach);
-        if (vec3_dot(d, d) > 5)
-            continue;
-        moments = (Affine){vec3_along(moments.x, d, d.x), vec3_along(moments.y, d, d.y), vec3_along(moments.z, d, d.z),
-                           vec3_add(moments.origin, d)};
-        weight++;
+static Vec3 normal_of(const Neighbourhood *offsets, const float distances2[RUN_POINTS], float reach) {
+    Float4 sums[3] = {{0}};
+    Float4 products[3][3] = {{{0}}};
+    Float4 weight = {0};
+    for (size_t i = 0; i < RUN_POINTS && reach > 0; i += 4) {
+        Float4 d[3];
+        memcpy(&d[0], &distances2[i], sizeof d[0]);
+        const Int4 is_near = d[0] <= 6 * square(reach);
+        weight += float4_select(is_near, float4_splat(1), float4_splat(0));
+        for (int a = 0; a < 3; a++) {
+            memcpy(&d[a], &offsets->at[a][i], sizeof d[a]);
+            d[a] = float4_select(is_near, d[a] * (1 / reach), float4_splat(0));
+            sums[a] += d[a];
+            for (int b = 0; b <= a; b++)
+                products[a][b] += d[a] * d[b];
+        }
     }
-    const Vec3 mean = vec3_scale(moments.origin, -1 / max_f(weight, 1));
-    const Vec3 x = vec3_along(moments.x, moments.origin, mean.x);
-    const Vec3 y = vec3_along(moments.y, moments.origin, mean.y);
-    const Vec3 z = vec3_along(moments.z, moments.origin, mean.z);
+    float c[3][3];
+    for (int a = 0; a < 3; a++)
+        for (int b = 0; b <= a; b++)
+            c[a][b] = c[b][a] = sum_of(products[a][b]) - sum_of(sums[a]) * sum_of(sums[b]) / max_f(sum_of(weight), 1);
+    const Vec3 x = {c[0][0], c[0][1], c[0][2]};
+    const Vec3 y = {c[1][0], c[1][1], c[1][2]};
+    const Vec3 z = {c[2][0], c[2][1], c[2][2]};
     const Vec3 columns[3] = {vec3_cross(y, z), vec3_cross(z, x), vec3_cross(x, y)};
     const Vec3 normal = columns[vec3_longest_axis(vec3(columns[0].x, columns[1].y, columns[2].z))];
     return vec3_length(normal) > 1e-6F ? normal : vec3(0, 1, 0);
 }
 
-static void measure_task(void *context, size_t run) {
+static size_t index_at(const Cloud *cloud, size_t place) {
+    return cloud->order ? cloud->order[place].index : place;
+}
+
+/* Measures the point at that place in the order, for itself and for those that share with it. */
+static void measure_point(const Cloud *cloud, const Neighbourhood *run, size_t place) {
+    Mesh *mesh = cloud->mesh;
+    const Vec3 point = mesh->positions.items[index_at(cloud, place)];
+    Neighbourhood offsets;
+    float distances2[RUN_POINTS];
+    for (size_t i = 0; i < RUN_POINTS; i++) {
+        offsets.at[0][i] = run->at[0][i] - point.x;
+        offsets.at[1][i] = run->at[1][i] - point.y;
+        offsets.at[2][i] = run->at[2][i] - point.z;
+        distances2[i] = square(offsets.at[0][i]) + square(offsets.at[1][i]) + square(offsets.at[2][i]);
+    }
+    const float reach = reach_of(distances2);
+    const PackedNormal normal = normal_pack(normal_of(&offsets, distances2, reach));
+    for (size_t i = place; i < min_size(place + cloud->sharing, mesh->positions.count); i++) {
+        PackedNormal *own = &mesh->point_normals.items[index_at(cloud, i)];
+        *own = *own ? *own : normal;
+        mesh->radii.items[index_at(cloud, i)] = RADIUS_SHARE * reach;
+    }
+}
+
+/* The last run may be short, and then borrows from the one before it. */
+static void measure_task(void *context, size_t task) {
     const Cloud *cloud = context;
-    const CloudPoint *leaf = cloud->points + run_start(cloud, run, cloud->level);
-    const size_t count = run_start(cloud, run + 1, cloud->level) - run_start(cloud, run, cloud->level);
-    for (const CloudPoint *point = leaf; point < leaf + count; point++) {
-        const float reach = reach_of(point, leaf, count);
-        PackedNormal *normal = &cloud->mesh->point_normals.items[point->index];
-        cloud->mesh->radii.items[point->index] = RADIUS_SHARE * reach;
-        *normal = *normal ? *normal : normal_pack(normal_of(point, reach, leaf, count));
+    const size_t count = cloud->mesh->positions.count;
+    for (size_t first = task * TASK_POINTS; first < min_size((task + 1) * TASK_POINTS, count); first += RUN_POINTS) {
+        const size_t end = min_size(first + RUN_POINTS, count);
+        Neighbourhood run;
+        for (size_t i = 0; i < RUN_POINTS; i++) {
+            const Vec3 point =
+                i < end ? cloud->mesh->positions.items[index_at(cloud, end - 1 - i)] : vec3_splat(INFINITY);
+            run.at[0][i] = point.x;
+            run.at[1][i] = point.y;
+            run.at[2][i] = point.z;
+        }
+        for (size_t place = first; place < end; place += cloud->sharing)
+            measure_point(cloud, &run, place);
     }
 }
 
@@ -129,21 +151,85 @@ static void limit_radii(Mesh *mesh) {
         mesh->radii.items[i] = min_f(clamp_f(mesh->radii.items[i], 0.2F * median, 2.5F * median), size / 25);
 }
 
-bool cloud_complete(Mesh *mesh, Pool *pool) {
-    const size_t count = mesh->positions.count;
-    Arena scratch = {0};
-    Cloud cloud = {mesh, ARENA_ARRAY(&scratch, CloudPoint, count), 0};
-    const bool has_memory =
-        cloud.points && ARRAY_RESIZE(mesh->radii, count) && ARRAY_RESIZE(mesh->point_normals, count);
-    if (has_memory) {
-        for (uint32_t i = 0; i < count; i++)
-            cloud.points[i] =
-                (CloudPoint){{mesh->positions.items[i].x, mesh->positions.items[i].y, mesh->positions.items[i].z}, i};
-        for (; count >> cloud.level > LEAF_POINTS; cloud.level++)
-            pool_run(pool, (size_t)1 << cloud.level, halve_task, &cloud);
-        pool_run(pool, (size_t)1 << cloud.level, measure_task, &cloud);
-        limit_radii(mesh);
+static bool measure(Cloud cloud, Pool *pool, Progress *progress) {
+    const size_t count = cloud.mesh->positions.count;
+    if (!progress_report(progress, "finding normals", -1) || !ARRAY_RESIZE(cloud.mesh->radii, count) ||
+        !ARRAY_RESIZE(cloud.mesh->point_normals, count))
+        return false;
+    pool_run(pool, groups_of(count, TASK_POINTS), measure_task, &cloud);
+    limit_radii(cloud.mesh);
+    return true;
+}
+
+/* From the last, so that the points may take the place of the positions. */
+static void make_kd_points(const Vec3 *positions, size_t count, KdPoint *points_out) {
+    for (size_t i = count; i-- > 0;) {
+        Vec3 p;
+        memcpy(&p, &positions[i], sizeof p);
+        memcpy(&points_out[i], &(KdPoint){{p.x, p.y, p.z}, (uint32_t)i}, sizeof(KdPoint));
     }
+}
+
+static bool complete_small(Mesh *mesh, Pool *pool, Progress *progress) {
+    KdPoint *order = calloc(mesh->positions.count, sizeof *order);
+    if (!order)
+        return false;
+    make_kd_points(mesh->positions.items, mesh->positions.count, order);
+    kd_order(order, mesh->positions.count, RUN_POINTS, pool, progress);
+    const bool ok = measure((Cloud){mesh, order, 1}, pool, progress);
+    free(order);
+    return ok;
+}
+
+/* Of an array with an item of `size` bytes, up to four, for each point or for none. */
+static inline void reorder(void *items, size_t count, size_t size, const KdPoint *order, char *spare) {
+    for (size_t i = 0; i < count; i++)
+        memcpy(spare + i * size, (const char *)items + order[i].index * size, size);
+    if (count > 0)
+        memcpy(items, spare, count * size);
+}
+
+#define REORDER(array) reorder((array).items, (array).count, sizeof *(array).items, order, spare)
+
+static bool reorder_attributes(Mesh *mesh, const KdPoint *order) {
+    Arena scratch = {0};
+    char *spare = arena_alloc(&scratch, mesh->positions.count, 4);
+    if (!spare)
+        return false;
+    REORDER(mesh->colors);
+    REORDER(mesh->point_normals);
+    REORDER(mesh->alphas);
+    for (size_t i = 0; i < mesh->fields.count; i++)
+        REORDER(mesh->fields.items[i].values);
     arena_free(&scratch);
-    return has_memory;
+    return true;
+}
+
+static bool complete_large(Mesh *mesh, Pool *pool, Progress *progress) {
+    const size_t count = mesh->positions.count;
+    KdPoint *order = realloc(mesh->positions.items, count * sizeof *order);
+    if (!order)
+        return false;
+    Vec3 *positions = mesh->positions.items = (Vec3 *)order;
+    size_t sharing = 1;
+    while (sharing < MOST_SHARING && count / sharing > MOST_MEASURED)
+        sharing *= 2;
+    progress_report(progress, "sorting the points", -1);
+    make_kd_points(positions, count, order);
+    kd_order(order, count, max_size(sharing, MOST_SHARING / 2), pool, progress);
+    if (progress_is_cancelled(progress) || !reorder_attributes(mesh, order))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        memmove(&positions[i], &order[i], sizeof *positions);
+    Vec3 *shrunk = realloc(positions, count * sizeof *positions);
+    mesh->positions.items = shrunk ? shrunk : positions;
+    mesh->positions.capacity = count;
+    mesh->is_in_kd_order = true;
+    return measure((Cloud){mesh, NULL, sharing}, pool, progress);
+}
+
+bool cloud_complete(Mesh *mesh, Pool *pool) {
+    if (mesh_is_splats(mesh)) /* their shapes have told all this */
+        return true;
+    return (mesh->positions.count > LARGE_CLOUD_POINTS ? complete_large : complete_small)(mesh, pool, NULL);
 }

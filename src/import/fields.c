@@ -24,7 +24,7 @@ Span fields_rest(Fields *fields) {
 }
 
 /* Plain decimals, which are nearly all, at several times the speed of strtod (Clinger's fast path). */
-static const char *parse_number(const char *start, double *number_out) {
+const char *number_parse(const char *start, double *number_out) {
     static const double POWERS[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
                                     1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
     const char *first = start + (*start == '-');
@@ -52,7 +52,7 @@ static bool is_decimal_comma(const char *start, const char *comma) {
 bool fields_number(Fields *fields, double *number_out, Error *error) {
     if (!fields_more(fields))
         return FAIL(error, "expected another number");
-    const char *end = parse_number(fields->at, number_out);
+    const char *end = number_parse(fields->at, number_out);
     if (*end == '#' && end[-1] == '.') { /* Microsoft's C library wrote 1.#QNAN and 1.#INF */
         *number_out = (double)NAN;
         end += strcspn(end, " \t\r\n,");

@@ -34,6 +34,9 @@ Span fields_word(Fields *fields);
 /* All that is left, trimmed, and without quotes round it. A '#' starts a comment only as a word of its own. */
 Span fields_rest(Fields *fields);
 
+/* As strtod. Returns where the number ends, which is `start` if there is none. */
+const char *number_parse(const char *start, double *number_out);
+
 /* May be NaN or infinite. Commas may separate numbers, but "0,5" could be one or two, and is refused. */
 bool fields_number(Fields *fields, double *number_out, Error *error);
 

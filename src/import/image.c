@@ -77,6 +77,22 @@ static bool decode_with_stb(const char *name, FileData file, Pixels *pixels_out,
     return pixels_out->rgba || fail_decoding(name, error);
 }
 
+static bool decode_grey16(const char *name, FileData file, int longest_side, GreyPixels16 *pixels_out, Error *error) {
+    const stbi_uc *bytes = (const stbi_uc *)file.bytes;
+    int width = 0;
+    int height = 0;
+    int channels = 0;
+    if (!stbi_info_from_memory(bytes, (int)file.size, &width, &height, &channels))
+        return fail_decoding(name, error);
+    if (memcmp(bytes, "\x89PNG", 4) != 0 || !stbi_is_16_bit_from_memory(bytes, (int)file.size) || channels != 1)
+        return FAIL(error, "%s: expected a PNG of one 16-bit channel", name);
+    if (max_i(width, height) > longest_side)
+        return FAIL(error, "%s: is %dx%d, and the limit is %d a side", name, width, height, longest_side);
+    pixels_out->values =
+        stbi_load_16_from_memory(bytes, (int)file.size, &pixels_out->width, &pixels_out->height, &channels, 1);
+    return pixels_out->values || fail_decoding(name, error);
+}
+
 static bool decode_radiance(const char *name, FileData file, Arena *arena, Image *image, Error *error) {
     int width = 0;
     int height = 0;
@@ -107,6 +123,11 @@ static bool decode_radiance(const char *name, FileData file, Arena *arena, Image
     return decode_with_stb(name, file, NULL, error);
 }
 
+static bool decode_grey16(const char *name, FileData file, int longest_side, GreyPixels16 *pixels_out, Error *error) {
+    (void)longest_side, (void)pixels_out;
+    return decode_with_stb(name, file, NULL, error);
+}
+
 #endif
 
 bool image_decode(const char *name, FileData file, Pixels *pixels_out, Error *error) {
@@ -122,6 +143,16 @@ bool image_read(const char *path, Pixels *pixels_out, Error *error) {
     *pixels_out = (Pixels){0};
     const bool ok =
         file_read(path, IMAGE_MAX_FILE_BYTES, &scratch, &file, error) && image_decode(path, file, pixels_out, error);
+    arena_free(&scratch);
+    return ok;
+}
+
+bool image_read_grey16(const char *path, int longest_side, GreyPixels16 *pixels_out, Error *error) {
+    Arena scratch = {0};
+    FileData file;
+    *pixels_out = (GreyPixels16){0};
+    const bool ok = file_read(path, IMAGE_MAX_FILE_BYTES, &scratch, &file, error) &&
+                    decode_grey16(path, file, longest_side, pixels_out, error);
     arena_free(&scratch);
     return ok;
 }

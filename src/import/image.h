@@ -25,5 +25,14 @@ typedef struct Pixels {
 bool image_decode(const char *name, FileData file, Pixels *pixels_out, Error *error);
 bool image_read(const char *path, Pixels *pixels_out, Error *error);
 
+/* One 16-bit number for each pixel, top row first. free(values) releases it. */
+typedef struct GreyPixels16 {
+    uint16_t *values;
+    int width, height;
+} GreyPixels16;
+
+/* For pictures of depth. It refuses those of 8 bits, and those with a longer side than that. */
+bool image_read_grey16(const char *path, int longest_side, GreyPixels16 *pixels_out, Error *error);
+
 /* In linear light, and not limited to the display's range. */
 bool image_read_radiance(const char *path, Arena *arena, Image *image_out, Error *error);

@@ -12,8 +12,12 @@ static ModelReader *reader_for(const char *format) {
     static const struct {
         const char *extension;
         ModelReader *read;
-    } READERS[] = {{".ply", ply_read},  {".stl", stl_read},  {".obj", obj_read},     {".off", off_read},
-                   {".coff", off_read}, {".noff", off_read}, {".dae", collada_read}, {".3mf", threemf_read}};
+    } READERS[] = {{".ply", ply_read},  {".stl", stl_read},         {".obj", obj_read},     {".off", off_read},
+                   {".coff", off_read}, {".noff", off_read},        {".dae", collada_read}, {".3mf", threemf_read},
+                   {".las", las_read},  {".laz", las_read},         {".pcd", pcd_read},     {".xyz", xyz_read},
+                   {".xyzn", xyz_read}, {".xyzrgb", xyz_read},      {".pts", xyz_read},     {".csv", xyz_read},
+                   {".tsv", xyz_read},  {".asc", xyz_read},         {".bin", kitti_read},   {".splat", splat_read},
+                   {".spz", spz_read},  {INPUT_FOLDER, colmap_read}};
     for (size_t i = 0; i < COUNT_OF(READERS); i++)
         if (strcmp(format, READERS[i].extension) == 0)
             return READERS[i].read;

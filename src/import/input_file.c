@@ -162,6 +162,9 @@ bool input_file_open(InputFile *input, const char *name, bool is_known(const cha
     input_format_of_name(name, input->format);
     if (input_is_piped(name) && !make_regular(input, progress, error))
         return FAIL(error, "%s: %s", name, error->message);
+    struct stat status;
+    if (stat(name, &status) == 0 && S_ISDIR(status.st_mode))
+        return snprintf(input->format, sizeof input->format, INPUT_FOLDER) > 0;
     FileHead head;
     if (!read_head(input, true, &head, progress, error))
         return false;

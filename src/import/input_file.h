@@ -5,6 +5,9 @@
 #include "base/error.h"
 #include "base/progress.h"
 
+/* The format of a folder, which may hold a model in several files. */
+#define INPUT_FOLDER "/"
+
 typedef struct InputFile {
     const char *name; /* as the user gave it; "-" is standard input */
     char format[16];  /* the usual extension of its format, such as ".ply"; empty if nothing tells it */

@@ -9,6 +9,15 @@
 
 typedef enum UpAxis { UP_UNKNOWN, UP_Y, UP_Z, UP_X, UP_MINUS_Y, UP_MINUS_Z, UP_MINUS_X, UP_AXIS_COUNT } UpAxis;
 
+/* By UpAxis, then NULL. */
+extern const char *const UP_AXIS_NAMES[];
+
+/* What is wanted of a capture that is too large to take whole at once. */
+typedef struct ReadOptions {
+    bool is_preview;   /* a subset of its points or splats will do */
+    const char *field; /* the one to keep, if it cannot keep them all; may be NULL */
+} ReadOptions;
+
 /* One of a file's cameras. It looks along its group's -Z, with +Y up. */
 typedef struct ModelCamera {
     const char *name; /* may be NULL */
@@ -25,9 +34,12 @@ typedef struct Model {
     Progress *progress;
     Error *error;
     bool starts_no_helper;
+    ReadOptions read;
 
     Contents contents; /* group 0 is the file's own space */
     UpAxis up;
+    Vec3 stretch;            /* by which its axes must be scaled to have one unit, as for degrees and metres */
+    bool is_subset;          /* it is only a preview */
     uint32_t camera_group;   /* which looks along its -Z; 0 if there is no camera */
     size_t area_lights;      /* which are surfaces that glow, and not among the lights */
     bool counts_meshes_once; /* the format's tools count a mesh's triangles once, however often it is placed */
@@ -44,6 +56,7 @@ typedef struct Model {
 typedef bool ModelReader(Model *model);
 
 ModelReader ply_read, stl_read, obj_read, off_read, collada_read, threemf_read, gltf_read, assimp_read;
+ModelReader las_read, pcd_read, xyz_read, kitti_read, colmap_read, splat_read, spz_read;
 
 /* Free it even if this fails. */
 bool model_start(Model *model, const char *path, Scene *scene, Progress *progress, Error *error);

@@ -1,8 +1,11 @@
 /* The records of a PLY file. One loop reads every layout: each property goes to the slot of its role. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "import/builder.h"
 #include "import/bytes.h"
+#include "import/capture/ply_capture.h"
+#include "import/capture/point_table.h"
 #include "import/fields.h"
 #include "import/maps.h"
 #include "import/ply_header.h"
@@ -29,23 +32,23 @@ static bool read_text_number(Ply *ply, double *number_out) {
     return fields_number(&ply->fields, number_out, ply->stream.error);
 }
 
-static inline bool read_number(Ply *ply, PlyType type, double *number_out) {
+static inline bool read_number(Ply *ply, NumberType type, double *number_out) {
     if (ply->header.encoding == PLY_TEXT)
         return read_text_number(ply, number_out);
     const bool big = ply->header.encoding == PLY_BIG_ENDIAN;
-    const char *bytes = stream_take(&ply->stream, ply_size_of(type));
-    switch (bytes ? type : PLY_NONE) {
-    case PLY_NONE: return false;
-    case PLY_INT8: *number_out = (int8_t)*bytes; break;
-    case PLY_UINT8: *number_out = (uint8_t)*bytes; break;
-    case PLY_INT16: *number_out = (int16_t)load_16(bytes, big); break;
-    case PLY_UINT16: *number_out = load_16(bytes, big); break;
-    case PLY_INT32: *number_out = (int32_t)load_32(bytes, big); break;
-    case PLY_UINT32: *number_out = load_32(bytes, big); break;
-    case PLY_INT64: *number_out = (double)(int64_t)load_64(bytes, big); break;
-    case PLY_UINT64: *number_out = (double)load_64(bytes, big); break;
-    case PLY_FLOAT32: *number_out = (double)float_of_bits(load_32(bytes, big)); break;
-    case PLY_FLOAT64: *number_out = load_double(bytes, big); break;
+    const char *bytes = stream_take(&ply->stream, number_size(type));
+    switch (bytes ? type : NUMBER_NONE) {
+    case NUMBER_NONE: return false;
+    case NUMBER_INT8: *number_out = (int8_t)*bytes; break;
+    case NUMBER_UINT8: *number_out = (uint8_t)*bytes; break;
+    case NUMBER_INT16: *number_out = (int16_t)load_16(bytes, big); break;
+    case NUMBER_UINT16: *number_out = load_16(bytes, big); break;
+    case NUMBER_INT32: *number_out = (int32_t)load_32(bytes, big); break;
+    case NUMBER_UINT32: *number_out = load_32(bytes, big); break;
+    case NUMBER_INT64: *number_out = (double)(int64_t)load_64(bytes, big); break;
+    case NUMBER_UINT64: *number_out = (double)load_64(bytes, big); break;
+    case NUMBER_FLOAT32: *number_out = (double)float_of_bits(load_32(bytes, big)); break;
+    case NUMBER_FLOAT64: *number_out = load_double(bytes, big); break;
     }
     return true;
 }
@@ -95,20 +98,20 @@ static bool read_list(Ply *ply, const PlyProperty *property, PlyKind kind) {
     return true;
 }
 
-static double white_of(PlyType type) {
-    return type >= PLY_FLOAT32 ? 1 : 255;
+static double white_of(NumberType type) {
+    return type >= NUMBER_FLOAT32 ? 1 : 255;
 }
 
 /* The Point Cloud Library keeps three bytes in one number, which may pose as a float. */
-static void unpack_color(double packed, PlyType type, double color_out[3]) {
-    const uint32_t bits = type == PLY_FLOAT32     ? bits_of_float((float)packed)
+static void unpack_color(double packed, NumberType type, double color_out[3]) {
+    const uint32_t bits = type == NUMBER_FLOAT32  ? bits_of_float((float)packed)
                           : fabs(packed) < 0x1p32 ? (uint32_t)(int64_t)packed
                                                   : 0;
     for (int i = 0; i < 3; i++)
         color_out[i] = bits >> (16 - 8 * i) & 255;
 }
 
-static bool add_vertex(Ply *ply, const PlyType has[ROLE_COUNT]) {
+static bool add_vertex(Ply *ply, const NumberType has[ROLE_COUNT]) {
     static const double FIRST_HARMONIC = 0.28209479;
     Builder *builder = &ply->builder;
     double *values = ply->values;
@@ -127,7 +130,7 @@ static bool add_vertex(Ply *ply, const PlyType has[ROLE_COUNT]) {
            (!has[ROLE_U] || builder_vertex_uv(builder, &values[ROLE_U]));
 }
 
-static bool add_face(Ply *ply, const PlyType has[ROLE_COUNT]) {
+static bool add_face(Ply *ply, const NumberType has[ROLE_COUNT]) {
     Builder *builder = &ply->builder;
     if (has[ROLE_RED] && has[ROLE_BLUE])
         builder_face_color(builder, &ply->values[ROLE_RED], white_of(has[ROLE_RED]));
@@ -139,13 +142,43 @@ static bool add_face(Ply *ply, const PlyType has[ROLE_COUNT]) {
     return builder_face(builder);
 }
 
+static bool is_field(const PlyProperty *property) {
+    return property->role == ROLE_NONE && !property->count_type && !span_is(span_of(property->name), "alpha");
+}
+
+/* The other numbers of the first vertices, such as a scanner's confidence. */
+static bool start_fields(Mesh *mesh, const PlyElement *element) {
+    for (size_t i = 0; i < element->properties.count && mesh->fields.count < POINT_TABLE_MAX_FIELDS; i++) {
+        ScalarField field = {0};
+        snprintf(field.name, sizeof field.name, "%s", point_field_name(element->properties.items[i].name));
+        field.is_category = point_field_is_category(field.name);
+        if (is_field(&element->properties.items[i]) && !ARRAY_PUSH(mesh->fields, field))
+            return false;
+    }
+    return true;
+}
+
+static void drop_fields(Mesh *mesh) {
+    for (; mesh->fields.count > 0; mesh->fields.count--)
+        free(mesh->fields.items[mesh->fields.count - 1].values.items);
+}
+
+static bool add_field_value(Mesh *mesh, size_t index, double value) {
+    return index >= mesh->fields.count ||
+           ARRAY_PUSH(mesh->fields.items[index].values, fabs(value) < 1e38 ? (float)value : NAN);
+}
+
 static bool read_record(Ply *ply, const PlyElement *element, PlyKind kind) {
+    size_t field = 0;
     ply->uvs.count = 0;
     for (size_t i = 0; i < element->properties.count; i++) {
         const PlyProperty *property = &element->properties.items[i];
         if (property->count_type ? !read_list(ply, property, kind)
                                  : !read_number(ply, property->type, &ply->values[property->role]))
             return false;
+        if (kind == PLY_VERTICES && is_field(property) &&
+            !add_field_value(&ply->builder.mesh, field++, ply->values[ROLE_NONE]))
+            return FAIL_MEMORY(ply->stream.error);
     }
     if (fields_more(&ply->fields))
         return FAIL(ply->stream.error, "its line does not have as many numbers as the header says");
@@ -159,11 +192,11 @@ static bool is_plain(const Ply *ply, const PlyElement *element, PlyKind kind) {
     if (ply->header.encoding == PLY_TEXT)
         return false;
     if (kind == PLY_FACES)
-        return element->properties.count == 1 && first->role == ROLE_INDICES && first->count_type == PLY_UINT8 &&
-               (first->type == PLY_INT32 || first->type == PLY_UINT32) && ply->builder.mesh.triangles.count == 0;
+        return element->properties.count == 1 && first->role == ROLE_INDICES && first->count_type == NUMBER_UINT8 &&
+               (first->type == NUMBER_INT32 || first->type == NUMBER_UINT32) && ply->builder.mesh.triangles.count == 0;
     bool plain = kind == PLY_VERTICES && element->properties.count == 3;
     for (size_t i = 0; plain && i < 3; i++)
-        plain = first[i].role == ROLE_X + i && first[i].type == PLY_FLOAT32 && !first[i].count_type;
+        plain = first[i].role == ROLE_X + i && first[i].type == NUMBER_FLOAT32 && !first[i].count_type;
     return plain;
 }
 
@@ -205,6 +238,10 @@ static bool read_element(Ply *ply, const PlyElement *element, PlyKind kind) {
     if (!builder_expect(&ply->builder, kind == PLY_VERTICES ? mesh->positions.count + element->count : 0,
                         kind == PLY_FACES ? mesh->triangles.count + element->count : 0))
         return false;
+    if (kind == PLY_VERTICES && mesh->positions.count > 0) /* a second list of vertices may have other numbers */
+        drop_fields(&ply->builder.mesh);
+    else if (kind == PLY_VERTICES && !start_fields(&ply->builder.mesh, element))
+        return FAIL_MEMORY(error);
     const bool plain = is_plain(ply, element, kind);
     for (size_t i = 0; i < element->count && element->properties.count > 0; i++) {
         if (plain)
@@ -228,11 +265,10 @@ static bool read_elements(Ply *ply) {
                           i < early && elements[i].kind >= PLY_FACES ? PLY_OTHERS : elements[i].kind))
             return false;
         if (elements[i].type_of[ROLE_SPLAT_RED])
-            model_warn(ply->builder.model, "its Gaussian splats are drawn as plain points");
+            model_warn(ply->builder.model,
+                       "its splats lack a scale, rotation or opacity, and are drawn as plain points");
     }
-    if (ply->header.encoding != PLY_TEXT && stream_bytes_left(&ply->stream) > 2)
-        model_warn(ply->builder.model, "%zu bytes follow what its header counts, and are not shown",
-                   stream_bytes_left(&ply->stream));
+    ply_warn_of_excess(ply->builder.model, &ply->stream, &ply->header);
     for (size_t i = 0; i < early && i < ply->header.element_count; i++)
         if (elements[i].kind >= PLY_FACES &&
             !(stream_seek(&ply->stream, starts[i]) && read_element(ply, &elements[i], elements[i].kind)))
@@ -257,12 +293,16 @@ static bool add_textures(Ply *ply) {
     return true;
 }
 
+static bool read_body(Model *model, Ply *ply) {
+    return ply_is_capture(&ply->header) ? ply_capture_read(model, &ply->stream, &ply->header)
+                                        : add_textures(ply) && read_elements(ply) && builder_close_model(&ply->builder);
+}
+
 bool ply_read(Model *model) {
     Ply ply = {.builder.model = model};
-    const bool ok = model_open_stream(model, &ply.stream) &&
-                    ((ply_header_read(model, &ply.stream, &ply.header) && add_textures(&ply) && read_elements(&ply) &&
-                      builder_close_model(&ply.builder)) ||
-                     stream_fail_here(&ply.stream));
+    const bool ok =
+        model_open_stream(model, &ply.stream) &&
+        ((ply_header_read(model, &ply.stream, &ply.header) && read_body(model, &ply)) || stream_fail_here(&ply.stream));
     stream_close(&ply.stream);
     ply_header_free(&ply.header);
     builder_free(&ply.builder);

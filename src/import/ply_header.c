@@ -14,11 +14,11 @@ static size_t row_with(Span word, const char *const *rows, size_t count) {
     return 0;
 }
 
-static bool read_type(Span word, PlyType *type_out, Error *error) {
+static bool read_type(Span word, NumberType *type_out, Error *error) {
     static const char *const NAMES[] = {
         "",      "char int8", "uchar uint8 byte", "short int16",   "ushort uint16", "int int32", "uint uint32",
         "int64", "uint64",    "float float32",    "double float64"};
-    *type_out = (PlyType)row_with(word, NAMES, COUNT_OF(NAMES));
+    *type_out = (NumberType)row_with(word, NAMES, COUNT_OF(NAMES));
     return *type_out || FAIL(error, "expected a type such as float or uchar, found '%.*s'", SPAN_ARGS(word));
 }
 
@@ -39,6 +39,7 @@ static bool read_property(Fields *fields, PlyHeader *header, Error *error) {
                                                   "f_dc_1",
                                                   "f_dc_2",
                                                   "rgb rgba",
+                                                  "packed_position",
                                                   "texnumber",
                                                   "vertex_indices vertex_index",
                                                   "texcoord"};
@@ -51,7 +52,9 @@ static bool read_property(Fields *fields, PlyHeader *header, Error *error) {
     if ((is_list && !read_type(fields_word(fields), &property.count_type, error)) ||
         !read_type(is_list ? fields_word(fields) : first, &property.type, error))
         return false;
-    const PlyRole role = (PlyRole)row_with(fields_word(fields), NAMES, ROLE_COUNT);
+    const Span name = fields_word(fields);
+    snprintf(property.name, sizeof property.name, "%.*s", SPAN_ARGS(name));
+    const PlyRole role = (PlyRole)row_with(name, NAMES, ROLE_COUNT);
     if (is_list == (role >= ROLE_INDICES) && !element->type_of[role]) {
         property.role = role;
         element->type_of[role] = property.type;
@@ -86,7 +89,10 @@ static bool read_format(Fields *fields, PlyHeader *header, Error *error) {
 }
 
 static bool read_comment(Model *model, Fields *fields, PlyHeader *header) {
-    if (!span_is(fields_word(fields), "TextureFile"))
+    const Span key = fields_word(fields);
+    if (span_is(key, "up"))
+        model->up = (UpAxis)row_with(fields_rest(fields), UP_AXIS_NAMES, UP_AXIS_COUNT);
+    if (!span_is(key, "TextureFile"))
         return true;
     const char *name = model_keep_name(model, fields_rest(fields));
     return !name || ARRAY_PUSH(header->textures, name) || FAIL_MEMORY(model->error);
@@ -95,10 +101,10 @@ static bool read_comment(Model *model, Fields *fields, PlyHeader *header) {
 static bool check_elements(const PlyHeader *header, size_t bytes_left, Error *error) {
     double least_bytes = -1; /* text need not end its last line */
     for (const PlyElement *element = header->elements; element < header->elements + header->element_count; element++) {
-        const PlyType *has = element->type_of;
+        const NumberType *has = element->type_of;
         for (size_t i = 0; i < element->properties.count; i++) {
             const PlyProperty *property = &element->properties.items[i];
-            const size_t size = ply_size_of(property->count_type ? property->count_type : property->type);
+            const size_t size = number_size(property->count_type ? property->count_type : property->type);
             least_bytes += (double)element->count * (double)(header->encoding == PLY_TEXT ? 2 : size);
         }
         if (least_bytes > (double)bytes_left)
@@ -106,7 +112,7 @@ static bool check_elements(const PlyHeader *header, size_t bytes_left, Error *er
                 error,
                 "the header counts %zu of '%s', more than the %zu bytes after it hold; the file is cut short or the count is wrong",
                 element->count, element->name, bytes_left);
-        if (element->kind == PLY_VERTICES && !(has[ROLE_X] && has[ROLE_Y] && has[ROLE_Z]))
+        if (element->kind == PLY_VERTICES && !(has[ROLE_X] && has[ROLE_Y] && has[ROLE_Z]) && !has[ROLE_PACKED_POSITION])
             return FAIL(error, "expected the vertices to have the properties x, y and z");
         if (element->kind >= PLY_FACES && !has[ROLE_INDICES])
             return FAIL(error, "expected '%s' to have the list vertex_indices", element->name);
@@ -153,4 +159,9 @@ void ply_header_free(PlyHeader *header) {
     for (size_t i = 0; i < header->element_count; i++)
         free(header->elements[i].properties.items);
     free(header->textures.items);
+}
+
+void ply_warn_of_excess(Model *model, const Stream *stream, const PlyHeader *header) {
+    if (header->encoding != PLY_TEXT && stream_bytes_left(stream) > 2)
+        model_warn(model, "%zu bytes follow what its header counts, and are not shown", stream_bytes_left(stream));
 }

@@ -32,12 +32,20 @@ static size_t keep_items(void *items, size_t count, size_t size, const bool *kep
 
 #define KEEP(array, kept) ((array).count = keep_items((array).items, (array).count, sizeof *(array).items, kept))
 
+static void keep_splats(Splats *splats, const bool *kept) {
+    const size_t each = 3 * harmonic_count(splats->degree);
+    splats->harmonics.count =
+        each * keep_items(splats->harmonics.items, splats->shapes.count, each * sizeof(Harmonic), kept);
+    KEEP(splats->shapes, kept);
+}
+
 void mesh_keep(Mesh *mesh, const bool *kept) {
     if (mesh_is_cloud(mesh)) {
         KEEP(mesh->positions, kept);
         KEEP(mesh->colors, kept);
         KEEP(mesh->point_normals, kept);
         KEEP(mesh->radii, kept);
+        keep_splats(&mesh->splats, kept);
         KEEP(mesh->alphas, kept);
         for (size_t i = 0; i < mesh->fields.count; i++)
             KEEP(mesh->fields.items[i].values, kept);
@@ -59,6 +67,8 @@ void mesh_free(Mesh *mesh) {
     free(mesh->colors.items);
     free(mesh->point_normals.items);
     free(mesh->radii.items);
+    free(mesh->splats.shapes.items);
+    free(mesh->splats.harmonics.items);
     free(mesh->normals.items);
     free(mesh->alphas.items);
     free(mesh->tangents.items);

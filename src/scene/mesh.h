@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/bounds.h"
 #include "base/color.h"
+#include "base/gaussian.h"
 #include "base/shape.h"
 
 enum { MESH_MAX_ELEMENTS = 1 << 27, MESH_MAX_VERTICES = 3 << 27 };
@@ -44,6 +45,13 @@ typedef struct ScalarField {
     bool is_category;       /* whole numbers that name classes, and that are not blended */
 } ScalarField;
 
+/* What makes a cloud's points the centres of Gaussian splats. Empty for any other mesh. */
+typedef struct Splats {
+    ARRAY_OF(Gaussian) shapes;
+    ARRAY_OF(Harmonic) harmonics;
+    unsigned degree; /* of the harmonics */
+} Splats;
+
 typedef struct Deformer Deformer; /* see deformer.h */
 
 typedef struct Mesh {
@@ -60,6 +68,7 @@ typedef struct Mesh {
     ARRAY_OF(PackedTangent) tangents;
 
     ARRAY_OF(ScalarField) fields;
+    Splats splats;
 
     /* One for each triangle, or none. A finished mesh has the normals. */
     ARRAY_OF(CornerNormals) normals;
@@ -68,9 +77,10 @@ typedef struct Mesh {
     ARRAY_OF(CornerColors) corner_colors;
     ARRAY_OF(uint32_t) submeshes; /* see Object */
 
-    double origin[3]; /* not zero where floats would lose the detail, as with survey coordinates */
-    Bounds bounds;    /* of the elements */
-    bool has_colors;  /* in its file, even if they were all blank */
+    double origin[3];    /* not zero where floats would lose the detail, as with survey coordinates */
+    Bounds bounds;       /* of the elements */
+    bool has_colors;     /* in its file, even if they were all blank */
+    bool is_in_kd_order; /* of a large cloud: points that are near in the list are near in space */
 
     const Deformer *deformer; /* NULL unless a skin or morph targets move it; the arrays above hold it at time 0 */
 } Mesh;
@@ -92,6 +102,10 @@ static inline Vec3 tangent_unpack(PackedTangent packed) {
 
 static inline bool mesh_is_cloud(const Mesh *mesh) {
     return mesh->triangles.count == 0;
+}
+
+static inline bool mesh_is_splats(const Mesh *mesh) {
+    return mesh->splats.shapes.count > 0;
 }
 
 static inline size_t mesh_element_count(const Mesh *mesh) {

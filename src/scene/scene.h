@@ -54,6 +54,7 @@ typedef struct Object {
     uint32_t mesh;    /* until the scene's files are read, the index of a ModelUse */
     Affine placement; /* of the unit shape in its group */
     ShapeParams params;
+    bool is_marker; /* it only shows where something is, such as a camera, and is neither counted nor measured */
     const Submesh *submeshes;
     uint32_t submesh_count;
     const uint32_t *submesh_of; /* for each element; NULL if all of them have `material` */

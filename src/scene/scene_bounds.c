@@ -74,7 +74,7 @@ static SurfaceSamples spread_over(const Mesh *mesh, size_t count, Arena *arena) 
 static SurfaceSamples spread_of(BoundsEstimator *estimator, const Object *object) {
     static const Vec3 ON_SOLID[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
     static const Vec3 ON_QUAD[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}};
-    if (object->shape == SHAPE_PLANE)
+    if (object->shape == SHAPE_PLANE || object->is_marker)
         return (SurfaceSamples){ON_QUAD, 0, 0};
     if (object->shape != SHAPE_MESH)
         return object->shape == SHAPE_QUAD ? (SurfaceSamples){ON_QUAD, 4, 1} : (SurfaceSamples){ON_SOLID, 6, 4 * PI};
@@ -181,6 +181,8 @@ static void measure_boxes(const BoundsEstimator *estimator, Bounds fence, SceneB
         const Object *object = &estimator->contents->objects.items[i];
         const Mesh *mesh = object->shape == SHAPE_MESH ? &estimator->scene->meshes.items[object->mesh] : NULL;
         const Affine map = map_of(estimator, object);
+        if (object->is_marker)
+            continue;
         if (mesh && visited < MOST_CORNERS) {
             const size_t count = mesh_is_cloud(mesh) ? mesh->positions.count : 3 * mesh->triangles.count;
             for (size_t k = 0; k < count; k++) {
