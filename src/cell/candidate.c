@@ -67,6 +67,14 @@ bool cell_mean_lab(const Fitter *fitter, Cell cell, Lab *mean_out) {
     return cover >= 0;
 }
 
+float cell_variance(const Fitter *fitter, Cell cell) {
+    if (cell.code == ' ' || is_shade(cell.code))
+        return 0;
+    const float cover = saturate(cover_of(fitter, cell.code));
+    const Brush brush = brush_of(&fitter->palette, cell);
+    return cover * (1 - cover) * lab_distance2(brush.fg, brush.bg);
+}
+
 Candidate candidate_of_cell(const Fitter *fitter, size_t index, Cell cell) {
     Candidate candidate = {brush_of(&fitter->palette, cell), cell.code, 0};
     const Cell best = fitter->best.cells[index];

@@ -34,6 +34,9 @@ static inline bool is_priced_exactly(const Fitter *fitter) {
 /* Roughly. False for a foreign cell. */
 bool cell_mean_lab(const Fitter *fitter, Cell cell, Lab *mean_out);
 
+/* The mean squared ΔE of a cell's pixels from their mean. */
+float cell_variance(const Fitter *fitter, Cell cell);
+
 /* Any cell, priced in the place of cell number `index`. */
 Candidate candidate_of_cell(const Fitter *fitter, size_t index, Cell cell);
 

@@ -27,6 +27,9 @@ enum { MAX_AGE = 100 };
 
 static const float PLAIN_WEIGHT = 1.5F;
 
+/* A scrap of an edge that is left lying in a plain area catches the eye far more than its error would say. */
+static const float LITTER_WEIGHT = 6;
+
 /* Text comes before any picture. */
 static const float TEXT_ERROR = 20 * UNRELATED_CELL_ERROR;
 
@@ -64,11 +67,11 @@ static void motion_search_task(void *context, size_t row) {
 }
 
 /* They get a third of the budget at most, so that there is enough left to paint what they uncover. Returns its size. */
-static size_t compensate_motion(EncodeJob job, size_t budget, bool is_still, Pool *pool) {
+static size_t compensate_motion(EncodeJob job, size_t budget, bool may_shift, Pool *pool) {
     const Encoder *encoder = job.encoder;
     const size_t rows = (size_t)encoder->shown.rows;
     grid_copy(&encoder->shown, &encoder->predicted);
-    const bool may_slide = !is_still && is_priced_exactly(job.fitter) && budget >= 16 * rows &&
+    const bool may_slide = may_shift && is_priced_exactly(job.fitter) && budget >= 16 * rows &&
                            budget <= MOST_BYTES_TO_SLIDE * grid_area(&encoder->shown);
     if (may_slide)
         pool_run(pool, rows, motion_search_task, &job);
@@ -102,7 +105,10 @@ static void study_row_task(void *context, size_t row) {
                                             : candidate_of_cell(job->fitter, i, encoder->predicted.cells[i]).error;
         cell->weight = 1 + WEIGHT_A_FRAME * (float)encoder->ages[i];
         /* An error shows most where there is no detail to hide it. */
-        cell->weight *= 1 + PLAIN_WEIGHT / (1 + fabsf(cell->candidates[0].error) / (CELL_POINTS * 4));
+        const float plainness = 1 / (1 + fabsf(cell->candidates[0].error) / (CELL_POINTS * 4));
+        cell->weight *= 1 + PLAIN_WEIGHT * plainness;
+        if (!is_right && plainness > 0.5F && is_priced_exactly(job->fitter))
+            cell->shown_error += LITTER_WEIGHT * CELL_POINTS * cell_variance(job->fitter, encoder->predicted.cells[i]);
     }
 }
 
@@ -186,9 +192,9 @@ static float take_finer_rows(const Encoder *encoder, FramePlan *base, const Fram
     return saturate(((float)base->bytes - (float)coarse_bytes) / (float)(finer->bytes - coarse_bytes));
 }
 
-static const FramePlan *plan_frame(Encoder *encoder, const Fitter *fitter, size_t budget, bool is_still, Pool *pool) {
+static const FramePlan *plan_frame(Encoder *encoder, const Fitter *fitter, size_t budget, bool may_shift, Pool *pool) {
     EncodeJob job = {encoder, fitter, NULL};
-    budget -= compensate_motion(job, budget, is_still, pool);
+    budget -= compensate_motion(job, budget, may_shift, pool);
     pool_run(pool, (size_t)encoder->shown.rows, study_row_task, &job);
     const Bracket bracket = search_lambda(job, budget, pool);
     if (!bracket.under) {
@@ -203,6 +209,18 @@ static const FramePlan *plan_frame(Encoder *encoder, const Fitter *fitter, size_
     if (encoder->lambda > LEAST_PRICE) /* else colours are shared only by cells that agree on them */
         pool_run(pool, (size_t)encoder->shown.rows, refine_row_task, &job);
     return bracket.under;
+}
+
+/* Whether a plan shifts a row, and then cannot afford to paint all that this uncovers. */
+static bool leaves_blanks(const Encoder *encoder, const FramePlan *plan, size_t budget) {
+    size_t bytes = plan->bytes;
+    for (int row = 0; row < plan->grid.rows; row++) {
+        bytes += ansi_shifts_bytes(&encoder->shifts[row]);
+        for (int column = 0; encoder->shifts[row].count > 0 && column < plan->grid.columns; column++)
+            if (grid_row(&plan->grid, row)[column].code == CELL_UNKNOWN)
+                return true;
+    }
+    return bytes > plan->bytes && bytes > budget;
 }
 
 static void age_cells(const Encoder *encoder, const CellGrid *next) {
@@ -220,7 +238,10 @@ Encoding encoder_encode(Encoder *encoder, const Fitter *fitter, size_t budget, b
 
     const CellGrid *next = &encoder->wanted;
     if (!encoder->finishing) {
-        next = &plan_frame(encoder, fitter, budget - min_size(budget, FRAME_START_BYTES), is_still, pool)->grid;
+        const size_t for_rows = budget - min_size(budget, FRAME_START_BYTES);
+        const FramePlan *plan = plan_frame(encoder, fitter, for_rows, !is_still && !encoder->never_shifts, pool);
+        next =
+            &(leaves_blanks(encoder, plan, for_rows) ? plan_frame(encoder, fitter, for_rows, false, pool) : plan)->grid;
         age_cells(encoder, next);
     }
     const Span changes =

@@ -24,6 +24,7 @@ typedef struct Encoder {
     float lambda; /* in squared ΔE; where the search starts */
     unsigned frame;
     bool finishing;
+    bool never_shifts; /* for a terminal that shows a frame as it arrives, and so the blanks that a shift leaves */
 } Encoder;
 
 typedef struct Encoding {

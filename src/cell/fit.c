@@ -1,6 +1,7 @@
 #include "cell/fit.h"
 
 #include "cell/fit_ink.h"
+#include "cell/fit_outline.h"
 
 /* A cut that gains less than this squared error is not seen, and a space is shorter to send. */
 static const float LEAST_GAIN = CELL_POINTS * 0.3F * 0.3F;
@@ -10,6 +11,10 @@ static const float EDGE_PREFERENCE = 1.5F;
 
 /* Sixteen colours are all grey or vivid, and the nearest to most things is grey. Stronger colours keep their hues. */
 static const Lab FEW_COLORS_BOOST = {1, 1.45F, 1.45F, 0};
+
+/* In ΔE: how far beyond a colour to look for a second mix, and how unlike the first that may be. */
+static const float DITHER_REACH = 2.5F;
+static const float MOST_DITHER_STEP = 9;
 
 typedef struct FitJob {
     const Fitter *fitter;
@@ -25,6 +30,8 @@ void fitter_init(Fitter *fitter, CellStyle style, int columns, int rows, Arena *
     if (glyphs_are_mosaic(style.glyphs))
         mosaic_init(&fitter->mosaic, style.glyphs, style.color == COLOR_MONO);
     fitter->means = ARENA_ARRAY(arena, Lab, grid_area(&fitter->best));
+    if (style.glyphs == GLYPHS_ASCII && style.color == COLOR_MONO)
+        fitter->blocks = ARENA_ARRAY(arena, Lab, grid_area(&fitter->best) * BLOCKS_ACROSS * BLOCKS_DOWN);
     fitter->moments = ARENA_ARRAY(arena, Moments, grid_area(&fitter->best) * (size_t)fitter->mosaic.group_count);
 }
 
@@ -42,12 +49,29 @@ static uint8_t dithered_entry(const Palette *palette, Lab color, int x, int y) {
     return mix.share > dither_threshold(x, y) ? mix.second : mix.first;
 }
 
+static Lab mean_of_mix(const Palette *palette, Mix mix) {
+    return lab_from_rgb(float4_lerp(palette->colors[mix.first], palette->colors[mix.second], mix.share));
+}
+
+/* Even shades leave wide bands in a dark sky. So a colour that lies between its own mix and the next one beyond it gets
+ * that other mix in some cells, unless the two are far enough apart to show as a pattern. */
+static Mix dithered_mix(const Palette *palette, Lab color, Mix own, Lab own_mean, float threshold) {
+    const Lab miss = color - own_mean;
+    const Mix other = palette_mix(palette, color + miss * (DITHER_REACH / sqrtf(float4_dot3(miss, miss) + 1e-3F)));
+    const Lab step = mean_of_mix(palette, other) - own_mean;
+    const float step2 = float4_dot3(step, step);
+    const float share = float4_dot3(miss, step) / (step2 + 1e-3F);
+    return step2 < square(MOST_DITHER_STEP) && min_f(share, 0.5F) > threshold ? other : own;
+}
+
 /* A shade character mixes two entries inside the cell. Its squared error is given as mosaic_error gives it. */
-static Cell shaded(const Palette *palette, Lab color, float *error_out) {
-    const Mix mix = palette_mix(palette, color);
-    const long quarters = lrintf(mix.share * 4);
-    const Lab mean = lab_from_rgb(float4_lerp(palette->colors[mix.first], palette->colors[mix.second], mix.share));
+static Cell shaded(const Palette *palette, Lab color, float threshold, float *error_out) {
+    Mix mix = palette_mix(palette, color);
+    const Lab mean = mean_of_mix(palette, mix);
     *error_out = CELL_POINTS * lab_distance2(mean, color);
+    if (palette->mode == COLOR_256)
+        mix = dithered_mix(palette, color, mix, mean, threshold);
+    const long quarters = lrintf(mix.share * 4);
     if (quarters == 0 || quarters == 4)
         return blank(ink_indexed(quarters ? mix.second : mix.first));
     return (Cell){LIGHT_SHADE + (uint32_t)quarters - 1, ink_indexed(mix.second), ink_indexed(mix.first)};
@@ -66,7 +90,8 @@ static Cell fit_palette(const Fitter *fitter, const CellPixels *pixels, const Mo
                            dithered_entry(palette, cut.bg, pixels->column, 2 * pixels->row));
     float shade_error = 0;
     const Lab boost = fitter->style.color == COLOR_256 ? (Lab){1, 1, 1, 0} : FEW_COLORS_BOOST;
-    const Cell shade = shaded(palette, pixels->mean * boost, &shade_error);
+    const Cell shade =
+        shaded(palette, pixels->mean * boost, dither_threshold(pixels->column, pixels->row), &shade_error);
     if (cut.gain < LEAST_GAIN)
         return shade;
     const uint8_t fg = palette_nearest(palette, cut.fg * boost);
@@ -115,6 +140,8 @@ static void find_means_task(void *context, size_t row) {
         CellPixels pixels;
         cell_pixels_read(job->picture, column, (int)row, &pixels);
         means[column] = pixels.mean;
+        if (job->fitter->blocks)
+            outline_store_blocks(job->fitter, &pixels);
     }
 }
 

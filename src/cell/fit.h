@@ -21,6 +21,7 @@ typedef struct Fitter {
     CellGrid best;    /* the result */
     Lab *means;       /* of each cell's points; with its moments, enough to price any other mosaic cell in its place */
     Moments *moments; /* the mosaic's group_count for each cell */
+    Lab *blocks;      /* for ASCII in mono, the picture at half its size; else NULL */
 } Fitter;
 
 /* If memory runs out, the arena says so. */

@@ -1,5 +1,7 @@
 #include "cell/fit_ink.h"
 
+#include "cell/fit_outline.h"
+
 static float surrounding_lightness(const Fitter *fitter, const CellPixels *pixels) {
     const CellGrid *grid = &fitter->best;
     float sum = 0;
@@ -58,9 +60,20 @@ static Lab ground_color(const CellPixels *pixels, ColorMode mode) {
                                                : (Lab){0});
 }
 
+/* Tone must not drown the strokes, so all but the lightest parts get little ink. */
+static Cell fit_drawing(const Fitter *fitter, const CellPixels *pixels, float environment) {
+    static const char TONES[] = "           ...:+o#@@";
+    const char stroke = outline_stroke(fitter, pixels->column, pixels->row);
+    const float lightness = pixels->mean[0] + 0.4F * (pixels->mean[0] - environment);
+    const char tone = TONES[(size_t)(saturate(lightness / 100) * (sizeof TONES - 2) + 0.5F)];
+    return (Cell){(uint32_t)(stroke ? stroke : tone), INK_DEFAULT, INK_DEFAULT};
+}
+
 Cell fit_ink(const Fitter *fitter, const CellPixels *pixels) {
     const ColorMode mode = fitter->style.color;
     const float environment = surrounding_lightness(fitter, pixels);
+    if (fitter->blocks)
+        return fit_drawing(fitter, pixels, environment);
     Float4 levels[CELL_HEIGHT];
     for (int point = 0; point < CELL_POINTS; point++)
         levels[point / CELL_WIDTH][point % CELL_WIDTH] =

@@ -2,7 +2,7 @@
 
 #include "base/scalar.h"
 
-const char *const GLYPH_NAMES[] = {"auto", "blocks", "half", "sextant", "octant", "braille", "ascii", NULL};
+const char *const GLYPH_NAMES[] = {"auto", "blocks", "half", "sextant", "octant", "braille", "ascii", "seamless", NULL};
 
 enum { FIRST_SEXTANT = 0x1FB00, FIRST_OCTANT = 0x1CD00 };
 
@@ -51,6 +51,7 @@ uint32_t glyph_of_dots(unsigned pattern) {
 uint32_t glyphs_newest_code(GlyphMode mode) {
     static const uint32_t CODES[GLYPH_MODE_COUNT] = {
         [GLYPHS_BLOCKS] = 0x259A,       [GLYPHS_HALF] = 0x2584,    [GLYPHS_SEXTANT] = FIRST_SEXTANT,
-        [GLYPHS_OCTANT] = FIRST_OCTANT, [GLYPHS_BRAILLE] = 0x28FF, [GLYPHS_ASCII] = '@'};
+        [GLYPHS_OCTANT] = FIRST_OCTANT, [GLYPHS_BRAILLE] = 0x28FF, [GLYPHS_ASCII] = '@',
+        [GLYPHS_SEAMLESS] = 0x259D};
     return CODES[mode];
 }

@@ -12,6 +12,7 @@ typedef enum GlyphMode {
     GLYPHS_OCTANT,
     GLYPHS_BRAILLE,
     GLYPHS_ASCII,
+    GLYPHS_SEAMLESS, /* the blocks that look right where a font's glyphs stop short of the cell's lower edge */
     GLYPH_MODE_COUNT,
 } GlyphMode;
 

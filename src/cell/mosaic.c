@@ -66,7 +66,8 @@ static Cover cover_of_parts(unsigned pattern, int rows) {
 
 static void add_parts(Mosaic *mosaic, unsigned pattern, int rows) {
     const Cover cover = cover_of_parts(pattern, rows);
-    add_glyph(mosaic, glyph_of_parts(pattern, rows), glyph_of_parts(pattern ^ ((1U << 2 * rows) - 1), rows), &cover);
+    const uint32_t inverse = mosaic->uses_inverses ? glyph_of_parts(pattern ^ ((1U << 2 * rows) - 1), rows) : 0;
+    add_glyph(mosaic, glyph_of_parts(pattern, rows), inverse, &cover);
 }
 
 /* The first and last eighth from the left are half a point wide, and would tie with the quarters. */
@@ -83,16 +84,32 @@ static void add_eighths(Mosaic *mosaic, bool invertible) {
     }
 }
 
+/* Where a glyph stops short of the lower edge, a line of the background shows under it. So these have no ink there or,
+ * for the sake of upright edges, only on half of it. None may be sent as its inverse. */
+static void add_seamless(Mosaic *mosaic) {
+    static const unsigned PATTERNS[] = {1, 2, 3, 5};
+    for (size_t i = 0; i < COUNT_OF(PATTERNS); i++)
+        add_parts(mosaic, PATTERNS[i], 2);
+    Cover upper = {0};
+    cover_rectangle(&upper, 0, 0, 1, 1.0F / 8);
+    add_glyph(mosaic, UPPER_EIGHTH, 0, &upper);
+}
+
 void mosaic_init(Mosaic *mosaic, GlyphMode mode, bool invertible) {
-    *mosaic = (Mosaic){.has_shades = mode != GLYPHS_HALF};
+    if (mode == GLYPHS_SEAMLESS && invertible)
+        mode = GLYPHS_BLOCKS;
+    *mosaic = (Mosaic){.has_shades = mode != GLYPHS_HALF, .uses_inverses = mode != GLYPHS_SEAMLESS};
     for (size_t slot = 0; slot < MOSAIC_SLOTS; slot++)
         mosaic->slots[slot].glyph = -1;
     /* The patterns without the last part; their inverses are the rest. */
     const int rows = mode == GLYPHS_OCTANT ? 4 : mode == GLYPHS_SEXTANT ? 3 : 2;
-    for (unsigned pattern = 0; pattern < (mode == GLYPHS_HALF ? 1 : 1U << (2 * rows - 1)); pattern++)
+    for (unsigned pattern = 0; pattern < (mode == GLYPHS_HALF || mode == GLYPHS_SEAMLESS ? 1 : 1U << (2 * rows - 1));
+         pattern++)
         add_parts(mosaic, pattern, rows);
     if (mode == GLYPHS_HALF)
         add_parts(mosaic, LOWER_HALF, 2);
+    if (mode == GLYPHS_SEAMLESS)
+        add_seamless(mosaic);
     if (mode == GLYPHS_BLOCKS)
         add_eighths(mosaic, invertible);
     while (mosaic->glyph_count % 4 != 0)

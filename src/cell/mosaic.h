@@ -31,7 +31,7 @@ typedef struct GlyphPlace {
 /* Glyph 0 is the space. The lists are padded with more spaces to whole groups of four. */
 typedef struct Mosaic {
     int glyph_count, group_count;
-    bool has_shades;
+    bool has_shades, uses_inverses;
     MosaicGlyph glyphs[MOSAIC_MAX_GLYPHS];
     Float4 cover[MOSAIC_MAX_GROUPS];          /* sum of c */
     Float4 cover2[MOSAIC_MAX_GROUPS];         /* sum of c squared */

@@ -5,7 +5,8 @@ const char *const COLOR_NAMES[] = {"auto", "truecolor", "256", "16", "8", "mono"
 enum {
     L_BOXES = 64,
     AB_BOXES = 96, /* from -120 to 120 */
-    CANDIDATES = 16,
+    CANDIDATES = 40,
+    FEW_CANDIDATES = 16,
     CHOICE_MADE = 1 << 24,
     QUARTERS_SHIFT = 25,
 };
@@ -14,6 +15,9 @@ enum {
  * dithering). At 0, a grey may be made of red and cyan. The grain of a shade is finer than that of whole cells. */
 static const float SHADE_GRAIN_WEIGHT = 0.035F;
 static const float CELL_GRAIN_WEIGHT = 0.15F;
+
+/* The 256 colours have few dark ones, and without bolder mixes a night sky falls into bands. */
+static const float SHADE_GRAIN_WEIGHT_256 = 0.006F;
 
 static Srgb8 xterm_color(unsigned entry) {
     static const Srgb8 BASIC[16] = {{0, 0, 0},       {205, 0, 0},   {0, 205, 0},   {205, 205, 0},
@@ -73,10 +77,14 @@ static uint32_t choose(const Palette *palette, Lab wanted) {
     uint8_t entries[CANDIDATES + 1] = {0};
     const unsigned count = nearest_entries(palette, wanted, entries);
     const Rgb color = rgb_from_lab(wanted);
+    const float grain_weight = !palette->mixes_in_quarters  ? CELL_GRAIN_WEIGHT
+                               : palette->mode == COLOR_256 ? SHADE_GRAIN_WEIGHT_256
+                                                            : SHADE_GRAIN_WEIGHT;
     uint32_t best_pair = 0;
     float best_cost = INFINITY;
-    for (unsigned i = 0; i < count && i < 6; i++)
-        for (unsigned j = i + 1; j < count; j++) {
+    const unsigned reach = palette->mode == COLOR_256 && palette->mixes_in_quarters ? CANDIDATES : FEW_CANDIDATES;
+    for (unsigned i = 0; i < count && i < reach * 2 / 5; i++)
+        for (unsigned j = i + 1; j < count && j < reach; j++) {
             const uint8_t first = entries[i] < entries[j] ? entries[i] : entries[j];
             const uint8_t second = entries[i] < entries[j] ? entries[j] : entries[i];
             const float exact_share = share_between(palette, first, second, color);
@@ -84,8 +92,7 @@ static uint32_t choose(const Palette *palette, Lab wanted) {
             const float share = palette->mixes_in_quarters ? (float)quarters / 4 : exact_share;
             const Lab mean = lab_from_rgb(float4_lerp(palette->colors[first], palette->colors[second], share));
             const float grain = share * (1 - share) * lab_distance2(palette->labs[first], palette->labs[second]);
-            const float cost = lab_distance2(mean, wanted) +
-                               (palette->mixes_in_quarters ? SHADE_GRAIN_WEIGHT : CELL_GRAIN_WEIGHT) * grain;
+            const float cost = lab_distance2(mean, wanted) + grain_weight * grain;
             if (cost < best_cost) {
                 best_cost = cost;
                 best_pair = quarters << QUARTERS_SHIFT | (uint32_t)first << 8 | second;

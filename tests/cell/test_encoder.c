@@ -1,4 +1,5 @@
 #include <locale.h>
+#include <wchar.h>
 
 #include "base/random.h"
 #include "cell/encoder.h"
@@ -101,6 +102,36 @@ TEST(a_tight_budget_is_used_up_and_spread_evenly) {
     }
 }
 
+TEST(seamless_glyphs_never_ink_most_of_a_cells_lower_edge) {
+    Random random = {17, 0};
+    rig_open(30, 12, (CellStyle){GLYPHS_SEAMLESS, COLOR_TRUE});
+    for (int frame = 0; frame < 6; frame++) {
+        show_random_discs(&random, 40);
+        send(frame ? 1500 : SIZE_MAX, false, "");
+        for (size_t i = 0; i < grid_area(&rig.encoder.shown); i++) {
+            const wchar_t code = (wchar_t)rig.encoder.shown.cells[i].code;
+            CHECK(code && wcschr(L" \u2598\u259D\u2580\u2594\u258C", code), "U+%X was sent", (unsigned)code);
+        }
+    }
+    rig_close();
+}
+
+TEST(a_shift_leaves_no_blank_however_tight_the_budget) {
+    Random random = {23, 0};
+    for (size_t budget = 200; budget < 600; budget += 40) {
+        rig_open(60, 12, (CellStyle){GLYPHS_BLOCKS, COLOR_TRUE});
+        show_random_discs(&random, 300);
+        send(SIZE_MAX, true, "");
+        for (int y = 0; y < rig.picture.height; y++)
+            memmove(image_row(&rig.picture, y), image_row(&rig.picture, y) + 60, 180 * sizeof(Rgb));
+        fitter_fit(&rig.fitter, &rig.picture, NULL);
+        send(budget, false, "");
+        for (size_t i = 0; i < grid_area(&rig.encoder.shown); i++)
+            assert_int_not_equal(rig.encoder.shown.cells[i].code, CELL_UNKNOWN);
+        rig_close();
+    }
+}
+
 TEST(a_pan_is_followed_by_sliding_the_rows) {
     for (int step = -9; step <= 9; step += 6) {
         rig_open(60, 12, (CellStyle){GLYPHS_BLOCKS, COLOR_TRUE});
@@ -165,6 +196,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_terminal_shows_what_the_encoder_believes_and_a_still_converges),
         cmocka_unit_test(a_tight_budget_is_used_up_and_spread_evenly),
+        cmocka_unit_test(seamless_glyphs_never_ink_most_of_a_cells_lower_edge),
+        cmocka_unit_test(a_shift_leaves_no_blank_however_tight_the_budget),
         cmocka_unit_test(a_pan_is_followed_by_sliding_the_rows),
         cmocka_unit_test(text_goes_first_and_leaves_no_trace),
         cmocka_unit_test(prices_are_the_bytes_that_the_writer_takes),

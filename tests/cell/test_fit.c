@@ -152,11 +152,46 @@ TEST(ascii_ink_rises_with_lightness_and_follows_lines) {
         ink = cover;
     }
     assert_true(ink > 0.25F);
+    use(GLYPHS_ASCII, COLOR_TRUE);
     assert_non_null(strchr("|!", (int)fit_mask(0x66666666, rgb_grey(0.3F), rgb_grey(0)).code));
     assert_int_equal(fit_mask(0x11224488, rgb_grey(1), rgb_grey(0)).code, '/');
     assert_int_equal(fit_mask(0x88442211, rgb_grey(1), rgb_grey(0)).code, '\\');
     assert_int_equal(fit_mask(0xF0000000, rgb_grey(1), rgb_grey(0)).code, '_');
     assert_int_equal(fit_mask(0x000F0000, rgb_grey(1), rgb_grey(0)).code, '-');
+}
+
+/* The two colours are equally light, so tone alone would show nothing. */
+TEST(mono_ascii_outlines_a_shape_and_leaves_plain_areas_alone) {
+    use(GLYPHS_ASCII, COLOR_MONO);
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++) {
+            const bool is_inside = x >= 6 && x < 26 && y >= 12 && 2 * x + y < 92;
+            pixels[y][x] = rgb_from_lab((Lab){40, is_inside ? 30 : -30, 20, 0});
+        }
+    fit();
+    assert_int_equal(grid_row(&fitter.best, 3)[1].code, '|');
+    assert_int_equal(grid_row(&fitter.best, 1)[3].code, '-');
+    assert_true(grid_row(&fitter.best, 6)[4].code == '/' || grid_row(&fitter.best, 6)[5].code == '/');
+    assert_int_equal(grid_row(&fitter.best, 3)[3].code, ' ');
+    assert_int_equal(grid_row(&fitter.best, 0)[7].code, ' ');
+}
+
+TEST(a_night_sky_in_256_colours_has_no_wide_bands) {
+    use(GLYPHS_BLOCKS, COLOR_256);
+    Lab before = {0};
+    for (int step = 0; step <= 40; step++) {
+        fit_mask(0, rgb_grey(0), float4_lerp(rgb(0.01F, 0.035F, 0.11F), rgb(0.03F, 0.09F, 0.24F), (float)step / 40));
+        Rgb sum = {0};
+        for (int i = 0; i < COLUMNS * ROWS; i++) {
+            const Cell cell = fitter.best.cells[i];
+            const float cover = cell.code == ' ' ? 0 : (float)(cell.code - LIGHT_SHADE + 1) / 4;
+            sum += float4_lerp(fitter.palette.colors[cell.bg & 0xFF], fitter.palette.colors[cell.fg & 0xFF], cover);
+        }
+        const Lab mean = lab_from_rgb(sum / (COLUMNS * ROWS));
+        CHECK(step == 0 || lab_distance2(mean, before) < square(4), "a step of %.1f",
+              sqrt(lab_distance2(mean, before)));
+        before = mean;
+    }
 }
 
 int main(void) {
@@ -167,6 +202,8 @@ int main(void) {
         cmocka_unit_test(palette_entries_are_the_nearest_in_lab_and_mixes_are_nearer),
         cmocka_unit_test(dither_does_not_crawl_when_another_cell_changes),
         cmocka_unit_test(ascii_ink_rises_with_lightness_and_follows_lines),
+        cmocka_unit_test(mono_ascii_outlines_a_shape_and_leaves_plain_areas_alone),
+        cmocka_unit_test(a_night_sky_in_256_colours_has_no_wide_bands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
