@@ -16,8 +16,9 @@ enum {
 static const float SHADE_GRAIN_WEIGHT = 0.035F;
 static const float CELL_GRAIN_WEIGHT = 0.15F;
 
-/* The 256 colours have few dark ones, and without bolder mixes a night sky falls into bands. */
-static const float SHADE_GRAIN_WEIGHT_256 = 0.006F;
+/* The 256 colours have few dark ones, and without bolder mixes a night sky falls into bands. The eye sees little of a
+ * grain that differs in hue alone, so that counts this much less. */
+static const Lab GRAIN_SCALE_256 = {1.15F, 0.3F, 0.3F, 0};
 
 static Srgb8 xterm_color(unsigned entry) {
     static const Srgb8 BASIC[16] = {{0, 0, 0},       {205, 0, 0},   {0, 205, 0},   {205, 205, 0},
@@ -77,12 +78,12 @@ static uint32_t choose(const Palette *palette, Lab wanted) {
     uint8_t entries[CANDIDATES + 1] = {0};
     const unsigned count = nearest_entries(palette, wanted, entries);
     const Rgb color = rgb_from_lab(wanted);
-    const float grain_weight = !palette->mixes_in_quarters  ? CELL_GRAIN_WEIGHT
-                               : palette->mode == COLOR_256 ? SHADE_GRAIN_WEIGHT_256
-                                                            : SHADE_GRAIN_WEIGHT;
+    const bool is_bold = palette->mode == COLOR_256 && palette->mixes_in_quarters;
+    const Lab scale = is_bold ? GRAIN_SCALE_256 : float4_splat(1);
+    const float grain_weight = palette->mixes_in_quarters ? SHADE_GRAIN_WEIGHT : CELL_GRAIN_WEIGHT;
     uint32_t best_pair = 0;
     float best_cost = INFINITY;
-    const unsigned reach = palette->mode == COLOR_256 && palette->mixes_in_quarters ? CANDIDATES : FEW_CANDIDATES;
+    const unsigned reach = is_bold ? CANDIDATES : FEW_CANDIDATES;
     for (unsigned i = 0; i < count && i < reach * 2 / 5; i++)
         for (unsigned j = i + 1; j < count && j < reach; j++) {
             const uint8_t first = entries[i] < entries[j] ? entries[i] : entries[j];
@@ -91,7 +92,8 @@ static uint32_t choose(const Palette *palette, Lab wanted) {
             const uint32_t quarters = (uint32_t)lrintf(exact_share * 4);
             const float share = palette->mixes_in_quarters ? (float)quarters / 4 : exact_share;
             const Lab mean = lab_from_rgb(float4_lerp(palette->colors[first], palette->colors[second], share));
-            const float grain = share * (1 - share) * lab_distance2(palette->labs[first], palette->labs[second]);
+            const float grain =
+                share * (1 - share) * lab_distance2(palette->labs[first] * scale, palette->labs[second] * scale);
             const float cost = lab_distance2(mean, wanted) + grain_weight * grain;
             if (cost < best_cost) {
                 best_cost = cost;

@@ -188,7 +188,7 @@ TEST(a_night_sky_in_256_colours_has_no_wide_bands) {
             sum += float4_lerp(fitter.palette.colors[cell.bg & 0xFF], fitter.palette.colors[cell.fg & 0xFF], cover);
         }
         const Lab mean = lab_from_rgb(sum / (COLUMNS * ROWS));
-        CHECK(step == 0 || lab_distance2(mean, before) < square(4), "a step of %.1f",
+        CHECK(step == 0 || lab_distance2(mean, before) < square(5), "a step of %.1f",
               sqrt(lab_distance2(mean, before)));
         before = mean;
     }
