@@ -3,6 +3,8 @@
 #include "scene/parse.h"
 #include "scene/topology.h"
 #include "support/check.h"
+#include "support/scratch.h"
+#include "support/tiny_font.h"
 #include "support/view.h"
 
 /* By the divergence theorem, which also needs the mesh to be closed and wound alike. */
@@ -41,6 +43,19 @@ TEST(text_has_the_volume_of_its_strokes_with_no_overlap_counted_twice) {
     assert_near(volume_of("text { string I height 2 depth 0.5 weight 0.2 }") / (4 * 0.5), 0.8 * stroke + ends, 1e-3);
     assert_near(volume_of("text { string \"+\" depth 1 weight 0.2 }"), 2 * (0.48 * stroke + ends) - stroke * stroke,
                 2e-3);
+}
+
+TEST(a_font_file_gives_its_own_letters_and_a_cut_one_is_refused) {
+#ifndef HAVE_STB
+    skip();
+#endif
+    tiny_font_write("a.ttf");
+    assert_near(volume_of("text { string HH font a.ttf height 7 depth 1 }"), 2 * (49 - 9), 0.02);
+    shell("head -c 200 a.ttf >cut.ttf");
+    write_text("cut.scene", "text { string H font cut.ttf }");
+    assert_contains(shell("raytty info cut.scene").err, "cut.scene:1:6: cut.ttf: is not a whole");
+    write_text("other.scene", "text { string X font a.ttf }");
+    assert_contains(shell("raytty info other.scene").err, "a.ttf has no letter 'X'");
 }
 
 static int by_value(const void *a, const void *b) {
@@ -121,9 +136,10 @@ int main(void) {
         cmocka_unit_test(a_blob_has_the_volume_of_its_limbs),
         cmocka_unit_test(a_lathe_has_the_volume_of_its_profile),
         cmocka_unit_test(text_has_the_volume_of_its_strokes_with_no_overlap_counted_twice),
+        cmocka_unit_test(a_font_file_gives_its_own_letters_and_a_cut_one_is_refused),
         cmocka_unit_test(every_ascii_letter_is_a_closed_solid),
         cmocka_unit_test(generated_geometry_is_refused_past_its_limits_before_it_is_made),
         cmocka_unit_test(a_recipe_for_nothing_or_too_much_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
