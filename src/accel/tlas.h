@@ -3,14 +3,19 @@
 #pragma once
 
 #include "accel/blas.h"
+#include "accel/csg.h"
 
-typedef struct BvhInstance {
+struct BvhInstance {
     Shape shape;
     bool moves;
+    bool is_hidden;   /* tlas_build leaves it out */
     const Blas *mesh; /* for SHAPE_MESH */
     Affine to_world;
     Affine to_local; /* set by tlas_build */
-} BvhInstance;
+    ShapeParams params;
+    bool is_subtracted; /* its outside is the inside of the solid that it helps to make */
+    CsgNode *csg; /* the tree that it is a leaf of, or NULL; the first leaf stands for the tree in the hierarchy */
+};
 
 typedef enum TlasPart { TLAS_STATIC, TLAS_DYNAMIC, TLAS_PART_COUNT } TlasPart;
 
@@ -21,10 +26,14 @@ typedef struct InstanceTree {
     size_t plane_count;
 } InstanceTree;
 
+typedef struct SectionPlane SectionPlane;
+
 typedef struct Tlas {
     BvhInstance *instances;
     size_t instance_count;
     InstanceTree parts[TLAS_PART_COUNT];
+    const SectionPlane *section; /* for section_kernel alone */
+    LevelOfDetail detail;        /* for large clouds; set it between frames */
 } Tlas;
 
 /* Takes all the memory that the TLAS will need. `instances` stays the caller's. False if memory ran out. */

@@ -12,7 +12,7 @@ typedef struct NameList {
 } NameList;
 
 typedef struct ModelCounts {
-    size_t shapes[SHAPE_MESH + 1];
+    size_t shapes[SHAPE_COUNT];
     size_t triangles, triangles_drawn, points, lights, material_count;
     size_t lines, solids; /* of a 2D scene */
     bool vertex_colors, animated;

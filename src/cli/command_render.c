@@ -101,6 +101,8 @@ static bool open_file(Render *render, long frame, Error *error) {
               overwrite_check_input(path, scene->sky.file.path, error);
     for (size_t i = 0; ok && i < scene->image_paths.count; i++)
         ok = overwrite_check_input(path, scene->image_paths.items[i], error);
+    for (size_t i = 0; ok && i < scene->includes.count; i++)
+        ok = overwrite_check_input(path, scene->includes.items[i], error);
     ok = ok && overwrite_check_kind(path, render->format->kind, error) && output_open(&render->file, path, error);
     render->pipeline.output->fd = render->file.fd;
     return ok;

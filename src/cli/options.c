@@ -13,7 +13,7 @@ static const OptionSpec *find_spec(Span name, Error *error) {
             return spec;
         suggestion_offer(&suggestion, span_of(spec->name));
     }
-    error_format(error, "unknown option '%.*s'; did you mean '%.*s'?", SPAN_ARGS(name), SPAN_ARGS(suggestion.nearest));
+    error_format(error, "unknown option '%.*s'%s", SPAN_ARGS(name), suggestion_hint(&suggestion).text);
     return NULL;
 }
 

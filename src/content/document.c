@@ -26,7 +26,7 @@ static bool fail_unknown(const char *name, Error *error) {
     Suggestion suggestion = {.typed = span_of(name)};
     for (const BuiltinScene *builtin = BUILTIN_SCENES; builtin->name; builtin++)
         suggestion_offer(&suggestion, span_of(builtin->name));
-    return FAIL(error, "%s: no such file or built-in scene; did you mean '%.*s'?", name, SPAN_ARGS(suggestion.nearest));
+    return FAIL(error, "%s: no such file or built-in scene%s", name, suggestion_hint(&suggestion).text);
 }
 
 static bool read_text(Document *document, const char *text, ImportSettings settings, Error *error) {

@@ -123,8 +123,10 @@ static Camera camera_for_room(Studio *studio, const StudioLayout *layout) {
                           start};
     for (size_t i = 0; i < COUNT_OF(stops); i++)
         studio->tour[i] = (Keyframe){5 * (float)i, {stops[i], {0, i % 4 ? -0.35F * half.y : 0, 0}, {fov, 0, 0}}};
-    return (Camera){
-        {start, vec3_splat(0), fov}, {studio->tour, COUNT_OF(stops), .loops = true, false}, STEERING_WALK, 0.6F};
+    return (Camera){{start, vec3_splat(0), fov},
+                    {studio->tour, COUNT_OF(stops), .loops = true, false},
+                    STEERING_WALK,
+                    .speed = 0.6F};
 }
 
 /* Two groups carry the move to the origin, since one float would lose a survey's detail. */
@@ -138,7 +140,7 @@ static bool place_model(Studio *studio, const StudioLayout *layout, Error *error
                             placement_of(vec3_splat(0), layout->turn, vec3_splat(1 / studio->bounds.radius)),
                             affine_scaling(vec3_splat(1), fine), affine_scaling(vec3_splat(1), coarse)};
     for (uint32_t i = 0; i < COUNT_OF(steps); i++)
-        if (!contents_add_group(contents, (Group){i ? i - 1 : 0, steps[i], NULL, NULL}, error))
+        if (!contents_add_group(contents, (Group){.parent = i ? i - 1 : 0, .placement = steps[i]}, error))
             return false;
     return import_place(&studio->model, COUNT_OF(steps) - 1, error);
 }

@@ -8,24 +8,47 @@
 #include "import/recipes.h"
 #include "import/repair.h"
 
-static ModelReader *reader_for(const char *path) {
+static ModelReader *reader_for(const char *format) {
     static const struct {
         const char *extension;
         ModelReader *read;
-    } READERS[] = {{".ply", ply_read},  {".stl", stl_read},  {".obj", obj_read},     {".off", off_read},
-                   {".coff", off_read}, {".noff", off_read}, {".dae", collada_read}, {".3mf", threemf_read}};
+    } READERS[] = {{".ply", ply_read},  {".stl", stl_read},         {".obj", obj_read},     {".off", off_read},
+                   {".coff", off_read}, {".noff", off_read},        {".dae", collada_read}, {".3mf", threemf_read},
+                   {".las", las_read},  {".laz", las_read},         {".pcd", pcd_read},     {".xyz", xyz_read},
+                   {".xyzn", xyz_read}, {".xyzrgb", xyz_read},      {".pts", xyz_read},     {".csv", xyz_read},
+                   {".tsv", xyz_read},  {".asc", xyz_read},         {".bin", kitti_read},   {".splat", splat_read},
+                   {".spz", spz_read},  {INPUT_FOLDER, colmap_read}};
     for (size_t i = 0; i < COUNT_OF(READERS); i++)
-        if (path_has_extension(path, READERS[i].extension))
+        if (strcmp(format, READERS[i].extension) == 0)
             return READERS[i].read;
     return assimp_read;
 }
 
-bool import_model(const char *path, Scene *scene, ImportSettings settings, Model *model_out, Error *error) {
-    return model_start(model_out, path, scene, settings.progress, error) &&
-           (!settings.starts_no_helper || reader_for(path) != assimp_read ||
-            FAIL(error, "%s: this format needs Assimp, and --kiosk starts no other program", path)) &&
-           reader_for(path)(model_out) && model_repair(model_out, settings.island_share, settings.pool) &&
+bool import_has_reader(const char *format) {
+    return reader_for(format) != assimp_read;
+}
+
+bool import_input(const InputFile *input, Scene *scene, ImportSettings settings, Model *model_out, Error *error) {
+    if (!model_start(model_out, input->name, scene, settings.progress, error))
+        return false;
+    if (settings.starts_no_helper && !import_has_reader(input->format))
+        return FAIL(error, "%s: this format needs Assimp, and --kiosk starts no other program", input->name);
+    model_out->starts_no_helper = settings.starts_no_helper;
+    model_out->file = input_file_path(input);
+    model_out->format = input->format;
+    const bool is_read = reader_for(input->format)(model_out);
+    model_out->file = model_out->format = NULL;
+    return is_read && model_repair(model_out, settings.island_share, settings.pool) &&
            (!scene->arena.failed || FAIL_MEMORY(error));
+}
+
+bool import_model(const char *path, Scene *scene, ImportSettings settings, Model *model_out, Error *error) {
+    InputFile input;
+    *model_out = (Model){0};
+    const bool ok = input_file_open(&input, path, import_has_reader, settings.progress, error) &&
+                    import_input(&input, scene, settings, model_out, error);
+    input_file_close(&input);
+    return ok;
 }
 
 static bool place_objects(const Model *model, const Object *objects, uint32_t parent, Error *error) {
@@ -50,8 +73,8 @@ bool import_place(const Model *model, uint32_t group, Error *error) {
     return place_objects(model, model->contents.objects.items, group, error);
 }
 
-static bool fail_at(const Scene *scene, TextLocation place, Error *error) {
-    return FAIL(error, "%s:%u:%u: %s", scene->path, place.line, place.column, error->message);
+static bool fail_at(TextLocation place, Error *error) {
+    return FAIL(error, "%s:%u:%u: %s", place.path, place.line, place.column, error->message);
 }
 
 /* The model's objects as a `mesh` block has them. Copies of the block share them, unless their materials differ. */
@@ -69,14 +92,13 @@ static bool expand(Scene *scene, const Object *block, const Model *models, Overr
         *overridden =
             (OverriddenObjects){override_materials(model, use, block->material, scratch, &place), block->material};
     return (overridden->objects && place_objects(model, overridden->objects, block->group, error)) ||
-           fail_at(scene, place, error);
+           fail_at(place, error);
 }
 
 static bool follow_recipe(const ModelSource *source, Scene *scene, ImportSettings settings, Model *model_out,
                           Error *error) {
     return model_start(model_out, source->file.path, scene, settings.progress, error) &&
-           (source->recipe->limbs ? blob_make : lathe_make)(model_out, source->recipe) &&
-           model_repair(model_out, 0, settings.pool);
+           recipe_make(model_out, source->recipe) && model_repair(model_out, 0, settings.pool);
 }
 
 static bool read_models(Scene *scene, ImportSettings settings, Arena *scratch, Error *error) {
@@ -89,7 +111,7 @@ static bool read_models(Scene *scene, ImportSettings settings, Arena *scratch, E
         const ModelSource *source = &scene->model_sources.items[i];
         ok = (source->recipe ? follow_recipe(source, scene, settings, &models[i], error)
                              : import_model(source->file.path, scene, settings, &models[i], error)) ||
-             fail_at(scene, source->file.place, error);
+             fail_at(source->file.place, error);
     }
     Contents parsed = {.objects = scene->contents.objects};
     memset(&scene->contents.objects, 0, sizeof scene->contents.objects);
@@ -111,7 +133,7 @@ static bool read_image(Scene *scene, ImageFile *image, Error *error) {
         (mipmap_build(pixels.rgba, pixels.width, pixels.height, &scene->arena, &image->mipmap) || FAIL_MEMORY(error)) &&
         (ARRAY_PUSH(scene->image_paths, image->file.path) || FAIL_MEMORY(error));
     free(pixels.rgba);
-    return ok || fail_at(scene, image->file.place, error);
+    return ok || fail_at(image->file.place, error);
 }
 
 bool import_scene_files(Scene *scene, ImportSettings settings, Error *error) {
@@ -120,7 +142,7 @@ bool import_scene_files(Scene *scene, ImportSettings settings, Error *error) {
             return false;
     Sky *sky = &scene->sky;
     if (sky->file.path && !image_read_radiance(sky->file.path, &scene->arena, &sky->panorama, error))
-        return fail_at(scene, sky->file.place, error);
+        return fail_at(sky->file.place, error);
     Arena scratch = {0};
     const bool ok = scene->model_sources.count == 0 || read_models(scene, settings, &scratch, error);
     arena_free(&scratch);

@@ -2,17 +2,23 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/file.h"
 
+const char *const UP_AXIS_NAMES[] = {"auto", "y", "z", "x", "-y", "-z", "-x", NULL};
+
 bool model_start(Model *model, const char *path, Scene *scene, Progress *progress, Error *error) {
     *model = (Model){.path = path,
+                     .file = path,
+                     .format = "",
                      .scene = scene,
                      .progress = progress,
                      .error = error,
                      .first_mesh = scene->meshes.count,
                      .first_material = scene->materials.count,
                      .first_warning = scene->warning_count,
+                     .stretch = {1, 1, 1},
                      .plain = MATERIAL_UNSET};
     return contents_add_group(&model->contents, (Group){.placement = affine_identity()}, error);
 }
@@ -20,6 +26,14 @@ bool model_start(Model *model, const char *path, Scene *scene, Progress *progres
 void model_free(Model *model) {
     contents_free(&model->contents);
     lookup_free(&model->images);
+    ARRAY_FREE(model->clips);
+    ARRAY_FREE(model->cameras);
+}
+
+bool model_open_stream(const Model *model, Stream *stream_out) {
+    const bool ok = stream_open(stream_out, model->file, model->progress, model->error);
+    stream_out->path = model->path;
+    return ok;
 }
 
 bool contents_add_group(Contents *contents, Group group, Error *error) {

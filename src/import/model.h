@@ -4,21 +4,48 @@
 
 #include "base/lookup.h"
 #include "base/progress.h"
+#include "import/stream.h"
 #include "scene/scene.h"
 
 typedef enum UpAxis { UP_UNKNOWN, UP_Y, UP_Z, UP_X, UP_MINUS_Y, UP_MINUS_Z, UP_MINUS_X, UP_AXIS_COUNT } UpAxis;
 
+/* By UpAxis, then NULL. */
+extern const char *const UP_AXIS_NAMES[];
+
+/* What is wanted of a capture that is too large to take whole at once. */
+typedef struct ReadOptions {
+    bool is_preview;   /* a subset of its points or splats will do */
+    const char *field; /* the one to keep, if it cannot keep them all; may be NULL */
+} ReadOptions;
+
+/* One of a file's cameras. It looks along its group's -Z, with +Y up. */
+typedef struct ModelCamera {
+    const char *name; /* may be NULL */
+    uint32_t group;
+    float fov;         /* vertical, in degrees; 0 for a parallel projection */
+    float half_height; /* of what a parallel one sees */
+} ModelCamera;
+
 typedef struct Model {
-    const char *path;
+    const char *path;   /* for messages, and for finding the files that it names */
+    const char *file;   /* where its bytes are while it is read: another file if it is piped or zipped */
+    const char *format; /* the usual extension, in lower case, while it is read */
     Scene *scene;
     Progress *progress;
     Error *error;
+    bool starts_no_helper;
+    ReadOptions read;
 
     Contents contents; /* group 0 is the file's own space */
     UpAxis up;
+    Vec3 stretch;            /* by which its axes must be scaled to have one unit, as for degrees and metres */
+    bool is_subset;          /* it is only a preview */
     uint32_t camera_group;   /* which looks along its -Z; 0 if there is no camera */
     size_t area_lights;      /* which are surfaces that glow, and not among the lights */
     bool counts_meshes_once; /* the format's tools count a mesh's triangles once, however often it is placed */
+    bool is_literal;         /* the format says how it is shaded: its normals and colours are not doubted */
+    ARRAY_OF(AnimationClip) clips;
+    ARRAY_OF(ModelCamera) cameras;
     size_t first_mesh, first_material, first_warning; /* of its own, among the scene's */
 
     Lookup images;  /* by all that a MapSource names */
@@ -28,11 +55,15 @@ typedef struct Model {
 /* Each reader has this form. Its error starts with the file and the place. */
 typedef bool ModelReader(Model *model);
 
-ModelReader ply_read, stl_read, obj_read, off_read, collada_read, threemf_read, assimp_read;
+ModelReader ply_read, stl_read, obj_read, off_read, collada_read, threemf_read, gltf_read, assimp_read;
+ModelReader las_read, pcd_read, xyz_read, kitti_read, colmap_read, splat_read, spz_read;
 
 /* Free it even if this fails. */
 bool model_start(Model *model, const char *path, Scene *scene, Progress *progress, Error *error);
 void model_free(Model *model);
+
+/* Opens the model's own bytes. Close the stream even if this fails. */
+bool model_open_stream(const Model *model, Stream *stream_out);
 
 /* These refuse to pass the scene's limits. What they add is the last of its kind. */
 bool contents_add_group(Contents *contents, Group group, Error *error);

@@ -64,9 +64,12 @@ static void measure_and_centre(Mesh *mesh) {
     for (size_t i = 0; i < mesh->triangles.count; i++)
         for (int k = 0; k < 3; k++)
             box = bounds_with_point(box, mesh->positions.items[mesh->triangles.items[i].vertex[k]]);
-    const Vec3 center = bounds_center(box);
+    const Vec3 middle = bounds_center(box);
+    const float far = 8 * vec3_max_abs(bounds_size(box)); /* beyond this, subtracting the middle is exact */
+    const Vec3 center = {fabsf(middle.x) > far ? middle.x : 0, fabsf(middle.y) > far ? middle.y : 0,
+                         fabsf(middle.z) > far ? middle.z : 0};
     mesh->bounds = box;
-    if (vec3_max_abs(center) <= 8 * vec3_max_abs(bounds_size(box)))
+    if (vec3_max_abs(center) == 0)
         return;
     for (size_t i = 0; i < mesh->positions.count; i++)
         mesh->positions.items[i] = vec3_sub(mesh->positions.items[i], center);
@@ -89,7 +92,6 @@ static Variety variety_of(const VertexColor *colors, size_t count) {
 static void choose_colors(Mesh *mesh) {
     const Variety on_vertices = variety_of(mesh->colors.items, mesh->colors.count);
     const Variety on_faces = variety_of((const VertexColor *)mesh->corner_colors.items, 3 * mesh->corner_colors.count);
-    mesh->has_colors = mesh->colors.count + mesh->corner_colors.count > 0;
     if (on_vertices == VARIETY_BLANK || on_faces > on_vertices)
         ARRAY_FREE(mesh->colors);
     if (on_faces <= on_vertices)
@@ -104,8 +106,10 @@ static bool repair_mesh(Model *model, Mesh *mesh, float island_share, Pool *pool
     if (!ok || mesh->positions.count == 0)
         return ok;
     measure_and_centre(mesh);
-    choose_colors(mesh);
-    return mesh_is_cloud(mesh) ? cloud_complete(mesh, pool) : normals_complete(mesh, pool);
+    mesh->has_colors = mesh->colors.count + mesh->corner_colors.count > 0;
+    if (!model->is_literal)
+        choose_colors(mesh);
+    return mesh_is_cloud(mesh) ? cloud_complete(mesh, pool) : model->is_literal || normals_complete(mesh, pool);
 }
 
 bool model_repair(Model *model, float island_share, Pool *pool) {

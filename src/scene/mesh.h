@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/bounds.h"
 #include "base/color.h"
+#include "base/gaussian.h"
 #include "base/shape.h"
 
 enum { MESH_MAX_ELEMENTS = 1 << 27, MESH_MAX_VERTICES = 3 << 27 };
@@ -12,6 +13,12 @@ enum { MESH_MAX_ELEMENTS = 1 << 27, MESH_MAX_VERTICES = 3 << 27 };
 
 /* A unit vector in three 10-bit fields. Zero stands for a normal that is not known. */
 typedef uint32_t PackedNormal;
+
+/* A PackedNormal along which u grows, or zero if it is not known. The bitangent, along which v grows (up the image),
+ * is cross(normal, tangent), or its opposite where TANGENT_MIRRORED is set. */
+typedef uint32_t PackedTangent;
+
+enum { TANGENT_MIRRORED = 1 << 30 };
 
 /* A colour on the mesh itself. Zeroed, it leaves the surface as its material has it. */
 typedef struct VertexColor {
@@ -31,6 +38,22 @@ typedef struct CornerColors {
     VertexColor corner[3];
 } CornerColors;
 
+/* A number that a file has for each vertex, such as a scanner's intensity or class. */
+typedef struct ScalarField {
+    char name[32];          /* as in the file, and as --color-by takes it */
+    ARRAY_OF(float) values; /* one for each position; NaN where there is none */
+    bool is_category;       /* whole numbers that name classes, and that are not blended */
+} ScalarField;
+
+/* What makes a cloud's points the centres of Gaussian splats. Empty for any other mesh. */
+typedef struct Splats {
+    ARRAY_OF(Gaussian) shapes;
+    ARRAY_OF(Harmonic) harmonics;
+    unsigned degree; /* of the harmonics */
+} Splats;
+
+typedef struct Deformer Deformer; /* see deformer.h */
+
 typedef struct Mesh {
     ARRAY_OF(Vec3) positions; /* from `origin` */
     ARRAY_OF(Triangle) triangles;
@@ -40,15 +63,26 @@ typedef struct Mesh {
     ARRAY_OF(PackedNormal) point_normals;
     ARRAY_OF(float) radii;
 
+    /* One for each position, or none. */
+    ARRAY_OF(uint8_t) alphas; /* multiplies the material's opacity; 255 is 1 */
+    ARRAY_OF(PackedTangent) tangents;
+
+    ARRAY_OF(ScalarField) fields;
+    Splats splats;
+
     /* One for each triangle, or none. A finished mesh has the normals. */
     ARRAY_OF(CornerNormals) normals;
-    ARRAY_OF(CornerUvs) uvs;
+    ARRAY_OF(CornerUvs) uvs; /* v runs from the bottom of an image */
+    ARRAY_OF(CornerUvs) second_uvs;
     ARRAY_OF(CornerColors) corner_colors;
     ARRAY_OF(uint32_t) submeshes; /* see Object */
 
-    double origin[3]; /* not zero where floats would lose the detail, as with survey coordinates */
-    Bounds bounds;    /* of the elements */
-    bool has_colors;  /* in its file, even if they were all blank */
+    double origin[3];    /* not zero where floats would lose the detail, as with survey coordinates */
+    Bounds bounds;       /* of the elements */
+    bool has_colors;     /* in its file, even if they were all blank */
+    bool is_in_kd_order; /* of a large cloud: points that are near in the list are near in space */
+
+    const Deformer *deformer; /* NULL unless a skin or morph targets move it; the arrays above hold it at time 0 */
 } Mesh;
 
 static inline PackedNormal normal_pack(Vec3 normal) {
@@ -62,8 +96,16 @@ static inline Vec3 normal_unpack(PackedNormal packed) {
     return vec3_scale(vec3_sub(fields, vec3_splat(512)), 1.0F / 511);
 }
 
+static inline Vec3 tangent_unpack(PackedTangent packed) {
+    return normal_unpack(packed & (TANGENT_MIRRORED - 1));
+}
+
 static inline bool mesh_is_cloud(const Mesh *mesh) {
     return mesh->triangles.count == 0;
+}
+
+static inline bool mesh_is_splats(const Mesh *mesh) {
+    return mesh->splats.shapes.count > 0;
 }
 
 static inline size_t mesh_element_count(const Mesh *mesh) {
@@ -79,6 +121,9 @@ static inline void mesh_corners(const Mesh *mesh, size_t triangle, Vec3 corners_
 static inline Vec3 triangle_cross(const Vec3 corners[3]) {
     return vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
 }
+
+/* From a normal for each vertex. Where that is not known, the triangle is flat. */
+CornerNormals mesh_corner_normals(const Mesh *mesh, size_t triangle, const PackedNormal *vertex_normals);
 
 /* Keeps the elements that are marked, in order. If none is, the mesh is left empty. */
 void mesh_keep(Mesh *mesh, const bool *kept);

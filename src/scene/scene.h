@@ -22,18 +22,21 @@ enum {
     SCENE_MAX_RECTANGLES = 256,
     SCENE_MAX_OVERRIDES = 256, /* of material, in a mesh */
     SCENE_MAX_WARNINGS = 64,
+    SCENE_MAX_INCLUDES = 4096,
 };
 
 /* Counted from 1; a column is a character. */
 typedef struct TextLocation {
     uint32_t line, column;
+    const char *path; /* of the scene, or of a file that it includes */
 } TextLocation;
 
 typedef struct Group {
     uint32_t parent; /* comes earlier in the list; group 0 is the scene itself */
     Affine placement;
-    const Motion *motion; /* applies before the placement; NULL if there is none */
-    const char *name;     /* in a model file; may be NULL */
+    const Motion *motion;   /* applies before the placement; NULL if there is none */
+    const char *name;       /* in a model file; may be NULL */
+    CsgOperation operation; /* a group with one holds only groups, which are its operands, in order */
 } Group;
 
 /* A mesh with this keeps its own materials. While parsing, any shape may have it, to take its group's. */
@@ -50,6 +53,8 @@ typedef struct Object {
     uint32_t group, material;
     uint32_t mesh;    /* until the scene's files are read, the index of a ModelUse */
     Affine placement; /* of the unit shape in its group */
+    ShapeParams params;
+    bool is_marker; /* it only shows where something is, such as a camera, and is neither counted nor measured */
     const Submesh *submeshes;
     uint32_t submesh_count;
     const uint32_t *submesh_of; /* for each element; NULL if all of them have `material` */
@@ -60,24 +65,27 @@ static inline uint32_t object_material_at(const Object *object, size_t element) 
 }
 
 /* A panel shines to both sides of its `direction`, and less at a slant. It stands in for a surface that glows. */
-typedef enum LightKind { LIGHT_SUN, LIGHT_POINT, LIGHT_PANEL } LightKind;
+typedef enum LightKind { LIGHT_SUN, LIGHT_POINT, LIGHT_PANEL, LIGHT_SPOT } LightKind;
 
 typedef struct Light {
     LightKind kind;
     uint32_t group;
-    Vec3 position;  /* of a point light */
-    Vec3 direction; /* in which sunlight travels */
+    Vec3 position;  /* of all but a sun */
+    Vec3 direction; /* in which a sun or a spot shines */
     Rgb color;
-    float radius; /* of the bulb, inside which nothing casts a shadow */
-    float corona; /* radius of the glow: a length for a point light, degrees for the sun */
-    float spread; /* the square of its radius, if it has a size; for a sun, in radians */
-    bool moves;   /* set once it is placed in the world */
+    float radius;                   /* of the bulb, inside which nothing casts a shadow */
+    float corona;                   /* radius of the glow: a length for a point light, degrees for the sun */
+    float spread;                   /* the square of its radius, if it has a size; for a sun, in radians */
+    float inner_angle, outer_angle; /* of a spot, in radians from its axis: its light fades out between the two */
+    float range;                    /* by which a point or a spot has faded out; 0 for no limit */
+    bool moves;                     /* set once it is placed in the world */
 } Light;
 
 typedef struct Contents {
     ARRAY_OF(Group) groups;
     ARRAY_OF(Object) objects;
     ARRAY_OF(Light) lights;
+    ClipChoice clip; /* of the models' animations */
 } Contents;
 
 typedef struct FileReference {
@@ -98,7 +106,7 @@ typedef struct ModelSource {
     const Recipe *recipe;
 } ModelSource;
 
-/* A `mesh`, `blob` or `lathe` block. */
+/* A `mesh`, `blob`, `lathe` or `text` block. */
 typedef struct ModelUse {
     uint32_t file;
     const MaterialOverride *overrides;
@@ -136,6 +144,7 @@ typedef struct Scene {
     const char *path; /* for messages, and for the folder that its files are in */
     Camera camera;
     Sky sky;
+    bool has_sky_block;
     Fog fog;
     Headlight headlight;
     Contents contents;
@@ -145,6 +154,8 @@ typedef struct Scene {
     ARRAY_OF(Mesh) meshes;
     ARRAY_OF(ImageFile) images;
     ARRAY_OF(const char *) image_paths;       /* of the files that those were read from, which no output may replace */
+    ARRAY_OF(const char *) includes;          /* the path of each `include` */
+    size_t generated_triangles;               /* of the recipes that have been made so far */
     const char *warnings[SCENE_MAX_WARNINGS]; /* what is not shown as its file has it */
     size_t warning_count;
 } Scene;

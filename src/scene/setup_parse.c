@@ -11,7 +11,7 @@ typedef struct SetupParser {
 } SetupParser;
 
 bool setup_is_meant(const char *text) {
-    Lexer lexer = {text, {1, 1}};
+    Lexer lexer = lexer_start("", text);
     int depth = 0;
     for (Token before = {0}, token; (token = lexer_next(&lexer)).kind != TOKEN_END; before = token) {
         depth += (token.kind == TOKEN_OPEN) - (token.kind == TOKEN_CLOSE);
@@ -22,10 +22,10 @@ bool setup_is_meant(const char *text) {
 }
 
 static void list_words(OpticKind kind, WordId *words_out) {
-    const bool has_points = kind == OPTIC_LINE || kind == OPTIC_POLYGON;
+    const bool has_points = optic_kind_is_segment(kind) || kind == OPTIC_POLYGON;
     if (has_points)
-        *words_out++ = kind == OPTIC_LINE ? WORD_FROM_2D : WORD_POINT_2D;
-    if (kind == OPTIC_LINE)
+        *words_out++ = optic_kind_is_segment(kind) ? WORD_FROM_2D : WORD_POINT_2D;
+    if (optic_kind_is_segment(kind))
         *words_out++ = WORD_TO_2D;
     for (const Field *field = OPTIC_KINDS[kind].fields; *field; field++)
         if (*field != FIELD_Y && !(has_points && *field <= FIELD_LENGTH))
@@ -42,8 +42,8 @@ static size_t choose_name(Reader *reader, const Value *value, const char *const 
         suggestion_offer(&suggestion, span_of(names[i]));
         error_format(&list, "%s%s%s", list.message, i ? ", " : "", names[i]);
     }
-    reader_fail(reader, value->place, "unknown %s '%.*s'; did you mean '%.*s'? (expected %s)", WORDS[value->word].name,
-                SPAN_ARGS(value->text), SPAN_ARGS(suggestion.nearest), list.message);
+    reader_fail(reader, value->place, "unknown %s '%.*s'%s (expected %s)", WORDS[value->word].name,
+                SPAN_ARGS(value->text), suggestion_hint(&suggestion).text, list.message);
     return 0;
 }
 
@@ -112,7 +112,7 @@ static void read_block(SetupParser *parser, Block *block, Optic *optic) {
     count -= count > 1 && are_same(points[0], points[count - 1]);
     if (optic->kind == OPTIC_POLYGON && count < 3)
         reader_fail(reader, block->place, "expected at least three of 'point' in this 'polygon'");
-    for (; optic->kind == OPTIC_LINE && count < 2; count++) {
+    for (; optic_kind_is_segment(optic->kind) && count < 2; count++) {
         const Vec3 end = block_vector(block, count ? WORD_TO_2D : WORD_FROM_2D, vec3(0, (float)count - 0.5F, 0));
         points[count] = (Vec2){end.x, end.y};
     }
@@ -153,9 +153,10 @@ static Optic parse_optic(SetupParser *parser, WordId word, TextLocation place) {
 }
 
 static void refuse_3d_word(Reader *reader) {
-    static const WordId WORDS_OF_3D[] = {WORD_CAMERA,   WORD_SKY,   WORD_FOG,      WORD_MATERIAL, WORD_DEFINE,
-                                         WORD_SPHERE,   WORD_PLANE, WORD_QUAD,     WORD_MESH,     WORD_LIGHT,
-                                         WORD_CYLINDER, WORD_GROUP, WORD_INSTANCE, WORD_BLOB,     WORD_LATHE};
+    static const WordId WORDS_OF_3D[] = {WORD_CAMERA,   WORD_SKY,   WORD_FOG,      WORD_MATERIAL,     WORD_DEFINE,
+                                         WORD_SPHERE,   WORD_PLANE, WORD_QUAD,     WORD_MESH,         WORD_LIGHT,
+                                         WORD_CYLINDER, WORD_GROUP, WORD_INSTANCE, WORD_BLOB,         WORD_LATHE,
+                                         WORD_TORUS,    WORD_TEXT,  WORD_UNION,    WORD_INTERSECTION, WORD_DIFFERENCE};
     for (size_t i = 0; i < COUNT_OF(WORDS_OF_3D); i++)
         if (span_is(reader->next.text, WORDS[WORDS_OF_3D[i]].name))
             reader_fail(reader, reader->next.place, "'%s' is a 3D word, and the 'optics' block makes this a 2D scene",
@@ -167,8 +168,8 @@ static Span span_between(const char *start, const char *end) {
 }
 
 static void parse_file(SetupParser *parser, const char *text) {
-    static const WordId WORDS_IN[] = {WORD_OPTICS, WORD_EMITTER, WORD_LINE,    WORD_ARC,  WORD_CIRCLE,
-                                      WORD_BOX,    WORD_PRISM,   WORD_POLYGON, WORD_LENS, WORD_NONE};
+    static const WordId WORDS_IN[] = {WORD_OPTICS, WORD_EMITTER, WORD_LINE, WORD_ARC,      WORD_CIRCLE, WORD_BOX,
+                                      WORD_PRISM,  WORD_POLYGON, WORD_LENS, WORD_DETECTOR, WORD_RULER,  WORD_NONE};
     Reader *reader = &parser->reader;
     Block file = {.words = WORDS_IN};
     for (;;) {
@@ -180,7 +181,7 @@ static void parse_file(SetupParser *parser, const char *text) {
         if (parser->setup->optics.count > OPTICS_MAX_COUNT)
             reader_fail(reader, file.word_place, "more objects than the limit of %d", OPTICS_MAX_COUNT);
         Optic optic = parse_optic(parser, word, file.word_place);
-        const char *end = reader->taken_until;
+        const char *end = reader->taken.cursor;
         const char *rest = end + strspn(end, " \t,;");
         optic.lead = span_between(text, start);
         optic.source = span_between(start, end);
