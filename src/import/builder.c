@@ -31,20 +31,25 @@ static Vec3 position_from(const double origin[3], const double p[3]) {
     return vec3(coordinate_from(origin[0], p[0]), coordinate_from(origin[1], p[1]), coordinate_from(origin[2], p[2]));
 }
 
-/* The median, since a scan's first point may be a stray. */
-static void choose_origin(Builder *builder) {
+static bool is_zero(Vec3 p) {
+    return vec3_equal(p, vec3_splat(0));
+}
+
+/* The median, since a scan's first point may be a stray. Points at 0 0 0, which mark missed returns, have no say. */
+void builder_settle_origin(Builder *builder) {
     Mesh *mesh = &builder->mesh;
-    const size_t count = mesh->positions.count;
+    const size_t count = builder->has_origin ? 0 : builder->first_count;
     for (int axis = 0; axis < 3 && count > 0; axis++) {
         float values[BUILDER_FIRST_VERTICES];
         for (size_t i = 0; i < count; i++)
             values[i] =
-                isnan(vec3_axis(mesh->positions.items[i], axis)) ? 0 : vec3_axis(mesh->positions.items[i], axis);
+                fabs(builder->first[i][axis]) <= (double)MESH_MAX_COORDINATE ? (float)builder->first[i][axis] : 0;
         sort_floats(values, count);
         mesh->origin[axis] = fabsf(values[count / 2]) > FAR_FROM_ORIGIN ? (double)values[count / 2] : 0;
     }
-    for (size_t i = 0; i < count; i++)
-        mesh->positions.items[i] = position_from(mesh->origin, builder->first[i]);
+    size_t next = 0;
+    for (Vec3 *p = mesh->positions.items; count > 0 && p < mesh->positions.items + mesh->positions.count; p++)
+        *p = position_from(mesh->origin, is_zero(*p) ? (const double[3]){0} : builder->first[next++]);
     builder->has_origin = true;
 }
 
@@ -54,10 +59,10 @@ bool builder_vertex(Builder *builder, const double position[3]) {
         return false;
     if (!ARRAY_PUSH(mesh->positions, position_from(mesh->origin, position)))
         return FAIL_MEMORY(builder->model->error);
-    if (!builder->has_origin) {
-        memcpy(builder->first[mesh->positions.count - 1], position, sizeof builder->first[0]);
-        if (mesh->positions.count == BUILDER_FIRST_VERTICES)
-            choose_origin(builder);
+    if (!builder->has_origin && !is_zero(mesh->positions.items[mesh->positions.count - 1])) {
+        memcpy(builder->first[builder->first_count++], position, sizeof builder->first[0]);
+        if (builder->first_count == BUILDER_FIRST_VERTICES)
+            builder_settle_origin(builder);
     }
     return true;
 }
@@ -127,6 +132,9 @@ static bool add_triangle(Builder *builder, const Corner *a, const Corner *b, con
         ARRAY_PUSH(mesh->triangles, (Triangle){{a->vertex, b->vertex, c->vertex}}) &&
         (!builder->has_normals || SET_LAST(mesh->normals, index, (CornerNormals){{a->normal, b->normal, c->normal}})) &&
         (!builder->has_uvs || SET_LAST(mesh->uvs, index, (CornerUvs){{a->uv, b->uv, c->uv}})) &&
+        (!builder->has_second_uvs ||
+         SET_LAST(mesh->second_uvs, index, (CornerUvs){{a->second_uv, b->second_uv, c->second_uv}})) &&
+        (!builder->smoothing_group || SET_LAST(mesh->smoothing_groups, index, builder->smoothing_group)) &&
         (!builder->has_colors ||
          SET_LAST(mesh->corner_colors, index, (CornerColors){{a->paint, b->paint, c->paint}})) &&
         (!builder->submesh || SET_LAST(mesh->submeshes, index, builder->submesh));
@@ -134,13 +142,13 @@ static bool add_triangle(Builder *builder, const Corner *a, const Corner *b, con
 }
 
 static bool add_polygon(Builder *builder, const Corner *corners, size_t count) {
-    if (!builder->has_origin)
-        choose_origin(builder);
+    builder_settle_origin(builder);
     if (!ARRAY_RESERVE(builder->outline, count) || !ARRAY_RESERVE(builder->ears, count))
         return FAIL_MEMORY(builder->model->error);
     for (size_t i = 0; i < count; i++)
         builder->outline.items[i] = builder->mesh.positions.items[corners[i].vertex];
-    polygon_triangulate(builder->outline.items, count, builder->ears.items);
+    if (!polygon_triangulate(builder->outline.items, count, builder->ears.items))
+        return FAIL_MEMORY(builder->model->error);
     for (const Triangle *ear = builder->ears.items; ear < builder->ears.items + count - 2; ear++)
         if (!add_triangle(builder, &corners[ear->vertex[0]], &corners[ear->vertex[1]], &corners[ear->vertex[2]]))
             return false;
@@ -182,14 +190,15 @@ static bool pad_attributes(Mesh *mesh) {
     const size_t vertices = mesh->positions.count;
     const size_t triangles = mesh->triangles.count;
     return PAD(mesh->colors, vertices) && PAD(mesh->point_normals, vertices) && PAD(mesh->normals, triangles) &&
-           PAD(mesh->uvs, triangles) && PAD(mesh->corner_colors, triangles) && PAD(mesh->submeshes, triangles);
+           PAD(mesh->uvs, triangles) && PAD(mesh->corner_colors, triangles) &&
+           PAD(mesh->submeshes, mesh_element_count(mesh)) && PAD(mesh->second_uvs, triangles) &&
+           PAD(mesh->smoothing_groups, triangles);
 }
 
 bool builder_close(Builder *builder, Object *object_out) {
     Mesh *mesh = &builder->mesh;
     Scene *scene = builder->model->scene;
-    if (!builder->has_origin)
-        choose_origin(builder);
+    builder_settle_origin(builder);
     if (builder->submeshes.count == 0 && !builder_submesh(builder, (Submesh){.material = MATERIAL_UNSET}))
         return false;
     if (mesh_element_count(mesh) > MESH_MAX_ELEMENTS)

@@ -8,7 +8,7 @@
 typedef struct Corner {
     uint32_t vertex;
     PackedNormal normal;
-    Vec2 uv;
+    Vec2 uv, second_uv;
     VertexColor paint;
 } Corner;
 
@@ -19,14 +19,16 @@ typedef struct Builder {
     Mesh mesh;
     ARRAY_OF(Vec2) vertex_uvs;
     ARRAY_OF(Submesh) submeshes;
-    uint32_t submesh; /* of the faces to come */
+    uint32_t submesh, smoothing_group; /* of the faces to come */
 
-    ARRAY_OF(Corner) corners;              /* of the face at hand */
-    bool has_normals, has_uvs, has_colors; /* the reader sets each before the first face whose corners have it */
+    ARRAY_OF(Corner) corners; /* of the face at hand */
+    bool has_normals, has_uvs, has_second_uvs,
+        has_colors; /* the reader sets each before the first face whose corners have it */
     ARRAY_OF(Vec3) outline;
     ARRAY_OF(Triangle) ears;
 
     double first[BUILDER_FIRST_VERTICES][3]; /* kept whole until they have decided the origin */
+    size_t first_count;
     bool has_origin;
     double vertex_white, face_white; /* the number that stands for full intensity */
 } Builder;
@@ -40,6 +42,9 @@ bool builder_vertex(Builder *builder, const double position[3]);
 bool builder_vertex_color(Builder *builder, const double color[3], double white);
 bool builder_vertex_normal(Builder *builder, const double normal[3]);
 bool builder_vertex_uv(Builder *builder, const double uv[2]);
+
+/* Chooses the mesh's origin now, if its first vertices have not yet done so. */
+void builder_settle_origin(Builder *builder);
 
 bool builder_grow_face(Builder *builder);
 

@@ -199,6 +199,7 @@ static bool reorder_attributes(Mesh *mesh, const KdPoint *order) {
     REORDER(mesh->colors);
     REORDER(mesh->point_normals);
     REORDER(mesh->alphas);
+    REORDER(mesh->submeshes);
     for (size_t i = 0; i < mesh->fields.count; i++)
         REORDER(mesh->fields.items[i].values);
     arena_free(&scratch);

@@ -93,9 +93,36 @@ static bool apply_transform(Collada *collada, const Element *node, const Element
     return true;
 }
 
-static bool bind_materials(Collada *collada, const Element *instance, Object *object) {
+static const Element *bindings_of(const Element *instance) {
+    return element_child(element_child(instance, "bind_material"), "technique_common");
+}
+
+/* A mesh keeps its first set of texture coordinates, and one other that a texture is bound to. */
+static bool find_second_uv_set(Collada *collada, const Element *instance, const Element *geometry, size_t *set_out) {
+    *set_out = NO_UV_SET;
+    FOR_CHILDREN (binding, bindings_of(instance), "instance_material") {
+        const Element *material = collada_follow(collada, binding, "target", "material");
+        const Element *effect = collada_follow(collada, element_child(material, "instance_effect"), "url", "effect");
+        if (!effect || !element_child(binding, "bind_vertex_input"))
+            continue;
+        for (const Element *texture = effect; texture < effect + effect->size; texture++) {
+            const bool is_texture = element_is(texture, "texture");
+            if (!collada_take_steps(collada, is_texture ? binding->size + geometry->size / 16 : 1))
+                return false;
+            const size_t set = is_texture ? collada_bound_uv_set(binding, texture) : NO_UV_SET;
+            if (set == NO_UV_SET || set == *set_out || !collada_has_later_uv_set(geometry, set))
+                continue;
+            if (*set_out != NO_UV_SET)
+                model_warn(collada->model, "a third set of texture coordinates is not used");
+            *set_out = *set_out == NO_UV_SET ? set : *set_out;
+        }
+    }
+    return true;
+}
+
+static bool bind_materials(Collada *collada, const Element *instance, size_t second_uv_set, Object *object) {
     Model *model = collada->model;
-    const Element *bindings = element_child(element_child(instance, "bind_material"), "technique_common");
+    const Element *bindings = bindings_of(instance);
     Submesh *submeshes = collada_take_steps(collada, 8 * (size_t)object->submesh_count)
                              ? ARENA_ARRAY(&model->scene->arena, Submesh, object->submesh_count)
                              : NULL;
@@ -116,7 +143,8 @@ static bool bind_materials(Collada *collada, const Element *instance, Object *ob
         if (binding && !material)
             model_warn(model, "the material '%.60s' is missing", element_attribute(binding, "target"));
         submeshes[i] = (Submesh){MATERIAL_UNSET, {object->submeshes[i].names[0]}};
-        ok = material ? collada_material(collada, material, &submeshes[i].material)
+        ok = material ? collada_material(collada, material, (MaterialBinding){binding, second_uv_set},
+                                         &submeshes[i].material)
                       : model_resolve_material(model, &submeshes[i].material);
     }
     lookup_free(&symbols);
@@ -150,15 +178,17 @@ static bool add_geometry(Collada *collada, const Element *instance, uint32_t gro
         double n[16];
         if (!geometry)
             return true;
-        if (!collada_geometry(collada, geometry, &object) || !bind_materials(collada, instance, &object))
+        size_t set = NO_UV_SET;
+        if (!find_second_uv_set(collada, instance, geometry, &set) ||
+            !collada_geometry(collada, geometry, set, &object) || !bind_materials(collada, instance, set, &object))
             return false;
         if (collada_numbers(element_child(skin, "bind_shape_matrix"), 16, n) == 16)
             object.placement = affine_of_rows(n);
-        if (!ARRAY_PUSH(collada->shapes, object))
+        if (!ARRAY_PUSH(collada->shapes, (ColladaShape){object, set}))
             return FAIL_MEMORY(model->error);
         *made = (uint32_t)collada->shapes.count;
     }
-    Object object = collada->shapes.items[*made - 1];
+    Object object = collada->shapes.items[*made - 1].object;
     object.group = group;
     return contents_add_object(&model->contents, object, model->error);
 }
@@ -176,13 +206,37 @@ static bool add_light(Collada *collada, const Element *light, uint32_t group) {
                contents_add_object(&model->contents, square, model->error);
     }
     const Element *kind = element_child(element_child(light, "technique_common"), NULL);
-    if (element_is(kind, "spot"))
-        model_warn(model, "spot lights shine to all sides");
-    return !kind || element_is(kind, "ambient") ||
-           model_add_light(model, (Light){.kind = element_is(kind, "directional") ? LIGHT_SUN : LIGHT_POINT,
-                                          .group = group,
-                                          .direction = {0, 0, -1},
-                                          .color = collada_color(kind, rgb_grey(1))});
+    if (element_is(kind, "ambient") && float4_max3(collada_color(kind, rgb_grey(0))) > 0)
+        model_warn(model, "its ambient light is not used");
+    Light own = {.kind = element_is(kind, "directional") ? LIGHT_SUN
+                         : element_is(kind, "spot")      ? LIGHT_SPOT
+                                                         : LIGHT_POINT,
+                 .group = group,
+                 .direction = {0, 0, -1},
+                 .color = collada_color(kind, rgb_grey(1))};
+    if (own.kind == LIGHT_SPOT) { /* its angle is from edge to edge */
+        own.outer_angle = radians(clamp_f(collada_float(element_child(kind, "falloff_angle"), 180), 0.1F, 180) / 2);
+        own.inner_angle = collada_float(element_child(kind, "falloff_exponent"), 0) > 0 ? 0 : 0.95F * own.outer_angle;
+    }
+    return !kind || element_is(kind, "ambient") || model_add_light(model, own);
+}
+
+/* It gives its height, or its width and the ratio of the two. */
+static bool add_camera(Collada *collada, const Element *element, uint32_t group) {
+    Model *model = collada->model;
+    const Element *optics = element_child(element_child(element_child(element, "optics"), "technique_common"), NULL);
+    const float aspect = max_f(collada_float(element_child(optics, "aspect_ratio"), 1), 1e-3F);
+    const float half_width = tanf(radians(clamp_f(collada_float(element_child(optics, "xfov"), 40), 0.01F, 179)) / 2);
+    ModelCamera camera = {model->contents.groups.items[group].name, .group = group};
+    if (element_is(optics, "orthographic"))
+        camera.half_height = max_f(
+            collada_float(element_child(optics, "ymag"), collada_float(element_child(optics, "xmag"), 1) / aspect),
+            1e-12F);
+    else
+        camera.fov = clamp_f(collada_float(element_child(optics, "yfov"), 2 * atanf(half_width / aspect) * 180 / PI),
+                             0.01F, 179);
+    model->camera_group = model->camera_group ? model->camera_group : group;
+    return collada_take_steps(collada, 64) && (ARRAY_PUSH(model->cameras, camera) || FAIL_MEMORY(model->error));
 }
 
 static bool add_node(Collada *collada, const Element *node, uint32_t parent, int depth);
@@ -197,8 +251,8 @@ static bool add_child(Collada *collada, const Element *child, uint32_t group, in
         const Element *light = collada_follow(collada, child, "url", "light");
         return !light || (collada_take_steps(collada, light->size) && add_light(collada, light, group));
     }
-    if (element_is(child, "instance_camera") && !model->camera_group)
-        model->camera_group = group;
+    if (element_is(child, "instance_camera"))
+        return add_camera(collada, collada_follow(collada, child, "url", "camera"), group);
     if (!element_is(child, "instance_node"))
         return true;
     const Element *node = collada_follow(collada, child, "url", "node");

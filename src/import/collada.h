@@ -7,6 +7,19 @@
 
 enum { COLLADA_MAX_STEPS = 1 << 26 }; /* elements and materials visited, with instances written out */
 
+#define NO_UV_SET SIZE_MAX
+
+typedef struct ColladaShape {
+    Object object;
+    size_t second_uv_set; /* the `set` of the input that its second coordinates come from, or NO_UV_SET */
+} ColladaShape;
+
+/* An <instance_material>, which says what set of coordinates each texture goes by. */
+typedef struct MaterialBinding {
+    const Element *element; /* may be NULL */
+    size_t second_uv_set;   /* as its mesh has it */
+} MaterialBinding;
+
 typedef struct Collada {
     Model *model;
     XmlTree tree;
@@ -15,7 +28,7 @@ typedef struct Collada {
     uint32_t *namesakes; /* for each element, the next with its id */
     const char **names;  /* for each element, once collada_name has kept it */
     uint32_t *made;      /* for each element, one more than the index of what was made of it; else 0 */
-    ARRAY_OF(Object) shapes;
+    ARRAY_OF(ColladaShape) shapes;
     const Element *culprit; /* of the error */
     size_t steps;
 } Collada;
@@ -48,9 +61,15 @@ Rgb collada_color(const Element *element, Rgb otherwise);
 float collada_float(const Element *element, float otherwise);
 
 /* The second name of each submesh is the symbol to which an instance binds a material. */
-bool collada_geometry(Collada *collada, const Element *geometry, Object *object_out);
+bool collada_geometry(Collada *collada, const Element *geometry, size_t second_uv_set, Object *object_out);
 
-bool collada_material(Collada *collada, const Element *material, uint32_t *index_out);
+/* Whether the geometry has that set of texture coordinates, after its first. */
+bool collada_has_later_uv_set(const Element *geometry, size_t set);
+
+/* The set that the binding gives to a <texture>, or NO_UV_SET. */
+size_t collada_bound_uv_set(const Element *binding, const Element *texture);
+
+bool collada_material(Collada *collada, const Element *material, MaterialBinding binding, uint32_t *index_out);
 
 /* Keeps spheres round, and drops an area light that a mesh shows as well. */
 bool collada_fix_up(Model *model);

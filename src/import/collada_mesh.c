@@ -7,7 +7,7 @@
 
 enum { MOST_INPUTS = 64 };
 
-typedef enum Semantic { POSITION, NORMAL, TEXCOORD, COLOR, SEMANTIC_COUNT } Semantic;
+typedef enum Semantic { POSITION, NORMAL, TEXCOORD, COLOR, SECOND_TEXCOORD, SEMANTIC_COUNT } Semantic;
 
 typedef struct DataSource {
     const double *numbers;
@@ -28,6 +28,7 @@ typedef struct Geometry {
     Lookup source_ids;
     const double *positions; /* those that the builder has */
     Input inputs[SEMANTIC_COUNT];
+    size_t second_uv_set;
     size_t index_count; /* for each corner */
 } Geometry;
 
@@ -75,17 +76,32 @@ static bool find_source(Geometry *geometry, const Element *input, DataSource *so
            FAIL_MEMORY(geometry->error);
 }
 
-/* Of several sets of texture coordinates or colours, the first counts. */
+static bool is_uv_input(const Element *element) {
+    return element_is(element, "input") && span_is(span_of(element_attribute(element, "semantic")), "TEXCOORD");
+}
+
+bool collada_has_later_uv_set(const Element *geometry, size_t set) {
+    const Element *first = NULL;
+    for (const Element *input = geometry; input < geometry + geometry->size; input++) {
+        first = !first && is_uv_input(input) ? input : first;
+        if (is_uv_input(input) && count_of(input, "set", 0) == set)
+            return input != first;
+    }
+    return false;
+}
+
+/* Of several sets of texture coordinates or colours, the first counts, and the one that a texture is bound to. */
 static bool take_input(Geometry *geometry, const Element *input, size_t offset) {
-    static const char *const NAMES[] = {"POSITION", "NORMAL", "TEXCOORD", "COLOR"};
+    static const char *const NAMES[] = {"POSITION", "NORMAL", "TEXCOORD", "COLOR", "TEXCOORD"};
     for (Semantic semantic = 0; semantic < SEMANTIC_COUNT; semantic++) {
         Input *taken = &geometry->inputs[semantic];
-        if (taken->source.numbers || !span_is(span_of(element_attribute(input, "semantic")), NAMES[semantic]))
+        if (taken->source.numbers || !span_is(span_of(element_attribute(input, "semantic")), NAMES[semantic]) ||
+            (semantic == SECOND_TEXCOORD && count_of(input, "set", 0) != geometry->second_uv_set))
             continue;
         taken->offset = offset;
         if (!find_source(geometry, input, &taken->source))
             return collada_fail_at(geometry->collada, input);
-        if (taken->source.stride < (semantic == TEXCOORD ? 2 : 3))
+        if (taken->source.stride < (is_uv_input(input) ? 2 : 3))
             return FAIL(geometry->error, "%s has only %zu numbers for each vertex", NAMES[semantic],
                         taken->source.stride);
         if (semantic != POSITION && taken->source.count == 0)
@@ -127,6 +143,7 @@ static bool take_inputs(Geometry *geometry, const Element *mesh, const Element *
         return false;
     geometry->builder.has_normals |= geometry->inputs[NORMAL].source.numbers != NULL;
     geometry->builder.has_uvs |= geometry->inputs[TEXCOORD].source.numbers != NULL;
+    geometry->builder.has_second_uvs |= geometry->inputs[SECOND_TEXCOORD].source.numbers != NULL;
     geometry->builder.has_colors |= geometry->inputs[COLOR].source.numbers != NULL;
     return true;
 }
@@ -153,6 +170,8 @@ static bool read_corner(Geometry *geometry, Fields *fields, Corner *corner_out) 
             corner_out->normal = normal_pack(vec3_of_numbers(numbers));
         else if (semantic == TEXCOORD)
             corner_out->uv = vec2_of_numbers(numbers);
+        else if (semantic == SECOND_TEXCOORD)
+            corner_out->second_uv = vec2_of_numbers(numbers);
         else
             corner_out->paint = vertex_color_of_numbers(numbers, 1);
     }
@@ -245,22 +264,29 @@ static bool read_mesh(Geometry *geometry, const Element *element, Object *object
            builder_close(&geometry->builder, object_out);
 }
 
-bool collada_geometry(Collada *collada, const Element *element, Object *object_out) {
+bool collada_geometry(Collada *collada, const Element *element, size_t second_uv_set, Object *object_out) {
     static const Submesh WHOLE = {0};
     uint32_t *made = collada_made(collada, element);
-    if (*made) {
-        *object_out = collada->shapes.items[*made - 1];
+    const ColladaShape *known = *made ? &collada->shapes.items[*made - 1] : NULL;
+    if (known && (second_uv_set == NO_UV_SET || second_uv_set == known->second_uv_set)) {
+        *object_out = known->object;
         return true;
     }
+    if (known && !collada_take_steps(collada, element[element->size - 1].stored_at - element->stored_at))
+        return false;
     const Element *sphere = element_child(element, "mesh") ? NULL : element_within(element, "sphere");
     const Vec3 radii = vec3_splat(collada_float(element_child(sphere, "radius"), 1));
     *object_out = (Object){.shape = SHAPE_SPHERE,
                            .placement = affine_scaling(radii, vec3_splat(0)),
                            .submeshes = &WHOLE,
                            .submesh_count = 1};
-    Geometry geometry = {.collada = collada, .error = collada->model->error, .builder.model = collada->model};
-    const bool ok = (sphere || read_mesh(&geometry, element, object_out)) &&
-                    (ARRAY_PUSH(collada->shapes, *object_out) || FAIL_MEMORY(geometry.error));
+    Geometry geometry = {.collada = collada,
+                         .error = collada->model->error,
+                         .builder.model = collada->model,
+                         .second_uv_set = second_uv_set};
+    const bool ok =
+        (sphere || read_mesh(&geometry, element, object_out)) &&
+        (ARRAY_PUSH(collada->shapes, (ColladaShape){*object_out, second_uv_set}) || FAIL_MEMORY(geometry.error));
     *made = (uint32_t)collada->shapes.count;
     builder_free(&geometry.builder);
     arena_free(&geometry.arena);

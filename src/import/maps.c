@@ -17,30 +17,83 @@ static bool read_referred(const char *from, Span name, Pixels *pixels_out, Error
                                          : FAIL(error, "'%.*s' is missing", SPAN_ARGS(name));
 }
 
-static void apply_mask(Model *model, MapSource source, Pixels *pixels) {
-    Pixels mask = {0};
-    Error cause;
-    if (!read_referred(source.from, source.mask, &mask, &cause)) {
-        model_warn(model, "a texture's holes are not shown: %s", cause.message);
-        return;
-    }
-    bool goes_by_alpha = false;
-    for (size_t i = 0; mask.has_alpha && i < pixel_count(&mask); i++)
-        goes_by_alpha |= mask.rgba[4 * i + 3] < 255;
-    /* The colour image itself, with no alpha to speak of, is opaque and not a grey mask. */
-    if (!goes_by_alpha && source.mask.start != source.name.start && span_equal(source.mask, source.name))
-        mask.width = 0;
-    for (size_t i = 0; mask.width && i < pixel_count(pixels); i++) {
-        const size_t x = i % (size_t)pixels->width * (size_t)mask.width / (size_t)pixels->width;
-        const size_t y = i / (size_t)pixels->width * (size_t)mask.height / (size_t)pixels->height;
-        pixels->rgba[4 * i + 3] = mask.rgba[4 * (y * (size_t)mask.width + x) + (goes_by_alpha ? 3 : 1)];
-    }
-    free(mask.rgba);
+enum { GREEN = 1, BLUE = 2, ALPHA = 3, CHANNELS = 4 };
+
+static void fill_channel(Pixels *pixels, int channel) {
+    for (size_t i = 0; i < pixel_count(pixels); i++)
+        pixels->rgba[CHANNELS * i + (size_t)channel] = UINT8_MAX;
 }
 
-static void make_opaque(Pixels *pixels) {
-    for (size_t i = 0; pixels->has_alpha && i < pixel_count(pixels); i++)
-        pixels->rgba[4 * i + 3] = UINT8_MAX;
+/* The two may differ in size. */
+static void copy_channel(const Pixels *from, int from_channel, Pixels *to, int to_channel) {
+    for (size_t i = 0; i < pixel_count(to); i++) {
+        const size_t x = i % (size_t)to->width * (size_t)from->width / (size_t)to->width;
+        const size_t y = i / (size_t)to->width * (size_t)from->height / (size_t)to->height;
+        to->rgba[CHANNELS * i + (size_t)to_channel] =
+            from->rgba[CHANNELS * (y * (size_t)from->width + x) + (size_t)from_channel];
+    }
+}
+
+static int mask_channel(const Pixels *mask) {
+    for (size_t i = 0; mask->has_alpha && i < pixel_count(mask); i++)
+        if (mask->rgba[CHANNELS * i + ALPHA] < UINT8_MAX)
+            return ALPHA;
+    return GREEN;
+}
+
+/* The colour image itself, with no alpha to speak of, is opaque and not a grey mask. */
+static void apply_second(Model *model, MapSource source, Pixels *pixels) {
+    Pixels second = {0};
+    Error cause;
+    if (!read_referred(source.from, source.second, &second, &cause))
+        model_warn(model, "a texture's %s not shown: %s", source.use == MAP_USE_ROUGHNESS ? "metal is" : "holes are",
+                   cause.message);
+    else if (source.use == MAP_USE_ROUGHNESS)
+        copy_channel(&second, BLUE, pixels, BLUE);
+    else if (mask_channel(&second) == ALPHA || !span_equal(source.second, source.name))
+        copy_channel(&second, mask_channel(&second), pixels, ALPHA);
+    free(second.rgba);
+}
+
+static bool is_grey(const Pixels *pixels) {
+    enum { JPEG_NOISE = 12 };
+    size_t blue_count = 0;
+    for (size_t i = 0; i < pixel_count(pixels); i++)
+        blue_count += pixels->rgba[CHANNELS * i + BLUE] > pixels->rgba[CHANNELS * i + GREEN] + JPEG_NOISE;
+    return 2 * blue_count < pixel_count(pixels);
+}
+
+static float height_at(const Pixels *pixels, int x, int y) {
+    const size_t column = (size_t)((x + pixels->width) % pixels->width);
+    const size_t row = (size_t)((y + pixels->height) % pixels->height);
+    return (float)pixels->rgba[CHANNELS * (row * (size_t)pixels->width + column) + ALPHA] / UINT8_MAX;
+}
+
+/* No format says how high white is. A hundredth of the image's side looks as the usual maps are meant to. */
+static void make_normals_of_heights(Pixels *pixels) {
+    copy_channel(pixels, GREEN, pixels, ALPHA);
+    uint8_t *texel = pixels->rgba;
+    for (int y = 0; y < pixels->height; y++)
+        for (int x = 0; x < pixels->width; x++, texel += CHANNELS) {
+            const Vec3 normal = vec3_normalize(
+                vec3((height_at(pixels, x - 1, y) - height_at(pixels, x + 1, y)) * (float)pixels->width / 200,
+                     (height_at(pixels, x, y + 1) - height_at(pixels, x, y - 1)) * (float)pixels->height / 200, 1));
+            for (int axis = 0; axis < 3; axis++)
+                texel[axis] = (uint8_t)(127.99F + 127.5F * vec3_axis(normal, axis));
+        }
+}
+
+static void adapt(Pixels *pixels, MapUse use) {
+    if (use == MAP_USE_COLOR && pixels->has_alpha)
+        fill_channel(pixels, ALPHA);
+    if (use == MAP_USE_BUMP && is_grey(pixels))
+        make_normals_of_heights(pixels);
+    if (use == MAP_USE_ROUGHNESS || use == MAP_USE_METAL)
+        fill_channel(pixels, use == MAP_USE_ROUGHNESS ? BLUE : GREEN);
+    if (use == MAP_USE_MASK)
+        copy_channel(pixels, mask_channel(pixels), pixels, ALPHA);
+    for (int channel = 0; use == MAP_USE_MASK && channel < ALPHA; channel++)
+        fill_channel(pixels, channel);
 }
 
 bool maps_have_room(const Scene *scene, const Pixels *pixels, Error *error) {
@@ -58,7 +111,7 @@ static bool add_image(Scene *scene, const Pixels *pixels, MapUse use, Error *err
     if (!maps_have_room(scene, pixels, error))
         return false;
     ImageFile image = {0};
-    return ((use == MAP_USE_NUMBERS ? mipmap_build_numbers : mipmap_build)(pixels->rgba, pixels->width, pixels->height,
+    return ((use >= MAP_USE_NUMBERS ? mipmap_build_numbers : mipmap_build)(pixels->rgba, pixels->width, pixels->height,
                                                                            &scene->arena, &image.mipmap) &&
             ARRAY_PUSH(scene->images, image)) ||
            FAIL_MEMORY(error);
@@ -71,10 +124,10 @@ static uint32_t load(Model *model, MapSource source) {
     snprintf(name, sizeof name, "%.*s", SPAN_ARGS(source.name));
     bool ok = source.bytes.size ? image_decode(name, source.bytes, &pixels, &cause)
                                 : read_referred(source.from, source.name, &pixels, &cause);
-    if (ok && source.use == MAP_USE_COLOR)
-        make_opaque(&pixels);
-    if (ok && source.mask.length)
-        apply_mask(model, source, &pixels);
+    if (ok)
+        adapt(&pixels, source.use);
+    if (ok && source.second.length)
+        apply_second(model, source, &pixels);
     ok = ok && add_image(model->scene, &pixels, source.use, &cause);
     free(pixels.rgba);
     if (!ok)
@@ -87,7 +140,8 @@ Texture *maps_texture(Model *model, MapSource source) {
     if (source.name.length == 0 || !progress_report(model->progress, "reading textures", -1))
         return NULL;
     snprintf(key, sizeof key, "%d %.*s\n%.*s\n%s", source.use, (int)source.name.length, source.name.start,
-             (int)source.mask.length, source.mask.length ? source.mask.start : "", source.from ? source.from : "");
+             (int)source.second.length, source.second.length ? source.second.start : "",
+             source.from ? source.from : "");
     uint32_t image = lookup_find(&model->images, span_of(key));
     if (image == LOOKUP_NONE) {
         image = load(model, source);

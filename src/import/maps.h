@@ -8,15 +8,19 @@ enum { MAPS_MAX_TEXELS = 1 << 30 }; /* in a scene; 16 images of 8192x8192 */
 
 typedef enum MapUse {
     MAP_USE_COLOR,
-    MAP_USE_CUTOUT,  /* colour, with holes where its alpha says */
-    MAP_USE_NUMBERS, /* its codes are shares, and not sRGB */
+    MAP_USE_CUTOUT,    /* colour, with holes where its alpha says */
+    MAP_USE_MASK,      /* white, with holes where its alpha or its brightness says */
+    MAP_USE_NUMBERS,   /* from here on its codes are shares, and not sRGB */
+    MAP_USE_BUMP,      /* a normal map or, if it is grey, heights to make one of */
+    MAP_USE_ROUGHNESS, /* grey, for MAP_METAL; the second image, if there is one, has the metal */
+    MAP_USE_METAL,     /* grey, for MAP_METAL */
 } MapUse;
 
 typedef struct MapSource {
     Span name;        /* a reference to a file, or a name for `bytes` that no other image has */
     const char *from; /* the file that refers to it */
     FileData bytes;   /* of an image that is inside the model; else empty */
-    Span mask;        /* a second file, whose alpha or brightness makes the holes; may be empty */
+    Span second;      /* another file, whose alpha or brightness makes the holes; may be empty */
     MapUse use;
 } MapSource;
 

@@ -44,6 +44,7 @@ typedef struct Model {
     size_t area_lights;      /* which are surfaces that glow, and not among the lights */
     bool counts_meshes_once; /* the format's tools count a mesh's triangles once, however often it is placed */
     bool is_literal;         /* the format says how it is shaded: its normals and colours are not doubted */
+    bool has_facets;         /* the format is for making things, whose faces come out flat */
     ARRAY_OF(AnimationClip) clips;
     ARRAY_OF(ModelCamera) cameras;
     size_t first_mesh, first_material, first_warning; /* of its own, among the scene's */

@@ -31,33 +31,56 @@ static bool read_color(Fields *fields, Rgb *color_out, Error *error) {
     return count;
 }
 
+static void read_map(Model *model, Span word, Fields *fields, MtlEntry *entry) {
+    static const struct {
+        const char *word;
+        MtlMap map;
+    } MAPS[] = {{"map_Kd", MTL_DIFFUSE_MAP}, {"map_Ka", MTL_AMBIENT_MAP},   {"map_Ks", MTL_SPECULAR_MAP},
+                {"map_Ke", MTL_EMIT_MAP},    {"map_d", MTL_MASK},           {"map_opacity", MTL_MASK},
+                {"norm", MTL_NORMAL_MAP},    {"map_Kn", MTL_NORMAL_MAP},    {"bump", MTL_BUMP_MAP},
+                {"map_bump", MTL_BUMP_MAP},  {"map_Pr", MTL_ROUGHNESS_MAP}, {"map_Pm", MTL_METAL_MAP},
+                {"map_Ps", MTL_SHEEN_MAP},   {"map_ao", MTL_OCCLUSION_MAP}};
+    for (size_t i = 0; i < COUNT_OF(MAPS); i++)
+        if (span_is(word, MAPS[i].word)) {
+            entry->maps[MAPS[i].map] = model_keep_name(model, fields_rest(fields));
+            return;
+        }
+    if (span_is((Span){word.start, min_size(word.length, strlen("map_"))}, "map_") || span_is(word, "disp") ||
+        span_is(word, "decal") || span_is(word, "refl"))
+        entry->other_map = model_keep_name(model, word);
+}
+
 static bool read_property(Model *model, Span word, Fields *fields, MtlEntry *entry, Error *error) {
     const struct {
         const char *word;
         Rgb *color;
         float *number;
-        const char **map;
-    } slots[] = {{"Kd", .color = &entry->diffuse},       {"Ks", .color = &entry->specular},
-                 {"Ke", .color = &entry->emit},          {"Tf", .color = &entry->filter},
-                 {"Kt", .color = &entry->filter},        {"Ns", .number = &entry->exponent},
-                 {"Ni", .number = &entry->index},        {"d", .number = &entry->dissolve},
-                 {"Tr", .number = &entry->transparency}, {"illum", .number = &entry->illumination},
-                 {"Pm", .number = &entry->metal},        {"Pr", .number = &entry->roughness},
-                 {"map_Kd", .map = &entry->diffuse_map}, {"map_Ke", .map = &entry->emit_map},
-                 {"map_d", .map = &entry->mask}};
-    entry->has_other_maps |=
-        span_is(word, "bump") || span_is(word, "map_bump") || span_is(word, "norm") || span_is(word, "disp");
+    } slots[] = {{"Kd", .color = &entry->diffuse},
+                 {"Ks", .color = &entry->specular},
+                 {"Ke", .color = &entry->emit},
+                 {"Tf", .color = &entry->filter},
+                 {"Kt", .color = &entry->filter},
+                 {"Ns", .number = &entry->exponent},
+                 {"Ni", .number = &entry->index},
+                 {"d", .number = &entry->dissolve},
+                 {"Tr", .number = &entry->transparency},
+                 {"illum", .number = &entry->illumination},
+                 {"Pm", .number = &entry->metal},
+                 {"Pr", .number = &entry->roughness},
+                 {"Ps", .color = &entry->sheen},
+                 {"Pc", .number = &entry->clearcoat.weight},
+                 {"Pcr", .number = &entry->clearcoat.roughness}};
     for (size_t i = 0; i < COUNT_OF(slots); i++) {
         Rgb numbers;
         if (!span_is(word, slots[i].word))
             continue;
-        if (slots[i].map)
-            *slots[i].map = model_keep_name(model, fields_rest(fields));
-        else if (!read_color(fields, slots[i].color ? slots[i].color : &numbers, error))
+        if (!read_color(fields, slots[i].color ? slots[i].color : &numbers, error))
             return false;
-        else if (slots[i].number)
+        if (slots[i].number)
             *slots[i].number = numbers[0];
+        return true;
     }
+    read_map(model, word, fields, entry);
     return true;
 }
 

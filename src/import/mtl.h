@@ -3,14 +3,31 @@
 
 #include "import/model.h"
 
-/* What the file says of a material. A number that it leaves out is NaN. */
+typedef enum MtlMap {
+    MTL_DIFFUSE_MAP,
+    MTL_AMBIENT_MAP,
+    MTL_SPECULAR_MAP,
+    MTL_EMIT_MAP,
+    MTL_MASK,
+    MTL_NORMAL_MAP,
+    MTL_BUMP_MAP,
+    MTL_ROUGHNESS_MAP,
+    MTL_METAL_MAP,
+    MTL_SHEEN_MAP,
+    MTL_OCCLUSION_MAP,
+    MTL_MAP_COUNT
+} MtlMap;
+
+/* What the file says of a material. A number that it leaves out is NaN, but for the sheen and the clear coat. */
 typedef struct MtlEntry {
     const char *name, *from;
     Rgb diffuse, specular, emit, filter;
     float exponent, index, dissolve, transparency, illumination, metal, roughness;
-    const char *diffuse_map, *emit_map, *mask; /* with their options */
-    bool has_other_maps;
-    uint32_t material; /* MATERIAL_UNSET until a face uses it */
+    Rgb sheen;
+    Clearcoat clearcoat;
+    const char *maps[MTL_MAP_COUNT]; /* with their options */
+    const char *other_map;           /* the statement of one that is not shown */
+    uint32_t material;               /* MATERIAL_UNSET until a face uses it */
 } MtlEntry;
 
 typedef struct MtlLibrary {

@@ -1,10 +1,16 @@
-/* Wavefront OBJ. All of a file is one mesh, whose pieces are its objects, groups and materials. */
+/* Wavefront OBJ. All of a file's faces are one mesh, whose submeshes are its objects, groups and materials. Its points
+ * are another. */
 #include <stdlib.h>
 
 #include "import/builder.h"
 #include "import/fields.h"
 #include "import/mtl.h"
+#include "import/normals.h"
 #include "import/stream.h"
+
+typedef struct ObjPoint {
+    uint32_t vertex, submesh;
+} ObjPoint;
 
 typedef struct Obj {
     Stream stream;
@@ -12,11 +18,12 @@ typedef struct Obj {
     MtlLibrary library;
     ARRAY_OF(PackedNormal) normals;
     ARRAY_OF(Vec2) uvs;
+    ARRAY_OF(ObjPoint) points;
     ARRAY_OF(char) joined;                 /* a statement that goes on over several lines */
     ARRAY_OF(const char *) material_names; /* of each submesh; a library may come after its use */
     Submesh submesh;
     const char *material_name;
-    bool starts_piece;
+    bool starts_submesh, names_material;
 } Obj;
 
 static bool read_vertex(Obj *obj, Fields *fields) {
@@ -95,11 +102,36 @@ static bool read_corner(Obj *obj, Fields *fields) {
     return FAIL(error, "expected vertex/texture/normal, found '%.*s'", SPAN_ARGS(found));
 }
 
-static bool read_face(Obj *obj, Fields *fields) {
-    if (obj->starts_piece && !(builder_submesh(&obj->builder, obj->submesh) &&
-                               (ARRAY_PUSH(obj->material_names, obj->material_name) || FAIL_MEMORY(obj->stream.error))))
+static bool start_element(Obj *obj) {
+    const bool is_new = obj->starts_submesh;
+    obj->starts_submesh = false;
+    return !is_new || (builder_submesh(&obj->builder, obj->submesh) &&
+                       (ARRAY_PUSH(obj->material_names, obj->material_name) || FAIL_MEMORY(obj->stream.error)));
+}
+
+/* Some programs give points a normal or texture coordinates, as they would corners. */
+static bool read_points(Obj *obj, Fields *fields) {
+    if (!start_element(obj))
         return false;
-    obj->starts_piece = false;
+    while (fields_more(fields)) {
+        ObjPoint point = {.submesh = obj->builder.submesh};
+        if (!read_index(fields, obj->builder.mesh.positions.count, "vertex", &point.vertex, obj->stream.error))
+            return false;
+        fields->at += strspn(fields->at, "/-0123456789,");
+        if (!ARRAY_PUSH(obj->points, point))
+            return FAIL_MEMORY(obj->stream.error);
+    }
+    return true;
+}
+
+static uint32_t smoothing_group_of(Span word) {
+    const unsigned long number = strtoul(word.start, NULL, 10);
+    return number > 0 ? (uint32_t)min_size(number, SMOOTHING_OFF - 1) : span_is(word, "on") ? 1 : SMOOTHING_OFF;
+}
+
+static bool read_face(Obj *obj, Fields *fields) {
+    if (!start_element(obj))
+        return false;
     while (fields_more(fields))
         if (!read_corner(obj, fields))
             return false;
@@ -112,7 +144,7 @@ static void rename_submesh(Obj *obj, const char **name, Span text) {
     if (*name && strlen(*name) == text.length && memcmp(*name, text.start, text.length) == 0)
         return;
     *name = model_keep_name(obj->builder.model, text);
-    obj->starts_piece = true;
+    obj->starts_submesh = true;
 }
 
 static bool read_statement(Obj *obj, Fields *fields) {
@@ -127,16 +159,23 @@ static bool read_statement(Obj *obj, Fields *fields) {
         return read_uv(obj, fields);
     if (span_is(word, "mtllib"))
         return mtl_load(obj->builder.model, &obj->library, fields_rest(fields));
-    if (span_is(word, "usemtl")) {
+    if (span_is(word, "p"))
+        return read_points(obj, fields);
+    if (span_is(word, "s")) {
+        obj->builder.smoothing_group = smoothing_group_of(fields_word(fields));
+    } else if (span_is(word, "usemtl")) {
+        obj->names_material = true;
         rename_submesh(obj, &obj->material_name, fields_rest(fields));
     } else if (span_is(word, "g")) {
         rename_submesh(obj, &obj->submesh.names[1], fields_rest(fields));
     } else if (span_is(word, "o")) {
         rename_submesh(obj, &obj->submesh.names[0], fields_rest(fields));
-        obj->starts_piece |= obj->submesh.names[1] != NULL;
+        obj->starts_submesh |= obj->submesh.names[1] != NULL;
         obj->submesh.names[1] = NULL;
     } else if (span_is(word, "l") || span_is(word, "curv") || span_is(word, "surf")) {
         model_warn(obj->builder.model, "lines, curves and free-form surfaces are not drawn");
+    } else if (span_is(word, "call") || span_is(word, "usemap")) {
+        model_warn(obj->builder.model, "'%.*s' statements are not followed", SPAN_ARGS(word));
     }
     return true;
 }
@@ -167,10 +206,19 @@ static const char *next_statement(Obj *obj) {
     return obj->joined.items;
 }
 
+/* Scanners write one material, and never say to use it. */
+static const char *implied_material(const Obj *obj) {
+    const size_t count = obj->names_material ? 0 : obj->library.entries.count;
+    if (count > 1)
+        model_warn(obj->builder.model, "its library has %zu materials, and no 'usemtl' says which to use", count);
+    return count == 1 ? obj->library.entries.items[0].name : NULL;
+}
+
 static bool assign_materials(Obj *obj) {
     Model *model = obj->builder.model;
+    const char *implied = implied_material(obj);
     for (size_t i = 0; i < obj->material_names.count; i++) {
-        const char *name = obj->material_names.items[i];
+        const char *name = implied ? implied : obj->material_names.items[i];
         uint32_t *material = &obj->builder.submeshes.items[i].material;
         if (name &&
             !(mtl_material(model, &obj->library, span_of(name), material) && model_resolve_material(model, material)))
@@ -179,26 +227,53 @@ static bool assign_materials(Obj *obj) {
     return true;
 }
 
+static bool copy_point(const Builder *from, ObjPoint point, Mesh *cloud) {
+    const Mesh *all = &from->mesh;
+    const VertexColor color = point.vertex < all->colors.count ? all->colors.items[point.vertex] : (VertexColor){0};
+    return ARRAY_PUSH(cloud->positions, all->positions.items[point.vertex]) &&
+           (all->colors.count == 0 || ARRAY_PUSH(cloud->colors, color)) &&
+           (from->submeshes.count == 1 || ARRAY_PUSH(cloud->submeshes, point.submesh));
+}
+
+static bool close_points(const Obj *obj) {
+    const Builder *faces = &obj->builder;
+    Builder points = {.model = faces->model, .has_origin = true};
+    memcpy(points.mesh.origin, faces->mesh.origin, sizeof points.mesh.origin);
+    bool ok = true;
+    for (size_t i = 0; ok && i < faces->submeshes.count; i++)
+        ok = builder_submesh(&points, faces->submeshes.items[i]);
+    for (size_t i = 0; ok && i < obj->points.count; i++)
+        ok = copy_point(faces, obj->points.items[i], &points.mesh) || FAIL_MEMORY(obj->stream.error);
+    ok = ok && builder_close_model(&points);
+    builder_free(&points);
+    return ok;
+}
+
 static bool read_all(Obj *obj) {
-    Mesh *mesh = &obj->builder.mesh;
+    const Mesh *mesh = &obj->builder.mesh;
     for (const char *line; (line = next_statement(obj));) {
         Fields fields = fields_of(line);
         if (!read_statement(obj, &fields))
             return false;
     }
-    if (mesh_is_cloud(mesh) && mesh->positions.count > 0)
+    const bool has_points = obj->points.count > 0;
+    const bool has_faces = !mesh_is_cloud(mesh);
+    if (!has_faces && !has_points && mesh->positions.count > 0)
         model_warn(obj->builder.model, "it has no faces, so its vertices are drawn as points");
-    return !obj->stream.failed && assign_materials(obj) && builder_close_model(&obj->builder);
+    builder_settle_origin(&obj->builder);
+    return !obj->stream.failed && assign_materials(obj) && (!has_points || close_points(obj)) &&
+           ((has_points && !has_faces) || builder_close_model(&obj->builder));
 }
 
 bool obj_read(Model *model) {
-    Obj obj = {.builder.model = model, .submesh.material = MATERIAL_UNSET, .starts_piece = true};
+    Obj obj = {.builder.model = model, .submesh.material = MATERIAL_UNSET, .starts_submesh = true};
     const bool ok = model_open_stream(model, &obj.stream) && (read_all(&obj) || stream_fail_here(&obj.stream));
     stream_close(&obj.stream);
     builder_free(&obj.builder);
     mtl_free(&obj.library);
     free(obj.normals.items);
     free(obj.uvs.items);
+    free(obj.points.items);
     free(obj.joined.items);
     free(obj.material_names.items);
     return ok;

@@ -264,6 +264,8 @@ static bool read_elements(Ply *ply) {
         if (!read_element(ply, &elements[i],
                           i < early && elements[i].kind >= PLY_FACES ? PLY_OTHERS : elements[i].kind))
             return false;
+        if (elements[i].kind == PLY_OTHERS && elements[i].count > 0 && !span_is(span_of(elements[i].name), "camera"))
+            model_warn(ply->builder.model, "its '%s' elements are not drawn", elements[i].name);
         if (elements[i].type_of[ROLE_SPLAT_RED])
             model_warn(ply->builder.model,
                        "its splats lack a scale, rotation or opacity, and are drawn as plain points");

@@ -109,7 +109,10 @@ static bool repair_mesh(Model *model, Mesh *mesh, float island_share, Pool *pool
     mesh->has_colors = mesh->colors.count + mesh->corner_colors.count > 0;
     if (!model->is_literal)
         choose_colors(mesh);
-    return mesh_is_cloud(mesh) ? cloud_complete(mesh, pool) : model->is_literal || normals_complete(mesh, pool);
+    const bool has_memory = mesh_is_cloud(mesh) ? cloud_complete(mesh, pool)
+                                                : model->is_literal || normals_complete(mesh, model->has_facets, pool);
+    ARRAY_FREE(mesh->smoothing_groups);
+    return has_memory;
 }
 
 bool model_repair(Model *model, float island_share, Pool *pool) {

@@ -1,4 +1,6 @@
 /* STL, as text or binary. Its stored normals are often zero or wrong, and are not used. */
+#include <stdio.h>
+
 #include "import/builder.h"
 #include "import/bytes.h"
 #include "import/fields.h"
@@ -84,6 +86,31 @@ static bool start_solid(StlText *text, Fields *fields) {
                            (Submesh){MATERIAL_UNSET, {model_keep_name(text->builder->model, fields_rest(fields))}});
 }
 
+/* Blanks part the numbers, so a comma inside one can only be its decimal mark, as a German locale writes it. */
+static bool read_with_decimal_commas(Fields *fields, double position_out[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        char number[64];
+        Error ignored;
+        const Span word = fields_word(fields);
+        snprintf(number, sizeof number, "%.*s", SPAN_ARGS(word));
+        char *comma = strchr(number, ',');
+        if (comma)
+            *comma = '.';
+        Fields own = fields_of(number);
+        if (!fields_number(&own, &position_out[axis], &ignored) || fields_more(&own))
+            return false;
+    }
+    return true;
+}
+
+static bool read_position(Fields *fields, double position_out[3], Error *error) {
+    const Fields start = *fields;
+    if (fields_numbers(fields, 3, 3, position_out, error))
+        return true;
+    *fields = start;
+    return read_with_decimal_commas(fields, position_out);
+}
+
 static bool read_words(StlText *text, Fields *fields) {
     Builder *builder = text->builder;
     Error *error = builder->model->error;
@@ -92,7 +119,7 @@ static bool read_words(StlText *text, Fields *fields) {
         const Span word = fields_word(fields);
         double position[3];
         if (span_is(word, "vertex")) {
-            ok = fields_numbers(fields, 3, 3, position, error) && builder_vertex(builder, position) &&
+            ok = read_position(fields, position, error) && builder_vertex(builder, position) &&
                  builder_corner(builder, (Corner){.vertex = (uint32_t)builder->mesh.positions.count - 1});
         } else if (span_is(word, "endloop") ||
                    (builder->corners.count > 0 && (span_is(word, "endfacet") || span_is(word, "facet")))) {
@@ -126,7 +153,9 @@ static bool read_either(Stream *stream, Builder *builder) {
     const bool has_header = stream_fill(stream, HEADER_BYTES);
     if (stream->failed)
         return false;
-    const uint32_t count = has_header ? load_32(stream->at + TITLE_BYTES, false) : 0;
+    uint32_t count = has_header ? load_32(stream->at + TITLE_BYTES, false) : 0;
+    if (has_header && count == 0) /* a program that streams its facets cannot go back to count them */
+        count = (uint32_t)min_size((stream->size - HEADER_BYTES + FACET_BYTES - 3) / FACET_BYTES, UINT32_MAX);
     const size_t size = HEADER_BYTES + FACET_BYTES * (size_t)count;
     const bool is_utf16 =
         stream->size >= 2 && (load_16(stream->at, false) == 0xFEFF || load_16(stream->at, true) == 0xFEFF);
@@ -147,6 +176,7 @@ bool stl_read(Model *model) {
     Stream stream;
     Builder builder = {.model = model};
     model->up = UP_Z;
+    model->has_facets = true;
     const bool ok = model_open_stream(model, &stream) &&
                     ((read_either(&stream, &builder) && builder_close_model(&builder)) || stream_fail_here(&stream));
     stream_close(&stream);

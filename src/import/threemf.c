@@ -78,6 +78,7 @@ static bool read_package(Threemf *threemf) {
         !xml_scan(RELATIONSHIPS, (XmlClient){threemf, on_read, on_relationship, NULL, on_close}, error))
         return false;
     return (threemf->build.part || FAIL(error, "%s names no 3D model", RELATIONSHIPS)) &&
+           slicer_volumes_read(&threemf->volumes, threemf->package, threemf->model) &&
            read_once(threemf, threemf->build.part) && assemble(threemf, threemf->build, 0, 0);
 }
 
@@ -87,12 +88,14 @@ bool threemf_read(Model *model) {
                        .parts.ignores_case = true,
                        .assembly_ids.ignores_case = true};
     model->up = UP_Z;
+    model->has_facets = true;
     const bool ok =
         threemf.package && (read_package(&threemf) || FAIL(model->error, "%s: %s", model->path, model->error->message));
     package_close(threemf.package);
     arena_free(&threemf.arena);
     lookup_free(&threemf.parts);
     lookup_free(&threemf.assembly_ids);
+    slicer_volumes_free(&threemf.volumes);
     free(threemf.assemblies.items);
     free(threemf.components.items);
     return ok;

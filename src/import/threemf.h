@@ -4,6 +4,7 @@
 
 #include "import/model.h"
 #include "import/package.h"
+#include "import/threemf_slicer.h"
 #include "import/xml.h"
 
 /* A component of an object, or an item of the build. */
@@ -30,6 +31,7 @@ typedef struct Threemf {
     Lookup assembly_ids; /* by threemf_key */
     ARRAY_OF(Assembly) assemblies;
     ARRAY_OF(Component) components;
+    SlicerVolumes volumes;
     Assembly build; /* of the root part */
 } Threemf;
 

@@ -2,7 +2,6 @@
 
 #ifdef HAVE_ZIP
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "import/builder.h"
@@ -40,7 +39,10 @@ typedef struct Part {
     ARRAY_OF(PendingTexture) textures;
     Assembly assembly; /* the one that is open */
     Span assembly_key;
-    uint32_t own_group; /* its properties, for triangles without any */
+    SlicerObject volumes;                   /* its own */
+    size_t triangle_count, component_count; /* that it has listed so far */
+    size_t foreign_depth;                   /* inside an element of a namespace that is not read */
+    uint32_t own_group;                     /* its properties, for triangles without any */
     double own_index;
     Builder builder;
 } Part;
@@ -72,11 +74,11 @@ static bool open_model(Part *part, XmlTag tag) {
     const char *required = xml_attribute(tag, "requiredextensions");
     for (Fields fields = fields_of(required ? required : ""); fields_more(&fields);) {
         const Span prefix = fields_word(&fields);
-        char name[64];
-        snprintf(name, sizeof name, "%.*s", SPAN_ARGS(prefix));
-        const char *uri = xml_attribute(tag, name);
-        if (!uri || !(strstr(uri, "/material/") || strstr(uri, "/production/")))
-            return FAIL(part->error, "it needs the extension '%.120s', which is not read", uri ? uri : name);
+        const char *uri = xml_namespace(tag, prefix);
+        const Span name = *uri ? span_of(uri) : prefix;
+        if (!strstr(uri, "/material/") && !strstr(uri, "/production/"))
+            return FAIL(part->error, "it needs the extension '%.*s', which is not read",
+                        (int)min_size(name.length, 120), name.start);
     }
     return true;
 }
@@ -154,6 +156,8 @@ static bool open_assembly(Part *part, XmlTag tag) {
     part->assembly_key = threemf_key(part->threemf, part->name, id ? id : "");
     part->own_group = find_named(&part->group_ids, tag, "pid");
     part->own_index = 0;
+    part->volumes = slicer_object(&part->threemf->volumes, id && part->name == part->threemf->build.part ? id : "");
+    part->triangle_count = part->component_count = 0;
     builder_free(&part->builder);
     return !xml_attribute(tag, "pindex") || read_numbers(part, tag, "pindex", 1, &part->own_index);
 }
@@ -185,6 +189,8 @@ static bool open_triangle(Part *part, XmlTag tag) {
     static const char *const VERTICES[] = {"v1", "v2", "v3"};
     static const char *const PROPERTIES[] = {"p1", "p2", "p3"};
     Builder *builder = &part->builder;
+    if (!slicer_prints_triangle(&part->volumes, part->triangle_count++))
+        return true;
     const uint32_t group = xml_attribute(tag, "pid") ? find_named(&part->group_ids, tag, "pid") : part->own_group;
     uint32_t materials[3] = {MATERIAL_UNSET};
     double properties[3] = {group == part->own_group ? part->own_index : 0};
@@ -203,7 +209,7 @@ static bool open_triangle(Part *part, XmlTag tag) {
             !builder_corner(builder, corner))
             return false;
     }
-    if (xml_attribute(tag, "paint_color") || xml_attribute(tag, "mmu_segmentation"))
+    if (xml_attribute(tag, "paint_color") || xml_attribute_in(tag, "slic3r", "mmu_segmentation"))
         model_warn(part->model, "colours painted in a slicer are not shown");
     if (!model_resolve_material(part->model, &materials[0]))
         return false;
@@ -213,11 +219,14 @@ static bool open_triangle(Part *part, XmlTag tag) {
 }
 
 static bool open_component(Part *part, XmlTag tag) {
-    Component component = {kept_attribute(part, tag, "path"), kept_attribute(part, tag, "objectid"), affine_identity(),
-                           tag.line, LOOKUP_NONE};
+    const char *path = xml_attribute_in(tag, "/production/", "path");
+    Component component = {path ? arena_string(&part->threemf->arena, path, strlen(path)) : NULL,
+                           kept_attribute(part, tag, "objectid"), affine_identity(), tag.line, LOOKUP_NONE};
     double n[12];
     if (!component.id)
         return FAIL(part->error, "<%s> has no 'objectid'", tag.name);
+    if (!slicer_prints_component(&part->volumes, part->component_count++, component.id))
+        return true;
     if (xml_attribute(tag, "transform")) {
         if (!read_numbers(part, tag, "transform", 12, n))
             return false;
@@ -228,10 +237,10 @@ static bool open_component(Part *part, XmlTag tag) {
     return ARRAY_PUSH(part->threemf->components, component) || FAIL_MEMORY(part->error);
 }
 
-static bool open_lattice(Part *part, XmlTag tag) {
-    (void)tag;
-    model_warn(part->model, "beam lattices are not drawn");
-    return true;
+/* The core, with its draft of 2013, and the materials extension. */
+static bool is_read(const char *space) {
+    return !*space || strstr(space, "/3dmanufacturing/core/") || strstr(space, "/3dmanufacturing/material/") ||
+           strstr(space, "/3dmanufacturing/2013/");
 }
 
 static bool on_open(void *context, XmlTag tag) {
@@ -245,8 +254,16 @@ static bool on_open(void *context, XmlTag tag) {
                     {"multiproperties", open_group}, {"base", open_property},
                     {"color", open_property},        {"tex2coord", open_property},
                     {"object", open_assembly},       {"build", open_assembly},
-                    {"component", open_component},   {"item", open_component},
-                    {"beamlattice", open_lattice}};
+                    {"component", open_component},   {"item", open_component}};
+    Part *part = context;
+    if (part->foreign_depth > 0 || !is_read(tag.space)) {
+        if (part->foreign_depth++ == 0)
+            model_warn(part->model,
+                       strcmp(tag.name, "beamlattice") == 0 ? "beam lattices (<%.40s>) are not drawn"
+                                                            : "<%.40s> belongs to an extension, and is not shown",
+                       tag.name);
+        return true;
+    }
     for (size_t i = 0; i < COUNT_OF(ELEMENTS); i++)
         if (strcmp(tag.name, ELEMENTS[i].name) == 0)
             return ELEMENTS[i].open(context, tag);
@@ -256,6 +273,10 @@ static bool on_open(void *context, XmlTag tag) {
 static bool on_close(void *context, const char *name) {
     Part *part = context;
     Threemf *threemf = part->threemf;
+    if (part->foreign_depth > 0) {
+        part->foreign_depth--;
+        return true;
+    }
     if (strcmp(name, "build") == 0 && part->name == threemf->build.part)
         threemf->build = part->assembly;
     if (strcmp(name, "object") != 0)

@@ -1,16 +1,50 @@
 #include "import/xml.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-const char *xml_without_prefix(const char *name) {
+/* expat can resolve prefixes itself, but it then refuses the many files that leave one undeclared. */
+struct XmlScope {
+    struct {
+        char *prefix, *uri;
+        int depth;
+    } bindings[XML_MAX_PREFIXES];
+    size_t count;
+};
+
+static const char *without_prefix(const char *name) {
     const char *colon = strchr(name, ':');
     return colon ? colon + 1 : name;
 }
 
+static Span prefix_of(const char *name) {
+    const char *colon = strchr(name, ':');
+    return (Span){name, colon ? (size_t)(colon - name) : 0};
+}
+
+const char *xml_namespace(XmlTag tag, Span prefix) {
+    for (size_t i = tag.scope->count; i-- > 0;) {
+        const char *bound = tag.scope->bindings[i].prefix;
+        if (strncmp(bound, prefix.start, prefix.length) == 0 && bound[prefix.length] == 0)
+            return tag.scope->bindings[i].uri;
+    }
+    return "";
+}
+
 const char *xml_attribute(XmlTag tag, const char *name) {
     for (const char *const *pair = tag.attributes; *pair; pair += 2)
-        if (strcmp(xml_without_prefix(*pair), name) == 0)
+        if (strcmp(*pair, name) == 0)
             return pair[1];
+    return NULL;
+}
+
+const char *xml_attribute_in(XmlTag tag, const char *part, const char *name) {
+    for (const char *const *pair = tag.attributes; *pair; pair += 2) {
+        const Span prefix = prefix_of(*pair);
+        if (prefix.length > 0 && strcmp(without_prefix(*pair), name) == 0 &&
+            (!*xml_namespace(tag, prefix) || strstr(xml_namespace(tag, prefix), part)))
+            return pair[1];
+    }
     return NULL;
 }
 
@@ -22,6 +56,7 @@ typedef struct Scan {
     XML_Parser parser;
     XmlClient client;
     Error *error;
+    XmlScope scope;
     int depth;
     bool failed;
     uint32_t lines_skipped;
@@ -37,20 +72,54 @@ static void stop_unless(Scan *scan, bool ok) {
         XML_StopParser(scan->parser, XML_FALSE);
 }
 
+static bool bind_prefixes(Scan *scan, const char **attributes) {
+    static const char KEYWORD[] = "xmlns";
+    XmlScope *scope = &scan->scope;
+    for (const char **pair = attributes; *pair; pair += 2) {
+        const char *rest = strncmp(*pair, KEYWORD, strlen(KEYWORD)) == 0 ? *pair + strlen(KEYWORD) : NULL;
+        if (!rest || (*rest && *rest != ':'))
+            continue;
+        if (scope->count == XML_MAX_PREFIXES)
+            return FAIL(scan->error, "more namespace prefixes than the limit of %d", XML_MAX_PREFIXES);
+        const size_t last = scope->count++;
+        scope->bindings[last].prefix = strdup(rest + (*rest == ':'));
+        scope->bindings[last].uri = strdup(pair[1]);
+        scope->bindings[last].depth = scan->depth;
+        if (!scope->bindings[last].prefix || !scope->bindings[last].uri)
+            return FAIL_MEMORY(scan->error);
+    }
+    return true;
+}
+
+static void unbind_below(XmlScope *scope, int depth) {
+    for (; scope->count > 0 && scope->bindings[scope->count - 1].depth > depth; scope->count--) {
+        free(scope->bindings[scope->count - 1].prefix);
+        free(scope->bindings[scope->count - 1].uri);
+    }
+}
+
+static bool open_element(Scan *scan, const char *name, const char **attributes) {
+    if (++scan->depth > XML_MAX_DEPTH)
+        return FAIL(scan->error, "elements nest deeper than the limit of %d", XML_MAX_DEPTH);
+    if (!bind_prefixes(scan, attributes))
+        return false;
+    XmlTag tag = {without_prefix(name), NULL, attributes, &scan->scope, line_of(scan)};
+    tag.space = xml_namespace(tag, prefix_of(name));
+    return scan->client.open(scan->client.context, tag);
+}
+
 static void on_open(void *context, const char *name, const char **attributes) {
     Scan *scan = context;
-    const XmlTag tag = {xml_without_prefix(name), attributes, line_of(scan)};
     if (!scan->failed)
-        stop_unless(scan, ++scan->depth <= XML_MAX_DEPTH
-                              ? scan->client.open(scan->client.context, tag)
-                              : FAIL(scan->error, "elements nest deeper than the limit of %d", XML_MAX_DEPTH));
+        stop_unless(scan, open_element(scan, name, attributes));
 }
 
 static void on_close(void *context, const char *name) {
     Scan *scan = context;
-    scan->depth--;
-    if (!scan->failed)
-        stop_unless(scan, scan->client.close(scan->client.context, xml_without_prefix(name)));
+    if (scan->failed)
+        return;
+    unbind_below(&scan->scope, --scan->depth);
+    stop_unless(scan, scan->client.close(scan->client.context, without_prefix(name)));
 }
 
 static void on_text(void *context, const char *text, int length) {
@@ -112,6 +181,7 @@ bool xml_scan(const char *name, XmlClient client, Error *error) {
     XML_SetUnknownEncodingHandler(scan.parser, on_unknown_encoding, NULL);
     const bool ok = feed(&scan) || FAIL(error, "%s:%u: %s", name, line_of(&scan), error->message);
     XML_ParserFree(scan.parser);
+    unbind_below(&scan.scope, -1);
     return ok;
 }
 

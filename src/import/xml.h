@@ -4,12 +4,15 @@
 #include "base/error.h"
 #include "base/text.h"
 
-enum { XML_MAX_DEPTH = 1024 };
+enum { XML_MAX_DEPTH = 1024, XML_MAX_PREFIXES = 256 };
 
-/* Names come without their namespace prefix, except those of attributes, which xml_attribute deals with. */
+typedef struct XmlScope XmlScope;
+
 typedef struct XmlTag {
-    const char *name;
+    const char *name;              /* without its prefix */
+    const char *space;             /* the URI of its namespace; empty if it has none, or its prefix is not declared */
     const char *const *attributes; /* name, value, name, value, up to NULL */
+    const XmlScope *scope;
     uint32_t line;
 } XmlTag;
 
@@ -25,7 +28,11 @@ typedef struct XmlClient {
 /* An error starts with `name` and the line. */
 bool xml_scan(const char *name, XmlClient client, Error *error);
 
-const char *xml_without_prefix(const char *name);
+/* The URI that a prefix stands for at that tag; empty if it is not declared. */
+const char *xml_namespace(XmlTag tag, Span prefix);
 
-/* NULL if the tag has none of that name. */
+/* One without a prefix. NULL if the tag has none of that name. */
 const char *xml_attribute(XmlTag tag, const char *name);
+
+/* One whose namespace has `part` in its URI, or whose prefix is not declared. */
+const char *xml_attribute_in(XmlTag tag, const char *part, const char *name);

@@ -47,6 +47,7 @@ void mesh_keep(Mesh *mesh, const bool *kept) {
         KEEP(mesh->radii, kept);
         keep_splats(&mesh->splats, kept);
         KEEP(mesh->alphas, kept);
+        KEEP(mesh->submeshes, kept);
         for (size_t i = 0; i < mesh->fields.count; i++)
             KEEP(mesh->fields.items[i].values, kept);
         return;
@@ -56,6 +57,7 @@ void mesh_keep(Mesh *mesh, const bool *kept) {
     KEEP(mesh->uvs, kept);
     KEEP(mesh->second_uvs, kept);
     KEEP(mesh->corner_colors, kept);
+    KEEP(mesh->smoothing_groups, kept);
     KEEP(mesh->submeshes, kept);
     if (mesh->triangles.count == 0)
         mesh_free(mesh);
@@ -79,5 +81,6 @@ void mesh_free(Mesh *mesh) {
     free(mesh->second_uvs.items);
     free(mesh->corner_colors.items);
     free(mesh->submeshes.items);
+    free(mesh->smoothing_groups.items);
     *mesh = (Mesh){0};
 }

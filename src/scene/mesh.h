@@ -75,7 +75,8 @@ typedef struct Mesh {
     ARRAY_OF(CornerUvs) uvs; /* v runs from the bottom of an image */
     ARRAY_OF(CornerUvs) second_uvs;
     ARRAY_OF(CornerColors) corner_colors;
-    ARRAY_OF(uint32_t) submeshes; /* see Object */
+    ARRAY_OF(uint32_t) submeshes;        /* see Object */
+    ARRAY_OF(uint32_t) smoothing_groups; /* until it is finished; see import/normals.h */
 
     double origin[3];    /* not zero where floats would lose the detail, as with survey coordinates */
     Bounds bounds;       /* of the elements */
