@@ -1,112 +1,89 @@
-/* Spots are spread over the surfaces by area, so that a wall of two triangles counts for more than a dense speck. The
- * bulk is all that lies within a fence, some way outside the range that holds nearly all of the spots. */
+/* Samples are spread over the surfaces by area, so that a wall of two triangles counts for more than a dense speck.
+ * They give a fence round the body, and the bulk is all that lies within it. */
 #include "scene/scene_bounds.h"
 
-#include <stdlib.h>
-
 #include "base/random.h"
-#include "base/sort.h"
-#include "scene/world_transform.h"
+#include "scene/deformer.h"
+#include "scene/mesh_summary.h"
+#include "scene/strays.h"
 
 enum {
-    SPOTS = 8192,
-    MOST_CORNERS = 1 << 26, /* beyond this many, over all instances, a mesh is measured by its box */
+    SAMPLES = 8192,
+    MOST_VERTICES = 1 << 26, /* beyond this many, over all instances, a mesh is measured by its box */
+    CLIP_MOMENTS = 24,
 };
 
-/* As shares of the bulk's size. */
-static const float WALL_DEPTH = 0.04F;
-static const float GAP = 0.15F; /* that sets strays apart */
-
-typedef struct SurfaceSamples {
-    const Vec3 *spots;
-    size_t count;
-    float area;
-} SurfaceSamples;
+static const float WALL_DEPTH = 0.04F; /* as a share of the bulk's size */
+static const float WIDEST_SWEEP = 4;   /* times its own size; a model that travels farther is framed where it starts */
 
 typedef struct BoundsEstimator {
     const Scene *scene;
     const Contents *contents;
     Arena arena;
     WorldTransform *groups;
-    SurfaceSamples *meshes;
+    MeshSummary *meshes;
+    PosedMesh **posed; /* for each mesh that has a deformer, while a clip is measured */
     double origin[3];
-    Vec3 *spots;
-    size_t spot_count;
-    float spot_area;
+    Vec3 *samples;
+    size_t sample_count;
+    float sample_area;
     bool has_cloud;
+    size_t visited;
 } BoundsEstimator;
 
-/* A point counts as the square that it covers. */
-static float element_area(const Mesh *mesh, size_t element) {
-    Vec3 corners[3];
-    if (mesh_is_cloud(mesh))
-        return square(mesh->radii.items[0]);
-    mesh_corners(mesh, element, corners);
-    const Vec3 cross = triangle_cross(corners);
-    const float scale = max_f(vec3_max_abs(cross), 1e-30F);
-    return scale * vec3_length(vec3_scale(cross, 0.5F / scale));
+/* What the vertices inside a fence come to. */
+typedef struct Extent {
+    Bounds fence;
+    Vec3 center;
+    Bounds whole, inside;
+    float radius2; /* about the centre */
+    size_t outside_count;
+} Extent;
+
+static const MeshSummary *summary_of(BoundsEstimator *estimator, uint32_t index) {
+    MeshSummary *summary = &estimator->meshes[index];
+    const Mesh *mesh = &estimator->scene->meshes.items[index];
+    estimator->has_cloud |= mesh_is_cloud(mesh);
+    if (!summary->samples.points)
+        *summary = mesh_summary_create(mesh, 16 + SAMPLES / estimator->scene->meshes.count, &estimator->arena);
+    return summary;
 }
 
-static Vec3 spot_on(const Mesh *mesh, size_t element, Random *random) {
-    Vec3 corners[3];
-    if (mesh_is_cloud(mesh))
-        return mesh->positions.items[element];
-    mesh_corners(mesh, element, corners);
-    const Vec3 on_edge = vec3_lerp(corners[1], corners[2], random_between(random, 0, 1));
-    return vec3_lerp(corners[0], on_edge, sqrtf(random_between(random, 0, 1)));
+static bool is_measured(const Object *object) {
+    return object->shape != SHAPE_PLANE && !object->is_marker;
 }
 
-static SurfaceSamples spread_over(const Mesh *mesh, size_t count, Arena *arena) {
-    Vec3 *spots = ARENA_ARRAY(arena, Vec3, count);
-    double area = 0;
-    for (size_t i = 0; i < mesh_element_count(mesh); i++)
-        area += (double)element_area(mesh, i);
-    Random random = {0};
-    size_t made = 0;
-    double passed = 0;
-    for (size_t i = 0; spots && i < mesh_element_count(mesh); i++)
-        for (passed += (double)element_area(mesh, i);
-             made < count && ((double)made + 0.5) * area <= passed * (double)count;)
-            spots[made++] = spot_on(mesh, i, &random);
-    return (SurfaceSamples){spots, made, (float)area};
-}
-
-static SurfaceSamples spread_of(BoundsEstimator *estimator, const Object *object) {
+static SurfaceSamples samples_of(BoundsEstimator *estimator, const Object *object) {
     static const Vec3 ON_SOLID[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
     static const Vec3 ON_QUAD[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}};
-    if (object->shape == SHAPE_PLANE || object->is_marker)
+    if (!is_measured(object))
         return (SurfaceSamples){ON_QUAD, 0, 0};
     if (object->shape != SHAPE_MESH)
         return object->shape == SHAPE_QUAD ? (SurfaceSamples){ON_QUAD, 4, 1} : (SurfaceSamples){ON_SOLID, 6, 4 * PI};
-    SurfaceSamples *spread = &estimator->meshes[object->mesh];
-    const Mesh *mesh = &estimator->scene->meshes.items[object->mesh];
-    estimator->has_cloud |= mesh_is_cloud(mesh);
-    if (!spread->spots)
-        *spread = spread_over(mesh, 16 + SPOTS / estimator->scene->meshes.count, &estimator->arena);
-    return *spread;
+    return summary_of(estimator, object->mesh)->samples;
 }
 
 static Affine map_of(const BoundsEstimator *estimator, const Object *object) {
-    const WorldTransform placing = object_transform(estimator->scene, object, estimator->groups);
-    return world_transform_from(&placing, estimator->origin);
+    const WorldTransform transform = object_transform(estimator->scene, object, estimator->groups);
+    return world_transform_from(&transform, estimator->origin);
 }
 
 /* Roughly, where the map stretches. A surface with no area still counts for a little. */
 static double area_of(BoundsEstimator *estimator, const Object *object) {
     const Affine map = map_of(estimator, object);
-    const SurfaceSamples spread = spread_of(estimator, object);
-    const float builder = vec3_length(vec3_cross(map.x, map.y)) + vec3_length(vec3_cross(map.y, map.z)) +
+    const SurfaceSamples samples = samples_of(estimator, object);
+    const float stretch = vec3_length(vec3_cross(map.x, map.y)) + vec3_length(vec3_cross(map.y, map.z)) +
                           vec3_length(vec3_cross(map.z, map.x));
-    const double area = (double)spread.area * (double)builder / 3;
-    return spread.count == 0 ? 0 : (isfinite(area) ? area : 0) + 1e-60;
+    const double area = (double)samples.area * (double)stretch / 3;
+    return samples.count == 0 ? 0 : (isfinite(area) ? area : 0) + 1e-60;
 }
 
-static void scatter_spots(BoundsEstimator *estimator) {
+static void scatter_samples(BoundsEstimator *estimator) {
     const Contents *contents = estimator->contents;
     double total = 0;
     double largest = 0;
-    for (const Object *object = contents->objects.items; object < contents->objects.items + contents->objects.count;
-         object++) {
+    for (size_t i = 0; i < contents->objects.count; i++) {
+        const Object *object = &contents->objects.items[i];
         const double area = area_of(estimator, object);
         total += area;
         if (area > largest)
@@ -114,57 +91,26 @@ static void scatter_spots(BoundsEstimator *estimator) {
                    sizeof estimator->origin);
         largest = fmax(largest, area);
     }
-    estimator->spot_area = (float)(total / SPOTS);
+    estimator->sample_area = (float)(total / SAMPLES);
     Random random = {1, 0};
     double passed = 0;
     for (size_t i = 0; i < contents->objects.count && total > 0; i++) {
         const Object *object = &contents->objects.items[i];
-        const SurfaceSamples spread = spread_of(estimator, object);
+        const SurfaceSamples samples = samples_of(estimator, object);
         const Affine map = map_of(estimator, object);
         passed += area_of(estimator, object);
-        while (spread.count && estimator->spot_count < SPOTS &&
-               ((double)estimator->spot_count + 0.5) * total <= passed * SPOTS)
-            estimator->spots[estimator->spot_count++] =
-                affine_point(&map, spread.spots[random_bits(&random) % spread.count]);
+        while (samples.count && estimator->sample_count < SAMPLES &&
+               ((double)estimator->sample_count + 0.5) * total <= passed * SAMPLES)
+            estimator->samples[estimator->sample_count++] =
+                affine_point(&map, samples.points[random_bits(&random) % samples.count]);
     }
 }
 
-/* Goes outward from `start` through sorted values, by steps of 1 or -1, as far as `reach` or the first wide gap. */
-static float fence_beyond(const float *values, size_t count, size_t start, int step, float size, float reach) {
-    const float farthest = values[start] + (float)step * size * reach;
-    for (size_t i = start; i + (size_t)step < count && fabsf(values[i] - values[start]) < size * reach;
-         i += (size_t)step)
-        if (fabsf(values[i + (size_t)step] - values[i]) > size * GAP)
-            return values[i] + (float)step * size * GAP / 2;
-    return farthest;
-}
-
-/* A cloud from photographs trails off into the distance, so more of it counts as stray. */
-static Bounds fence_round(const BoundsEstimator *estimator, float *values) {
-    const size_t count = estimator->spot_count;
-    const size_t tail = count / (estimator->has_cloud ? 40 : 100);
-    const float reach = estimator->has_cloud ? 0.1F : 0.6F;
-    float size = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        float *sorted = values + axis * (ptrdiff_t)SPOTS;
-        for (size_t i = 0; i < count; i++)
-            sorted[i] = vec3_axis(estimator->spots[i], axis);
-        sort_floats(sorted, count);
-        size = max_f(size, sorted[count - 1 - tail] - sorted[tail]);
-    }
-    float ends[2][3];
-    for (int axis = 0; axis < 3; axis++) {
-        const float *sorted = values + axis * (ptrdiff_t)SPOTS;
-        ends[0][axis] = size > 0 ? fence_beyond(sorted, count, tail, -1, size, reach) : -INFINITY;
-        ends[1][axis] = size > 0 ? fence_beyond(sorted, count, count - 1 - tail, 1, size, reach) : INFINITY;
-    }
-    return (Bounds){{ends[0][0], ends[0][1], ends[0][2]}, {ends[1][0], ends[1][1], ends[1][2]}};
-}
-
-static void include(SceneBounds *survey, Bounds fence, Vec3 point) {
-    survey->whole = bounds_with_point(survey->whole, point);
-    if (bounds_contain(fence, point))
-        survey->bulk = bounds_with_point(survey->bulk, point);
+static const Mesh *mesh_of(const BoundsEstimator *estimator, const Object *object) {
+    if (object->shape != SHAPE_MESH)
+        return NULL;
+    const PosedMesh *posed = estimator->posed[object->mesh];
+    return posed ? &posed->mesh : &estimator->scene->meshes.items[object->mesh];
 }
 
 static Bounds box_round(const Object *object, const Mesh *mesh, const Affine *map) {
@@ -175,68 +121,205 @@ static Bounds box_round(const Object *object, const Mesh *mesh, const Affine *ma
     return (Bounds){vec3_sub(map->origin, reach), vec3_add(map->origin, reach)};
 }
 
-static void measure_boxes(const BoundsEstimator *estimator, Bounds fence, SceneBounds *survey) {
-    size_t visited = 0;
-    for (size_t i = 0; i < estimator->contents->objects.count; i++) {
-        const Object *object = &estimator->contents->objects.items[i];
-        const Mesh *mesh = object->shape == SHAPE_MESH ? &estimator->scene->meshes.items[object->mesh] : NULL;
-        const Affine map = map_of(estimator, object);
-        if (object->is_marker)
+static Extent extent_within(Bounds fence, Vec3 center) {
+    return (Extent){fence, center, .whole = bounds_empty(), .inside = bounds_empty()};
+}
+
+static inline void extent_add(Extent *extent, Vec3 point) {
+    extent->whole = bounds_with_point(extent->whole, point);
+    if (!bounds_contain(extent->fence, point)) {
+        extent->outside_count++;
+        return;
+    }
+    const Vec3 offset = vec3_sub(point, extent->center);
+    extent->inside = bounds_with_point(extent->inside, point);
+    extent->radius2 = max_f(extent->radius2, vec3_dot(offset, offset));
+}
+
+/* What is not measured by its vertices is taken for the ball in its box. */
+static void measure_object(BoundsEstimator *estimator, const Object *object, Extent *extent) {
+    const Mesh *mesh = mesh_of(estimator, object);
+    const Affine map = map_of(estimator, object);
+    Extent local = *extent;
+    if (mesh && estimator->visited < MOST_VERTICES) {
+        const bool *is_used = estimator->meshes[object->mesh].is_used;
+        for (size_t i = 0; i < mesh->positions.count; i++)
+            if (!is_used || is_used[i])
+                extent_add(&local, affine_point(&map, mesh->positions.items[i]));
+        estimator->visited += mesh->positions.count;
+    } else {
+        const Bounds box = box_round(object, mesh, &map);
+        const Affine to_box = affine_scaling(vec3_scale(bounds_size(box), 0.5F), bounds_center(box));
+        const Vec3 axes[] = {to_box.x, to_box.y, to_box.z};
+        for (int side = 0; side < 6; side++)
+            extent_add(&local, vec3_along(to_box.origin, axes[side / 2], side % 2 ? 1 : -1));
+    }
+    *extent = local;
+}
+
+static Extent measure_objects(BoundsEstimator *estimator, Bounds fence, Vec3 center) {
+    Extent extent = extent_within(fence, center);
+    estimator->visited = 0;
+    for (size_t i = 0; i < estimator->contents->objects.count; i++)
+        if (is_measured(&estimator->contents->objects.items[i]))
+            measure_object(estimator, &estimator->contents->objects.items[i], &extent);
+    return extent;
+}
+
+static void add_mesh_outskirts(const Mesh *mesh, const Affine *map, Bounds spike_fence, Outskirts *outskirts) {
+    const Bounds core = outskirts->body.core;
+    for (size_t i = 0; mesh_is_cloud(mesh) && i < mesh->positions.count; i++) {
+        const Vec3 point = affine_point(map, mesh->positions.items[i]);
+        if (!bounds_contain(core, point))
+            outskirts_add_point(outskirts, point, mesh->positions.count);
+    }
+    for (size_t i = 0; i < mesh->triangles.count; i++) {
+        Vec3 corners[3];
+        mesh_corners(mesh, i, corners);
+        if (!bounds_hold_triangle(spike_fence, corners) || vec3_max_abs(triangle_cross(corners)) == 0)
             continue;
-        if (mesh && visited < MOST_CORNERS) {
-            const size_t count = mesh_is_cloud(mesh) ? mesh->positions.count : 3 * mesh->triangles.count;
-            for (size_t k = 0; k < count; k++) {
-                const size_t vertex = mesh_is_cloud(mesh) ? k : mesh->triangles.items[k / 3].vertex[k % 3];
-                include(survey, fence, affine_point(&map, mesh->positions.items[vertex]));
-            }
-            visited += count;
-        } else if (object->shape != SHAPE_PLANE) {
-            include(survey, fence, box_round(object, mesh, &map).min);
-            include(survey, fence, box_round(object, mesh, &map).max);
-        }
+        Bounds box = bounds_empty();
+        for (int k = 0; k < 3; k++)
+            box = bounds_with_point(box, affine_point(map, corners[k]));
+        if (!bounds_contain(core, box.min) || !bounds_contain(core, box.max))
+            outskirts_add_box(outskirts, box);
     }
 }
 
-static void measure_spots(const BoundsEstimator *estimator, SceneBounds *survey) {
-    const Vec3 size = bounds_size(survey->bulk);
-    const Vec3 center = bounds_center(survey->bulk);
-    survey->radius = vec3_max_abs(size) / 2;
-    for (size_t i = 0; i < estimator->spot_count; i++) {
-        const Vec3 offset = vec3_sub(estimator->spots[i], center);
-        if (!bounds_contain(bounds_expanded(survey->bulk, 1e-3F * survey->radius), estimator->spots[i]))
+static Bounds fence_with_outskirts(BoundsEstimator *estimator, BodyEstimate body) {
+    Outskirts *outskirts = outskirts_create(body, &estimator->arena);
+    size_t visited = 0;
+    for (size_t i = 0; outskirts && i < estimator->contents->objects.count; i++) {
+        const Object *object = &estimator->contents->objects.items[i];
+        const Mesh *mesh = mesh_of(estimator, object);
+        const Affine map = map_of(estimator, object);
+        if (!is_measured(object))
             continue;
-        survey->radius = max_f(survey->radius, vec3_length(offset));
+        if (mesh && (visited += mesh->positions.count) < MOST_VERTICES)
+            add_mesh_outskirts(mesh, &map, estimator->meshes[object->mesh].spike_fence, outskirts);
+        else
+            outskirts_add_box(outskirts, box_round(object, mesh, &map));
+    }
+    return outskirts ? outskirts_fence(outskirts) : body.fence;
+}
+
+static Extent measure_body(BoundsEstimator *estimator) {
+    Vec3 *samples = ARENA_ARRAY(&estimator->arena, Vec3, SAMPLES);
+    float *scratch = ARENA_ARRAY(&estimator->arena, float, SAMPLES);
+    if (!samples || !scratch)
+        return (Extent){0};
+    memcpy(samples, estimator->samples, estimator->sample_count * sizeof *samples);
+    const BodyEstimate body = body_estimate(samples, estimator->sample_count, estimator->has_cloud, scratch);
+    Extent extent = measure_objects(estimator, body.fence, vec3_splat(0));
+    if (extent.outside_count > 0)
+        extent = measure_objects(estimator, fence_with_outskirts(estimator, body), vec3_splat(0));
+    if (!(extent.inside.min.x <= extent.inside.max.x))
+        extent.inside = extent.whole;
+    return measure_objects(estimator, extent.inside, bounds_center(extent.inside));
+}
+
+static bool pose_at(BoundsEstimator *estimator, double time_s) {
+    const Scene *scene = estimator->scene;
+    group_transforms(estimator->contents, time_s, true, estimator->groups);
+    for (size_t i = 0; i < scene->meshes.count; i++) {
+        if (!scene->meshes.items[i].deformer || !estimator->meshes[i].samples.points)
+            continue;
+        PosedMesh **posed = &estimator->posed[i];
+        if (!*posed && (*posed = ARENA_ARRAY(&estimator->arena, PosedMesh, 1)))
+            posed_mesh_init(*posed, &scene->meshes.items[i], &estimator->arena);
+        if (estimator->arena.failed)
+            return false;
+        posed_mesh_update(*posed, estimator->contents->clip, time_s, NULL);
+    }
+    return true;
+}
+
+/* What stays still is measured once. `widest_out` is the size of the largest single pose of what moves. */
+static Extent measure_moments(BoundsEstimator *estimator, double duration_s, Vec3 center, float *widest_out) {
+    Extent swept = extent_within(bounds_expanded((Bounds){center, center}, INFINITY), center);
+    estimator->visited = 0;
+    for (int moment = 0; moment <= (duration_s > 0 ? CLIP_MOMENTS : 0); moment++) {
+        if (!pose_at(estimator, duration_s * moment / CLIP_MOMENTS))
+            break;
+        swept.whole = bounds_empty();
+        for (size_t i = 0; i < estimator->contents->objects.count; i++) {
+            const Object *object = &estimator->contents->objects.items[i];
+            const Mesh *mesh = mesh_of(estimator, object);
+            if (is_measured(object) &&
+                (moment == 0 || estimator->groups[object->group].moves || (mesh && mesh->deformer)))
+                measure_object(estimator, object, &swept);
+        }
+        if (swept.whole.min.x <= swept.whole.max.x)
+            *widest_out = max_f(*widest_out, vec3_max_abs(bounds_size(swept.whole)));
+    }
+    swept.whole = swept.inside;
+    return swept;
+}
+
+static Extent measure_clip(BoundsEstimator *estimator, double duration_s, Extent at_start) {
+    float widest = 0;
+    const Extent swept = measure_moments(estimator, duration_s, vec3_splat(0), &widest);
+    if (!(vec3_max_abs(bounds_size(swept.inside)) <= WIDEST_SWEEP * widest))
+        duration_s = 0;
+    const Extent kept = duration_s > 0 ? swept : measure_moments(estimator, 0, vec3_splat(0), &widest);
+    return estimator->arena.failed ? at_start
+                                   : measure_moments(estimator, duration_s, bounds_center(kept.inside), &widest);
+}
+
+static void measure_walls(const BoundsEstimator *estimator, Bounds bulk, SceneBounds *bounds) {
+    const Vec3 size = bounds_size(bulk);
+    for (size_t i = 0; i < estimator->sample_count; i++) {
+        const Vec3 offset = vec3_sub(estimator->samples[i], bounds_center(bulk));
+        if (!bounds_contain(bounds_expanded(bulk, 5e-4F * vec3_max_abs(size)), estimator->samples[i]))
+            continue;
         for (int axis = 0; axis < 3; axis++) {
             const float side = vec3_axis(size, (axis + 1) % 3) * vec3_axis(size, (axis + 2) % 3);
             if (fabsf(vec3_axis(offset, axis)) > (0.5F - WALL_DEPTH) * vec3_axis(size, axis) && side > 0)
-                survey->walled[axis][vec3_axis(offset, axis) > 0] += estimator->spot_area / side;
+                bounds->walled[axis][vec3_axis(offset, axis) > 0] += estimator->sample_area / side;
         }
     }
-    for (int axis = 0; axis < 3; axis++)
-        survey->origin[axis] = estimator->origin[axis] + (double)vec3_axis(center, axis);
-    survey->whole = (Bounds){vec3_sub(survey->whole.min, center), vec3_sub(survey->whole.max, center)};
-    survey->bulk = (Bounds){vec3_scale(size, -0.5F), vec3_scale(size, 0.5F)};
 }
 
-bool scene_bounds_measure(const Scene *scene, const Contents *contents, SceneBounds *bounds_out) {
+static void fill_in(const BoundsEstimator *estimator, const Extent *extent, SceneBounds *bounds) {
+    const Vec3 center = extent->center;
+    const Vec3 half = vec3_scale(bounds_size(extent->inside), 0.5F);
+    for (int axis = 0; axis < 3; axis++)
+        bounds->origin[axis] = estimator->origin[axis] + (double)vec3_axis(center, axis);
+    bounds->whole = (Bounds){vec3_sub(extent->whole.min, center), vec3_sub(extent->whole.max, center)};
+    bounds->bulk = (Bounds){vec3_scale(half, -1), half};
+    bounds->radius = max_f(sqrtf(extent->radius2), vec3_max_abs(half));
+    bounds->stray_count = extent->outside_count;
+}
+
+/* With a negative duration, the meshes are taken as they are stored. */
+static bool measure(const Scene *scene, const Contents *contents, double duration_s, SceneBounds *bounds_out) {
     BoundsEstimator estimator = {.scene = scene, .contents = contents};
     estimator.groups = ARENA_ARRAY(&estimator.arena, WorldTransform, contents->groups.count);
-    estimator.meshes = ARENA_ARRAY(&estimator.arena, SurfaceSamples, scene->meshes.count);
-    estimator.spots = ARENA_ARRAY(&estimator.arena, Vec3, SPOTS);
-    float *values = ARENA_ARRAY(&estimator.arena, float, (size_t)3 * SPOTS);
+    estimator.meshes = ARENA_ARRAY(&estimator.arena, MeshSummary, scene->meshes.count);
+    estimator.posed = ARENA_ARRAY(&estimator.arena, PosedMesh *, scene->meshes.count);
+    estimator.samples = ARENA_ARRAY(&estimator.arena, Vec3, SAMPLES);
     *bounds_out = (SceneBounds){0};
     if (!estimator.arena.failed) {
         group_transforms(contents, 0, false, estimator.groups);
-        scatter_spots(&estimator);
+        scatter_samples(&estimator);
     }
-    if (estimator.spot_count > 0) {
-        bounds_out->whole = bounds_out->bulk = bounds_empty();
-        measure_boxes(&estimator, fence_round(&estimator, values), bounds_out);
-        if (bounds_out->bulk.min.x > bounds_out->bulk.max.x)
-            bounds_out->bulk = bounds_out->whole;
-        measure_spots(&estimator, bounds_out);
+    if (estimator.sample_count > 0 && !estimator.arena.failed) {
+        Extent extent = measure_body(&estimator);
+        measure_walls(&estimator, extent.inside, bounds_out);
+        if (duration_s >= 0 && extent.outside_count == 0)
+            extent = measure_clip(&estimator, duration_s, extent);
+        fill_in(&estimator, &extent, bounds_out);
     }
     const bool has_memory = !estimator.arena.failed;
     arena_free(&estimator.arena);
     return has_memory;
+}
+
+bool scene_bounds_measure(const Scene *scene, const Contents *contents, SceneBounds *bounds_out) {
+    return measure(scene, contents, -1, bounds_out);
+}
+
+bool scene_bounds_measure_clip(const Scene *scene, const Contents *contents, double duration_s,
+                               SceneBounds *bounds_out) {
+    return measure(scene, contents, duration_s, bounds_out);
 }
