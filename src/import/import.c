@@ -12,12 +12,13 @@ static ModelReader *reader_for(const char *format) {
     static const struct {
         const char *extension;
         ModelReader *read;
-    } READERS[] = {{".ply", ply_read},  {".stl", stl_read},         {".obj", obj_read},     {".off", off_read},
-                   {".coff", off_read}, {".noff", off_read},        {".dae", collada_read}, {".3mf", threemf_read},
-                   {".las", las_read},  {".laz", las_read},         {".pcd", pcd_read},     {".xyz", xyz_read},
-                   {".xyzn", xyz_read}, {".xyzrgb", xyz_read},      {".pts", xyz_read},     {".csv", xyz_read},
-                   {".tsv", xyz_read},  {".asc", xyz_read},         {".bin", kitti_read},   {".splat", splat_read},
-                   {".spz", spz_read},  {INPUT_FOLDER, colmap_read}};
+    } READERS[] = {{".ply", ply_read},         {".stl", stl_read},   {".obj", obj_read},     {".off", off_read},
+                   {".coff", off_read},        {".noff", off_read},  {".dae", collada_read}, {".3mf", threemf_read},
+                   {".gltf", gltf_read},       {".glb", gltf_read},  {".vrm", gltf_read},    {".las", las_read},
+                   {".laz", las_read},         {".pcd", pcd_read},   {".xyz", xyz_read},     {".xyzn", xyz_read},
+                   {".xyzrgb", xyz_read},      {".pts", xyz_read},   {".csv", xyz_read},     {".tsv", xyz_read},
+                   {".asc", xyz_read},         {".bin", kitti_read}, {".splat", splat_read}, {".spz", spz_read},
+                   {INPUT_FOLDER, colmap_read}};
     for (size_t i = 0; i < COUNT_OF(READERS); i++)
         if (strcmp(format, READERS[i].extension) == 0)
             return READERS[i].read;
@@ -31,8 +32,6 @@ bool import_has_reader(const char *format) {
 bool import_input(const InputFile *input, Scene *scene, ImportSettings settings, Model *model_out, Error *error) {
     if (!model_start(model_out, input->name, scene, settings.progress, error))
         return false;
-    if (settings.starts_no_helper && !import_has_reader(input->format))
-        return FAIL(error, "%s: this format needs Assimp, and --kiosk starts no other program", input->name);
     model_out->starts_no_helper = settings.starts_no_helper;
     model_out->file = input_file_path(input);
     model_out->format = input->format;

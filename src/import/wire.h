@@ -6,7 +6,7 @@
 
 #define WIRE_HELPER "raytty-assimp"
 
-enum { WIRE_FD = 3, WIRE_VERSION = 1, WIRE_NAME_BYTES = 128, WIRE_TEXT_BYTES = 1024, WIRE_MAX_KEYS = 1 << 20 };
+enum { WIRE_FD = 3, WIRE_VERSION = 2, WIRE_NAME_BYTES = 128, WIRE_TEXT_BYTES = 1024, WIRE_MAX_KEYS = 1 << 20 };
 
 #define WIRE_NONE UINT32_MAX
 
@@ -33,14 +33,14 @@ typedef struct WireMap {
     uint32_t wraps[2];
 } WireMap;
 
-enum { WIRE_PLAIN = 1, WIRE_UNLIT = 2, WIRE_CUTOUT = 4, WIRE_TINTED = 8 };
+enum { WIRE_PLAIN = 1, WIRE_CUTOUT = 2 };
 
 typedef struct WireMaterial {
     char name[WIRE_NAME_BYTES];
     uint32_t flags;
     double color[3], specular[3], emit[3];
-    float shininess, opacity, metal, roughness, coat, glass, transmission;
-    WireMap color_map, maps[MAP_KIND_COUNT];
+    float shininess, opacity;
+    WireMap color_map, emit_map, normal_map;
 } WireMaterial;
 
 enum { WIRE_NORMALS = 1, WIRE_UVS = 2, WIRE_COLORS = 4 };
@@ -69,6 +69,7 @@ typedef struct WireLight {
     uint32_t node, kind;
     Vec3 direction;
     double color[3];
+    float inner_angle, outer_angle;
 } WireLight;
 
 typedef struct WireEnd {

@@ -65,24 +65,18 @@ static bool read_material(Wire *wire) {
     WireMaterial record;
     if (!TAKE(wire, record))
         return false;
-    Material material = {.name = model_keep_name(wire->model, TEXT_OF(record.name)),
-                         .color = color_of_numbers(record.color, 1),
-                         .emit = color_of_numbers(record.emit, 1e9),
-                         .shininess = clamp_f(record.shininess, 1, 1e4F),
-                         .coat = coat_of_reflectance(clamp_f(record.coat, 0, 1)),
-                         .glass = record.glass > 0 ? clamp_f(record.glass, 1, 4) : 0,
-                         .opacity = clamp_f(record.opacity, 0, 1),
-                         .transmission = clamp_f(record.transmission, 0, 1),
-                         .metal = clamp_f(record.metal, 0, 1),
-                         .roughness = clamp_f(record.roughness, 0, 1),
-                         .vertex_colors = record.flags & WIRE_TINTED ? VERTEX_COLORS_MULTIPLY : VERTEX_COLORS_REPLACE,
-                         .unlit = record.flags & WIRE_UNLIT};
+    Material material = model_plain_material();
+    material.name = model_keep_name(wire->model, TEXT_OF(record.name));
+    material.color = color_of_numbers(record.color, 1);
+    material.emit = color_of_numbers(record.emit, 1e9);
+    material.shininess = clamp_f(record.shininess, 1, 1e4F);
+    material.opacity = saturate(record.opacity);
     material.specular = model_highlight(color_of_numbers(record.specular, 1), material.shininess);
     maps_cover(wire->model, &material,
                texture_of(wire, &record.color_map, record.flags & WIRE_CUTOUT ? MAP_USE_CUTOUT : MAP_USE_COLOR));
-    for (MapKind kind = 0; kind < MAP_KIND_COUNT; kind++)
-        material.maps[kind] = texture_of(wire, &record.maps[kind], kind == MAP_EMIT ? MAP_USE_COLOR : MAP_USE_NUMBERS);
-    if (*record.maps[MAP_EMIT].file && !material.maps[MAP_EMIT])
+    material.maps[MAP_NORMAL] = texture_of(wire, &record.normal_map, MAP_USE_NUMBERS);
+    material.maps[MAP_EMIT] = texture_of(wire, &record.emit_map, MAP_USE_COLOR);
+    if (*record.emit_map.file && !material.maps[MAP_EMIT])
         material.emit = rgb_grey(0);
     uint32_t index = MATERIAL_UNSET;
     return (record.flags & WIRE_PLAIN || model_add_material(wire->model, material, &index)) &&
@@ -183,11 +177,17 @@ static bool read_object(Wire *wire) {
 
 static bool read_light(Wire *wire) {
     WireLight record;
-    return TAKE(wire, record) && is_among(wire, record.node, wire->model->contents.groups.count, "node") &&
-           model_add_light(wire->model, (Light){.kind = record.kind == LIGHT_SUN ? LIGHT_SUN : LIGHT_POINT,
-                                                .group = record.node,
-                                                .direction = vec3_of_numbers(NUMBERS_OF(record.direction)),
-                                                .color = color_of_numbers(record.color, 1e9)});
+    if (!TAKE(wire, record) || !is_among(wire, record.node, wire->model->contents.groups.count, "node"))
+        return false;
+    Light light = {.kind = record.kind == LIGHT_SUN || record.kind == LIGHT_SPOT ? record.kind : LIGHT_POINT,
+                   .group = record.node,
+                   .direction = vec3_of_numbers(NUMBERS_OF(record.direction)),
+                   .color = color_of_numbers(record.color, 1e9)};
+    if (light.kind == LIGHT_SPOT) {
+        light.outer_angle = clamp_f(record.outer_angle, 1e-3F, PI / 2);
+        light.inner_angle = clamp_f(record.inner_angle, 0, light.outer_angle);
+    }
+    return model_add_light(wire->model, light);
 }
 
 static bool read_end(Wire *wire) {

@@ -9,8 +9,9 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) { /* NOLINT(readability-
     (void)arguments;
     const Export mesh = {(const Vec3[]){{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, (const Srgb8[3]){{255, 0, 0}}, 3,
                          (const Triangle[]){{{0, 1, 2}}}, 1};
-    export_to("seed.glb", export_glb, &mesh);
-    CHECK(shell("\"$FUZZ_HELPER\" %d seed.glb %d>corpus/seed", WIRE_VERSION, WIRE_FD).status == 0, "the helper failed");
+    export_to("seed.dae", export_collada, &mesh);
+    CHECK(shell("\"$FUZZ_HELPER\" %d seed.dae seed.dae %d>corpus/seed", WIRE_VERSION, WIRE_FD).status == 0,
+          "the helper failed");
     return 0;
 }
 
@@ -21,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Model model;
     Stream stream;
     const bool is_open = stream_open(&stream, "records", NULL, &error);
-    if (model_start(&model, "a.glb", &scene, NULL, &error) && is_open && wire_read(&stream, &model))
+    if (model_start(&model, "a.fbx", &scene, NULL, &error) && is_open && wire_read(&stream, &model))
         model_repair(&model, 0, NULL);
     stream_close(&stream);
     model_free(&model);

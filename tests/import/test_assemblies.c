@@ -1,5 +1,4 @@
-/* The formats that have hierarchies: COLLADA, 3MF and glTF. */
-#include "scene/world_transform.h"
+/* The formats that have hierarchies: COLLADA, 3MF and FBX. */
 #include "support/check.h"
 #include "support/export.h"
 #include "support/loaded.h"
@@ -125,48 +124,10 @@ TEST(threemf_joins_its_parts_and_colours) {
     assert_contains(try_package(root, root)->error.message, "a.3mf");
 }
 
-/* Three corners, and then the times 0 and 2 with a place for each. */
-static void write_gltf(const char *members) {
-    write_bytes("data.bin", (float[]){0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 2, 0, 0, 0, 4, 0, 0}, 68);
-    char json[2048];
-    snprintf(
-        json, sizeof json,
-        "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0]}],'buffers':[{'uri':'data.bin','byteLength':68}],"
-        "'bufferViews':[{'buffer':0,'byteLength':68}],'accessors':["
-        "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
-        "{'bufferView':0,'byteOffset':36,'componentType':5126,'count':2,'type':'SCALAR'},"
-        "{'bufferView':0,'byteOffset':44,'componentType':5126,'count':2,'type':'VEC3'}],"
-        "'nodes':[{'children':[1],'scale':[-2,2,2]},{'mesh':0,'name':'leaf'}],"
-        "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'material':0}]}],%s}",
-        members);
-    for (char *quote = json; (quote = strchr(quote, '\''));)
-        *quote = '"';
-    write_text("a.gltf", json);
-}
-
-TEST(gltf_brings_hierarchy_transmission_and_animation) {
+TEST(an_old_fbx_is_refused_by_its_version) {
 #ifndef HAVE_ASSIMP
     skip();
 #endif
-    write_gltf(
-        "'extensionsUsed':['KHR_materials_transmission'],'materials':[{'pbrMetallicRoughness':{'metallicFactor':0},"
-        "'extensions':{'KHR_materials_transmission':{'transmissionFactor':0.75}}}],'animations':[{'samplers':"
-        "[{'input':1,'output':2}],'channels':[{'sampler':0,'target':{'node':1,'path':'translation'}}]}]");
-    const Loaded *loaded = load_file("a.gltf");
-    assert_near(loaded->faces.items->corners[1][0], -2, 1e-6);
-    assert_near(loaded->faces.items->material->glass, 1.5, 0);
-    assert_near(loaded->faces.items->material->transmission, 0.75, 0);
-    const Contents *contents = &loaded->model.contents;
-    WorldTransform groups[8];
-    group_transforms(contents, 0.5, false, groups);
-    assert_near(object_transform(&loaded->scene, contents->objects.items, groups).origin[0], -2, 1e-5);
-
-    write_gltf(
-        "'materials':[{}],'extensionsRequired':['KHR_mesh_quantization'],'extensionsUsed':['KHR_mesh_quantization']");
-    assert_contains(try_file("a.gltf")->error.message, "KHR_mesh_quantization");
-    write_gltf("'materials':[{}]");
-    shell("rm data.bin; mkfifo data.bin");
-    assert_contains(try_file("a.gltf")->error.message, "data.bin");
     write_bytes("old.fbx", "Kaydara FBX Binary  \0\x1A\0\xD4\x17\0\0\0\0\0\0", 31);
     assert_contains(try_file("old.fbx")->error.message, "FBX 6.1");
 }
@@ -177,7 +138,7 @@ int main(void) {
         cmocka_unit_test(teaching_collada_has_glass_metal_spheres_and_area_lights),
         cmocka_unit_test(xml_that_would_never_end_is_refused),
         cmocka_unit_test(threemf_joins_its_parts_and_colours),
-        cmocka_unit_test(gltf_brings_hierarchy_transmission_and_animation),
+        cmocka_unit_test(an_old_fbx_is_refused_by_its_version),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -27,7 +27,7 @@ static const Format FORMATS[] = {
 #if defined HAVE_EXPAT && defined HAVE_ZIP
     {"a.3mf", export_3mf, false, true},
 #endif
-#ifdef HAVE_ASSIMP
+#ifdef HAVE_JANSSON
     {"a.glb", export_glb, false, true},
 #endif
 };
@@ -106,7 +106,7 @@ TEST(a_changed_byte_gives_a_message_or_finite_triangles) {
     for (const Format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++) {
         export_to(format->path, format->write, &mesh);
         const FileData whole = read_all(format->path);
-        for (int i = 0; i < (format->write == export_glb ? 30 : 400); i++) {
+        for (int i = 0; i < 400; i++) {
             char *byte = (char *)&whole.bytes[random_bits(&random) % whole.size];
             const char before = *byte;
             *byte = (char)random_bits(&random);
@@ -121,10 +121,15 @@ TEST(a_changed_byte_gives_a_message_or_finite_triangles) {
 
 TEST(a_format_whose_library_is_absent_names_the_package) {
     const Export mesh = random_mesh(13, 1);
-    export_to("b.glb", export_glb, &mesh);
-    const Outcome alone = shell("cp '%s' lonely && PATH= ./lonely info b.glb", RAYTTY_PROGRAM);
+    (void)mesh;
+    write_text("b.fbx", "FBXVersion: 7400");
+    const Outcome alone = shell("cp '%s' lonely && PATH= ./lonely info b.fbx", RAYTTY_PROGRAM);
     assert_int_equal(alone.status, 1);
     assert_contains(alone.err, "libassimp-dev");
+#ifndef HAVE_JANSSON
+    export_to("b.glb", export_glb, &mesh);
+    assert_contains(try_file("b.glb")->error.message, "libjansson-dev");
+#endif
 #ifndef HAVE_EXPAT
     export_to("b.dae", export_collada, &mesh);
     export_to("b.3mf", export_3mf, &mesh);

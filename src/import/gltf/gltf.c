@@ -2,6 +2,8 @@
 
 #ifdef HAVE_JANSSON
 
+#include <stdio.h>
+
 #include "import/gltf/gltf.h"
 
 /* Those that are read, and those that say nothing of how a model looks. */
@@ -30,6 +32,13 @@ static const char *const KNOWN_EXTENSIONS[] = {
     "VRM",
     "VRMC_vrm",
 };
+
+const char *gltf_part_name(const Gltf *gltf, const char *list, size_t index) {
+    char place[48];
+    snprintf(place, sizeof place, "%s[%zu]", list, index);
+    const char *own = json_text(gltf_item(&gltf->file, list, index), "name");
+    return model_keep_name(gltf->model, span_of(*own ? own : place));
+}
 
 static bool is_known(const char *extension) {
     for (size_t i = 0; i < COUNT_OF(KNOWN_EXTENSIONS); i++)

@@ -48,6 +48,7 @@ typedef struct Gltf {
 
 /* What one node makes of a mesh. */
 typedef struct MeshUse {
+    size_t index; /* of the mesh */
     const json_t *mesh;
     const json_t *weights; /* of its morph targets, at rest */
     const Skin *skin;
@@ -64,6 +65,9 @@ static inline const char *gltf_name(const Gltf *gltf, const json_t *item) {
     return model_keep_name(gltf->model, span_of(json_text(item, "name")));
 }
 
+/* Its own name or, so that it can still be picked as a part, its place, such as nodes[3]. */
+const char *gltf_part_name(const Gltf *gltf, const char *list, size_t index);
+
 /* nodes.c. The first fills in `nodes`, and gives their indices with each parent before its children. */
 bool gltf_read_hierarchy(Gltf *gltf, uint32_t **order_out);
 Trs gltf_node_trs(const json_t *node);
@@ -78,7 +82,7 @@ bool gltf_read_animations(Gltf *gltf);
 bool gltf_skin(Gltf *gltf, const json_t *index, const Skin **skin_out);
 
 /* meshes.c. The objects are in group 0. */
-bool gltf_mesh(Gltf *gltf, size_t index, MeshUse use, GltfMesh *mesh_out);
+bool gltf_mesh(Gltf *gltf, MeshUse use, GltfMesh *mesh_out);
 size_t gltf_morph_target_count(const json_t *mesh);
 
 /* materials.c. A NULL index gives the default material. */

@@ -89,13 +89,16 @@ static bool find_geometry(Gltf *gltf, MeshUse use, const DrawnPrimitiveList *lis
 
 static bool add_object(Gltf *gltf, MeshUse use, const DrawnPrimitiveList *list, GltfMesh *made) {
     Scene *scene = gltf->model->scene;
-    const char *name = gltf_name(gltf, use.mesh);
+    const char *name = gltf_part_name(gltf, "meshes", use.index);
     Submesh *submeshes = GLTF_ARRAY(&gltf->file, &scene->arena, Submesh, list->count);
     uint32_t mesh = 0;
     if (!submeshes || !find_geometry(gltf, use, list, &mesh))
         return false;
     for (size_t i = 0; i < list->count; i++) {
-        submeshes[i] = (Submesh){list->items[i].material.index, {name}};
+        char numbered[256]; /* of one primitive among several */
+        snprintf(numbered, sizeof numbered, "%s-%zu", name ? name : "", list->items[i].index);
+        submeshes[i] = (Submesh){list->items[i].material.index,
+                                 {name, list->count > 1 ? model_keep_name(gltf->model, span_of(numbered)) : NULL}};
         made->scale = max_f(made->scale, list->items[i].material.scale);
     }
     made->objects[made->object_count++] = (Object){.shape = SHAPE_MESH,
@@ -108,7 +111,8 @@ static bool add_object(Gltf *gltf, MeshUse use, const DrawnPrimitiveList *list, 
 }
 
 /* Nodes share a mesh unless they deform it, each in its own way. */
-bool gltf_mesh(Gltf *gltf, size_t index, MeshUse use, GltfMesh *mesh_out) {
+bool gltf_mesh(Gltf *gltf, MeshUse use, GltfMesh *mesh_out) {
+    const size_t index = use.index;
     const bool is_shared = !use.skin && !use.weights && !animated_node_channel(use.animated, CLIP_ALL, NODE_WEIGHTS);
     *mesh_out = gltf->meshes[index];
     if (is_shared && mesh_out->is_made && scale_suits(mesh_out->scale, use.scale))

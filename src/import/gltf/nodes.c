@@ -105,8 +105,10 @@ bool gltf_read_hierarchy(Gltf *gltf, uint32_t **order_out) {
     if (file->arena.failed)
         return FAIL_MEMORY(file->error);
     for (size_t i = 0; i < count; i++) {
-        gltf->nodes[i] = (GltfNode){NO_NODE, .group.name = gltf_name(gltf, gltf_item(file, "nodes", i))};
-        read_placement(gltf_item(file, "nodes", i), &gltf->nodes[i]);
+        const json_t *json = gltf_item(file, "nodes", i);
+        const char *name = json_object_get(json, "mesh") ? gltf_part_name(gltf, "nodes", i) : gltf_name(gltf, json);
+        gltf->nodes[i] = (GltfNode){NO_NODE, .group.name = name};
+        read_placement(json, &gltf->nodes[i]);
     }
     for (uint32_t i = 0; i < count; i++)
         if (!adopt_children(gltf, i))

@@ -52,7 +52,8 @@ static bool add_mesh(Gltf *gltf, const json_t *json, const GltfNode *node) {
     size_t index = 0;
     if (!gltf_index(&gltf->file, "meshes", json_object_get(json, "mesh"), &index))
         return false;
-    MeshUse use = {.mesh = gltf_item(&gltf->file, "meshes", index),
+    MeshUse use = {.index = index,
+                   .mesh = gltf_item(&gltf->file, "meshes", index),
                    .weights = json_object_get(json, "weights"),
                    .animated = node->group.motion ? node->group.motion->node : NULL,
                    .scale = node->scale};
@@ -64,7 +65,7 @@ static bool add_mesh(Gltf *gltf, const json_t *json, const GltfNode *node) {
                       add_group(gltf, (Group){.placement = affine_identity(), .name = node->group.name}, &group)))
         return false;
     GltfMesh mesh;
-    return gltf_mesh(gltf, index, use, &mesh) &&
+    return gltf_mesh(gltf, use, &mesh) &&
            add_instances(gltf, &mesh, group,
                          json_object_get(json_extension(json, "EXT_mesh_gpu_instancing"), "attributes"));
 }
@@ -147,7 +148,7 @@ static bool mark_roots(Gltf *gltf, bool *is_root_out) {
 static bool add_loose_meshes(Gltf *gltf) {
     for (size_t i = 0; i < gltf_count(&gltf->file, "meshes"); i++) {
         GltfMesh mesh;
-        if (!gltf_mesh(gltf, i, (MeshUse){gltf_item(&gltf->file, "meshes", i), .scale = 1}, &mesh) ||
+        if (!gltf_mesh(gltf, (MeshUse){i, gltf_item(&gltf->file, "meshes", i), .scale = 1}, &mesh) ||
             !add_objects(gltf, &mesh, 0, affine_identity()))
             return false;
     }

@@ -21,7 +21,7 @@ static void set_limit(int resource, size_t most) {
         setrlimit(resource, &(struct rlimit){most, limit.rlim_max});
 }
 
-/* Draco can pack a triangle into a byte or two, so the allowance is generous. */
+/* Many formats are zipped, so the allowance is generous. */
 static void allow_for(size_t bytes) {
     static size_t total;
     total += bytes;

@@ -7,11 +7,9 @@
 
 #include "import/wire.h"
 
-typedef enum Family { FAMILY_OTHER, FAMILY_GLTF, FAMILY_FBX } Family;
-
 typedef struct Conversion {
     const struct aiScene *scene;
-    Family family;
+    bool is_fbx;
     Lookup node_names;
     ARRAY_OF(const struct aiNode *) nodes; /* as `node_names` numbers them */
 } Conversion;
@@ -35,19 +33,19 @@ typedef struct ModelPaths {
 /* files.c: Assimp gets regular files only, and time and memory in proportion to them. */
 struct aiFileIO confined_files(const ModelPaths *paths);
 
-/* Refuses or warns of what Assimp would get wrong in silence. */
-Family check_file(const ModelPaths *paths);
+/* Refuses an FBX file that Assimp would get wrong in silence. */
+void check_fbx(const char *path);
 
 /* materials.c */
 void send_materials(const Conversion *conversion);
 
-/* Which texture coordinates a material uses, and the map to apply to them. */
+/* Which texture coordinates a material uses, and how it scales and then shifts them. */
 typedef struct UvUse {
     unsigned channel;
-    Vec2 u, v, origin;
+    Vec2 scale, offset;
 } UvUse;
 
-UvUse uv_use_of(const Conversion *conversion, const struct aiMaterial *material);
+UvUse uv_use_of(const struct aiMaterial *material);
 
 /* meshes.c. One with bones comes in the space of the whole model. */
 void send_meshes(const Conversion *conversion);

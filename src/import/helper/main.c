@@ -3,14 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "import/helper/helper.h"
-
-/* Assimp drops such faces, and only logs it. */
-static void on_log(const char *message, char *user) { // NOLINT(readability-non-const-parameter): Assimp's type
-    (void)user;
-    if (strstr(message, "out-of-range indices"))
-        send_failure("a face uses a vertex that its mesh does not have");
-}
 
 static int32_t whole_metadata(const struct aiMetadata *metadata, const char *key, int32_t otherwise) {
     for (unsigned i = 0; metadata && i < metadata->mNumProperties; i++)
@@ -21,8 +15,8 @@ static int32_t whole_metadata(const struct aiMetadata *metadata, const char *key
 
 static UpAxis up_of(const Conversion *conversion) {
     static const UpAxis AXES[3][2] = {{UP_X, UP_MINUS_X}, {UP_Y, UP_MINUS_Y}, {UP_Z, UP_MINUS_Z}};
-    if (conversion->family != FAMILY_FBX)
-        return conversion->family == FAMILY_GLTF ? UP_Y : UP_UNKNOWN;
+    if (!conversion->is_fbx)
+        return UP_UNKNOWN;
     const struct aiMetadata *metadata = conversion->scene->mMetaData;
     return AXES[clamp_i(whole_metadata(metadata, "UpAxis", 1), 0, 2)][whole_metadata(metadata, "UpAxisSign", 1) < 0];
 }
@@ -36,8 +30,9 @@ int main(int count, char **arguments) {
         send_failure(WIRE_HELPER " belongs to another version of raytty");
     const ModelPaths paths = {arguments[2], arguments[3]};
     struct aiFileIO files = confined_files(&paths);
-    Conversion conversion = {.family = check_file(&paths)};
-    aiAttachLogStream(&(struct aiLogStream){on_log, NULL});
+    Conversion conversion = {.is_fbx = path_has_extension(paths.name, ".fbx")};
+    if (conversion.is_fbx)
+        check_fbx(paths.file);
     conversion.scene = aiImportFileEx(paths.name, 0, &files);
     if (!conversion.scene && strstr(aiGetErrorString(), "No suitable reader"))
         send_failure("is not a model in any format that is read, or is damaged at its start");
@@ -45,11 +40,11 @@ int main(int count, char **arguments) {
         send_failure("Assimp passed its memory limit; the file may be damaged");
     if (!conversion.scene || !conversion.scene->mRootNode)
         send_failure("Assimp says: %s", aiGetErrorString());
-    if (conversion.family == FAMILY_FBX) /* some versions turn the root upright, and some do not */
+    if (conversion.is_fbx) /* some versions turn the root upright, and some do not */
         aiIdentityMatrix4(&conversion.scene->mRootNode->mTransformation);
     index_nodes(&conversion, conversion.scene->mRootNode);
     send_materials(&conversion);
     send_meshes(&conversion);
     const uint32_t camera = send_nodes(&conversion);
-    send_end((WireEnd){up_of(&conversion), camera, conversion.family == FAMILY_FBX});
+    send_end((WireEnd){up_of(&conversion), camera, conversion.is_fbx});
 }

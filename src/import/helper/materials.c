@@ -1,4 +1,3 @@
-#include <assimp/GltfMaterial.h>
 #include <assimp/material.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,27 +44,6 @@ static bool read_map(const Conversion *conversion, const struct aiMaterial *mate
     return true;
 }
 
-static void describe_gltf(const Conversion *conversion, const struct aiMaterial *material, WireMaterial *record) {
-    struct aiString mode = {0};
-    aiGetMaterialString(material, AI_MATKEY_GLTF_ALPHAMODE, &mode);
-    record->flags |= WIRE_TINTED | (strcmp(mode.data, "OPAQUE") != 0 ? WIRE_CUTOUT : 0U);
-    record->flags |= number_of(material, AI_MATKEY_SHADING_MODEL, 0) == aiShadingMode_Unlit ? WIRE_UNLIT : 0U;
-    record->opacity = strcmp(mode.data, "BLEND") == 0 ? number_of(material, AI_MATKEY_OPACITY, 1) : 1;
-    const float gloss = number_of(material, AI_MATKEY_GLOSSINESS_FACTOR, -1);
-    record->metal = gloss < 0 ? number_of(material, AI_MATKEY_METALLIC_FACTOR, 1) : 0;
-    record->roughness = gloss < 0 ? number_of(material, AI_MATKEY_ROUGHNESS_FACTOR, 1) : 1 - gloss;
-    const bool is_mapped = read_map(conversion, material, aiTextureType_METALNESS, &record->maps[MAP_METAL]) ||
-                           read_map(conversion, material, aiTextureType_UNKNOWN, &record->maps[MAP_METAL]);
-    record->coat = record->roughness < 0.6F || is_mapped ? 0.04F : 0;
-    record->transmission = number_of(material, AI_MATKEY_TRANSMISSION_FACTOR, 0);
-    if (record->transmission > 0) {
-        record->glass = number_of(material, AI_MATKEY_REFRACTI, 1.5F);
-        read_map(conversion, material, aiTextureType_TRANSMISSION, &record->maps[MAP_TRANSMISSION]);
-        if (record->metal == 1 && !is_mapped) /* the default, and all metal would leave nothing to transmit */
-            record->metal = 0;
-    }
-}
-
 static void describe_phong(const struct aiMaterial *material, WireMaterial *record) {
     const float opacity = number_of(material, AI_MATKEY_OPACITY, 1);
     record->opacity = opacity > 0 ? opacity : 1;
@@ -88,18 +66,14 @@ static void send_material(const Conversion *conversion, unsigned index) {
         record.emit[i] *= (double)number_of(material, AI_MATKEY_EMISSIVE_INTENSITY, 1);
     if (!read_map(conversion, material, aiTextureType_DIFFUSE, &record.color_map))
         read_map(conversion, material, aiTextureType_BASE_COLOR, &record.color_map);
-    read_map(conversion, material, aiTextureType_EMISSIVE, &record.maps[MAP_EMIT]);
-    if (conversion->family == FAMILY_GLTF)
-        describe_gltf(conversion, material, &record);
-    else
-        describe_phong(material, &record);
+    read_map(conversion, material, aiTextureType_EMISSIVE, &record.emit_map);
+    describe_phong(material, &record);
     /* Assimp makes one up for meshes that have none. */
-    if (conversion->family == FAMILY_GLTF ? index + 1 == conversion->scene->mNumMaterials && name.length == 0
-                                          : strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 && !*record.color_map.file)
+    if (strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0 && !*record.color_map.file)
         record.flags = WIRE_PLAIN;
-    if (aiGetMaterialTextureCount(material, aiTextureType_NORMALS) +
-        aiGetMaterialTextureCount(material, aiTextureType_HEIGHT))
-        send_warning("normal and bump maps are not shown");
+    read_map(conversion, material, aiTextureType_NORMALS, &record.normal_map);
+    if (aiGetMaterialTextureCount(material, aiTextureType_HEIGHT))
+        send_warning("bump maps are not shown");
     SEND(WIRE_MATERIAL, record);
 }
 
@@ -123,24 +97,14 @@ void send_materials(const Conversion *conversion) {
         send_material(conversion, i);
 }
 
-UvUse uv_use_of(const Conversion *conversion, const struct aiMaterial *material) {
+UvUse uv_use_of(const struct aiMaterial *material) {
     const float channel = number_of(material, AI_MATKEY_UVWSRC(aiTextureType_DIFFUSE, 0), 0);
-    UvUse use = {
-        channel > 0 && channel < AI_MAX_NUMBER_OF_TEXTURECOORDS ? (unsigned)channel : 0, {1, 0}, {0, 1}, {0, 0}};
+    UvUse use = {channel > 0 && channel < AI_MAX_NUMBER_OF_TEXTURECOORDS ? (unsigned)channel : 0, {1, 1}, {0, 0}};
     float n[5]; /* offset, scale and angle */
     unsigned count = COUNT_OF(n);
     if (aiGetMaterialFloatArray(material, AI_MATKEY_UVTRANSFORM(aiTextureType_DIFFUSE, 0), n, &count) !=
             aiReturn_SUCCESS ||
         count < COUNT_OF(n))
         return use;
-    if (conversion->family != FAMILY_GLTF)
-        return (UvUse){use.channel, {n[2], 0}, {0, n[3]}, {n[0], n[1]}};
-    /* Assimp restates KHR_texture_transform for a turn about the middle, with v flipped. This undoes that. */
-    const float cosine = cosf(-n[4]);
-    const float sine = sinf(-n[4]);
-    const Vec2 offset = {n[0] - n[2] / 2 * (sine - cosine + 1), n[3] / 2 * (sine + cosine - 1) + 1 - n[3] - n[1]};
-    return (UvUse){use.channel,
-                   {cosine * n[2], sine * n[2]},
-                   {-sine * n[3], cosine * n[3]},
-                   {offset.x + sine * n[3], 1 - offset.y - cosine * n[3]}};
+    return (UvUse){use.channel, {n[2], n[3]}, {n[0], n[1]}};
 }

@@ -36,21 +36,16 @@ static SkinMatrix *pose_skin(const Conversion *conversion, const struct aiMesh *
     return blends;
 }
 
-static WireVertex vertex_of(const Conversion *conversion, const struct aiMesh *mesh, unsigned index, const UvUse *use) {
+static WireVertex vertex_of(const struct aiMesh *mesh, unsigned index, const UvUse *use) {
     WireVertex vertex = {.position = mesh->mVertices ? vec3_of_vector(mesh->mVertices[index]) : vec3_splat(NAN)};
     if (mesh->mNormals)
         vertex.normal = vec3_of_vector(mesh->mNormals[index]);
     if (mesh->mTextureCoords[use->channel]) {
         const struct aiVector3D uv = mesh->mTextureCoords[use->channel][index];
-        vertex.uv = (Vec2){use->u.x * uv.x + use->v.x * uv.y + use->origin.x,
-                           use->u.y * uv.x + use->v.y * uv.y + use->origin.y};
+        vertex.uv = (Vec2){use->scale.x * uv.x + use->offset.x, use->scale.y * uv.y + use->offset.y};
     }
-    if (mesh->mColors[0]) {
-        const struct aiColor4D color = mesh->mColors[0][index];
-        const Srgb8 code = srgb8_from_rgb(rgb(color.r, color.g, color.b));
-        vertex.color = conversion->family == FAMILY_GLTF ? vec3_scale(vec3(code.r, code.g, code.b), 1.0F / 255)
-                                                         : vec3(color.r, color.g, color.b);
-    }
+    if (mesh->mColors[0])
+        vertex.color = vec3(mesh->mColors[0][index].r, mesh->mColors[0][index].g, mesh->mColors[0][index].b);
     return vertex;
 }
 
@@ -60,7 +55,7 @@ static void send_mesh(const Conversion *conversion, const struct aiMesh *mesh) {
         most_corners = mesh->mFaces[i].mNumIndices > most_corners ? mesh->mFaces[i].mNumIndices : most_corners;
     UvUse use = {0};
     if (mesh->mMaterialIndex < conversion->scene->mNumMaterials)
-        use = uv_use_of(conversion, conversion->scene->mMaterials[mesh->mMaterialIndex]);
+        use = uv_use_of(conversion->scene->mMaterials[mesh->mMaterialIndex]);
     WireMesh record = {.material = mesh->mMaterialIndex,
                        .flags = (mesh->mNormals ? WIRE_NORMALS : 0U) |
                                 (mesh->mTextureCoords[use.channel] ? WIRE_UVS : 0U) |
@@ -75,7 +70,7 @@ static void send_mesh(const Conversion *conversion, const struct aiMesh *mesh) {
     SEND(WIRE_MESH, record);
     SkinMatrix *blends = mesh->mNumBones ? pose_skin(conversion, mesh) : NULL;
     for (unsigned i = 0; i < record.vertex_count; i++) {
-        WireVertex vertex = vertex_of(conversion, mesh, i, &use);
+        WireVertex vertex = vertex_of(mesh, i, &use);
         if (blends && blends[i].weight > 0) {
             vertex.position = vec3_scale(affine_point(&blends[i].map, vertex.position), 1 / blends[i].weight);
             vertex.normal = affine_vector(&blends[i].map, vertex.normal);

@@ -47,14 +47,16 @@ static bool carries_mesh(const struct aiScene *scene, const struct aiNode *node)
 
 static void send_fittings(NodeWalk *walk, const Role *role, uint32_t node) {
     const struct aiLight *light = role->light;
-    if (light && light->mType == aiLightSource_SPOT)
-        send_warning("spot lights shine to all sides");
     if (light && light->mType != aiLightSource_AMBIENT) {
         const struct aiColor3D color = light->mColorDiffuse;
         const WireLight record = {node,
-                                  light->mType == aiLightSource_DIRECTIONAL ? LIGHT_SUN : LIGHT_POINT,
+                                  light->mType == aiLightSource_DIRECTIONAL ? LIGHT_SUN
+                                  : light->mType == aiLightSource_SPOT      ? LIGHT_SPOT
+                                                                            : LIGHT_POINT,
                                   vec3_of_vector(light->mDirection),
-                                  {(double)color.r, (double)color.g, (double)color.b}};
+                                  {(double)color.r, (double)color.g, (double)color.b},
+                                  light->mAngleInnerCone / 2,
+                                  light->mAngleOuterCone / 2};
         SEND(WIRE_LIGHT, record);
     }
     if (role->camera && !walk->camera) {
