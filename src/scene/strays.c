@@ -100,7 +100,7 @@ BodyEstimate body_estimate(Vec3 *samples, size_t count, bool has_cloud, float *s
     count = drop_far_clusters(samples, count, scratch);
     const Bounds core = trimmed_bounds(samples, count, count / (has_cloud ? 40 : 100), scratch);
     const float size = size_of(core);
-    return (BodyEstimate){core, size > 0 ? bounds_expanded(core, size * (has_cloud ? 0.15F : 0.5F)) : endless_bounds()};
+    return (BodyEstimate){core, size > 0 ? bounds_expanded(core, size * (has_cloud ? 0.1F : 0.25F)) : endless_bounds()};
 }
 
 Outskirts *outskirts_create(BodyEstimate body, Arena *arena) {
@@ -128,7 +128,7 @@ void outskirts_add_point(Outskirts *outskirts, Vec3 point, size_t cloud_size) {
     uint32_t hash = 0;
     for (int axis = 0; axis < 3; axis++)
         hash = hash_pair(hash, (uint32_t)bin_of(outskirts, point, axis));
-    if (++outskirts->cells[hash % OUTSKIRT_CELLS] >= max_size(3, cloud_size / 5000))
+    if (++outskirts->cells[hash % OUTSKIRT_CELLS] >= max_size(3, cloud_size / 3000))
         outskirts_add_box(outskirts, (Bounds){point, point});
 }
 

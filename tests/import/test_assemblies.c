@@ -25,6 +25,11 @@
 #else
 #define NEEDS_EXPAT() skip()
 #endif
+#ifdef HAVE_ZIP
+#define NEEDS_ZIP() NEEDS_EXPAT()
+#else
+#define NEEDS_ZIP() skip()
+#endif
 
 TEST(collada_nodes_nest_and_instances_share_a_mesh) {
     NEEDS_EXPAT();
@@ -99,10 +104,7 @@ static const Loaded *try_package(const char *model, const char *other_part) {
 }
 
 TEST(threemf_joins_its_parts_and_colours) {
-#ifndef HAVE_ZIP
-    skip();
-#endif
-    NEEDS_EXPAT();
+    NEEDS_ZIP();
     const char *root =
         "<model xmlns:p='http://schemas.microsoft.com/3dmanufacturing/production/2015/06'><resources><object id='1'>"
         "<components><component p:path='/3D/other.model' objectid='1' transform='2 0 0 0 2 0 0 0 2 0 0 3'/></components>"
@@ -132,6 +134,102 @@ TEST(an_old_fbx_is_refused_by_its_version) {
     assert_contains(try_file("old.fbx")->error.message, "FBX 6.1");
 }
 
+#define THREEMF_CORE "http://schemas.microsoft.com/3dmanufacturing/core/2015/02"
+
+TEST(threemf_goes_by_namespaces_and_not_by_prefixes) {
+    NEEDS_ZIP();
+    const Loaded *loaded = try_package(
+        "<c:model xmlns:c='" THREEMF_CORE
+        "' xmlns='urn:other' xmlns:m='urn:acme'><c:resources><object id='1'><c:vertex/>"
+        "</object><m:base/><object xmlns='" THREEMF_CORE "' id='1'>" THREEMF_TRIANGLE(
+            "m:v3='9' v3='2'") "</object></c:resources>"
+                               "<c:build><item objectid='1'/><c:item m:path='/none' m:transform='2 0 0 0 2 0 0 0 2 0 0 0' objectid='1'/></c:build></c:model>",
+        "");
+    assert_string_equal(loaded->error.message, "");
+    assert_near(loaded->area, 0.5, 0);
+    assert_warned(loaded, "<base>");
+}
+
+static const Loaded *load_project(const char *config_name, const char *config) {
+    FILE *file = fopen("a.3mf", "wb");
+    write_zip(
+        file,
+        (const char *const[]){
+            THREEMF_RELATIONS, config_name, config, "3D/3dmodel.model",
+            "<model><resources><object id='1'>" THREEMF_TRIANGLE(
+                "v3='2'/><triangle v1='2' v2='1' v3='0'") "</object>"
+                                                          "<object id='2'><components><component objectid='1' transform='3 0 0 0 3 0 0 0 3 0 0 0'/><component objectid='1'/>"
+                                                          "</components></object></resources><build><item objectid='2'/></build></model>",
+            NULL});
+    fclose(file);
+    return load_file("a.3mf");
+}
+
+TEST(a_slicers_modifiers_are_no_part_of_the_model) {
+    NEEDS_ZIP();
+    const Loaded *loaded = load_project(
+        "Metadata/Slic3r_PE_model.config",
+        "<config><object id='1'><volume firstid='0' lastid='0'><metadata key='volume_type' value='SupportBlocker'/></volume>"
+        "<volume firstid='1' lastid='1'><metadata key='volume_type' value='ModelPart'/></volume></object></config>");
+    assert_near(loaded->area, 5, 0);
+    assert_near(loaded->faces.items->normals[0].z, -1, 2e-3);
+    assert_warned(loaded, "modifier");
+    loaded =
+        load_project("Metadata/model_settings.config", "<config><object id='2'><part id='1' subtype='negative_part'/>"
+                                                       "<part id='1' subtype='normal_part'/></object></config>");
+    assert_near(loaded->area, 1, 0);
+    assert_warned(loaded, "negative");
+}
+
+#define DAE_SHADER(shader)                                                                                             \
+    "<library_effects><effect id='e'><profile_COMMON><technique><phong>" shader                                        \
+    "</phong></technique></profile_COMMON>"                                                                            \
+    "</effect></library_effects><library_materials><material id='mat'><instance_effect url='#e'/></material></library_materials>"
+#define DAE_TRANSPARENCY(before, level)                                                                                \
+    DAE(DAE_TRIANGLE DAE_SHADER(before "<transparency><float>" level "</float></transparency>"), DAE_DRESSED)
+
+TEST(collada_transparency_follows_its_mode_and_hides_nothing_wholly) {
+    NEEDS_EXPAT();
+    assert_near(load_text("a.dae", DAE_TRANSPARENCY("", "0.25"))->faces.items->material->opacity, 0.25, 0);
+    assert_near(load_text("a.dae", DAE_TRANSPARENCY("", "0"))->faces.items->material->opacity, 1, 0);
+    const char *inverted =
+        DAE_TRANSPARENCY("<transparent opaque='RGB_ZERO'><color>1 1 1 1</color></transparent>", "0.25");
+    assert_near(load_text("a.dae", inverted)->faces.items->material->opacity, 0.75, 1e-6);
+}
+
+#define DAE_UVS(set)                                                                                                   \
+    "<source id='uv" set "'><float_array>" set                                                                         \
+    " 0</float_array><technique_common><accessor stride='2'/></technique_common></source>"
+#define DAE_UV_INPUT(set) "<input semantic='TEXCOORD' source='#uv" set "' offset='1' set='" set "'/>"
+#define DAE_BOUND(set)                                                                                                 \
+    "<node><instance_geometry url='#g'><bind_material><technique_common><instance_material symbol='m' target='#mat'>"  \
+    "<bind_vertex_input semantic='other' input_semantic='TEXCOORD' input_set='2'/><bind_vertex_input semantic='map' "  \
+    "input_semantic='TEXCOORD' input_set='" set                                                                        \
+    "'/></instance_material></technique_common></bind_material></instance_geometry></node>"
+
+TEST(each_collada_instance_binds_a_texture_to_its_own_set) {
+    NEEDS_EXPAT();
+#ifndef HAVE_STB
+    skip();
+#endif
+    write_bytes("a.ppm", "P6 1 1 255 abc", 14);
+    const Loaded *loaded = load_text(
+        "a.dae",
+        DAE("<library_geometries><geometry id='g'><mesh><source id='s'><float_array>0 0 0 1 0 0 0 1 0</float_array></source>" DAE_UVS(
+                "1") DAE_UVS("2")
+                DAE_UVS("3") "<vertices><input semantic='POSITION' source='#s'/></vertices><triangles material='m'>"
+                             "<input semantic='VERTEX' offset='0'/>" DAE_UV_INPUT("1") DAE_UV_INPUT("2")
+                                 DAE_UV_INPUT("3") "<p>0 0 1 0 2 0</p></triangles>"
+                                                   "</mesh></geometry></library_geometries>" DAE_SHADER(
+                                                       "<diffuse><texture texture='a.ppm' texcoord='map'/></diffuse>"),
+            DAE_BOUND("1") DAE_BOUND("2") DAE_BOUND("3") DAE_BOUND("9")));
+    for (size_t i = 0; i < 4; i++) {
+        const Mesh *mesh = &loaded->scene.meshes.items[loaded->model.contents.objects.items[i].mesh];
+        const bool is_second = loaded->faces.items[i].material->textures->uv_set;
+        assert_near((is_second ? mesh->second_uvs.items : mesh->uvs.items)->corner[0].x, i < 3 ? (double)i + 1 : 1, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(collada_nodes_nest_and_instances_share_a_mesh),
@@ -139,6 +237,10 @@ int main(void) {
         cmocka_unit_test(xml_that_would_never_end_is_refused),
         cmocka_unit_test(threemf_joins_its_parts_and_colours),
         cmocka_unit_test(an_old_fbx_is_refused_by_its_version),
+        cmocka_unit_test(threemf_goes_by_namespaces_and_not_by_prefixes),
+        cmocka_unit_test(a_slicers_modifiers_are_no_part_of_the_model),
+        cmocka_unit_test(collada_transparency_follows_its_mode_and_hides_nothing_wholly),
+        cmocka_unit_test(each_collada_instance_binds_a_texture_to_its_own_set),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -114,6 +114,81 @@ TEST(damage_is_refused_with_its_line) {
     assert_each_refused("a.obj", CASES, COUNT_OF(CASES));
 }
 
+/* Two faces that meet at a right angle, or at 11 degrees. */
+#define CORNER "v 0 0 0\nv 0 0 1\nv -1 0 0\nv 0 -1 0\n"
+#define FOLD "v 0 0 0\nv 0 0 1\nv -1 0 0\nv 1 -0.2 0\n"
+
+TEST(smoothing_groups_say_what_is_smooth_whatever_the_angle) {
+    static const char *const FLAT[] = {FOLD "s off\nf 1 3 2\nf 1 2 4\n", FOLD "s 0\nf 1 3 2\nf 1 2 4\n",
+                                       FOLD "s 1\nf 1 3 2\ns 2\nf 1 2 4\n", FOLD "s 1\nf 1 3 2\nS OFF\nf 1 2 4\n"};
+    for (size_t i = 0; i < COUNT_OF(FLAT); i++)
+        assert_near(load_text("a.obj", FLAT[i])->faces.items->normals[0].x, 0, 2e-3);
+    assert_near(load_text("a.obj", CORNER "s 7\nf 1 3 2\nf 1 2 4\n")->faces.items->normals[0].x, sqrt(0.5), 2e-3);
+    assert_near(load_text("a.obj", CORNER "vn 0.6 0.8 0\ns off\nf 1//1 3//1 2//1\n")->faces.items->normals[0].x, 0.6,
+                2e-3);
+}
+
+TEST(points_are_those_that_are_listed_with_or_without_faces) {
+    const Loaded *both = load_text("a.obj", SQUARE "v 5 6 7 1 0 0\nf 1 2 3\ng dots\np 4 -1\n");
+    const Mesh *cloud = both->scene.meshes.items;
+    assert_int_equal(both->faces.count, 1);
+    assert_int_equal(cloud->radii.count, 2);
+    assert_near(cloud->positions.items[1].z, 7, 0);
+    assert_paint(cloud->colors.items[1], 255, 0, 0);
+    const Loaded *alone = load_text("a.obj", SQUARE "p 1\np 2 3\n");
+    assert_int_equal(alone->scene.meshes.count, 1);
+    assert_int_equal(alone->scene.meshes.items->radii.count, 3);
+    assert_int_equal(alone->scene.warning_count, 0);
+}
+
+static const Loaded *load_with_library(const char *library) {
+    write_text("a.mtl", library);
+    return load_text("a.obj", "mtllib a.mtl\n" SQUARE "vt 0 0\nf 1/1 2/1 3/1\n");
+}
+
+TEST(a_librarys_only_material_needs_no_usemtl) {
+    assert_string_equal(load_with_library("newmtl scan\n")->faces.items->material->name, "scan");
+    assert_warned(load_with_library("newmtl a\nnewmtl b\n"), "usemtl");
+}
+
+TEST(only_the_illumination_models_that_refract_make_solid_glass) {
+    static const char *const DISSOLVED[] = {"newmtl m\nillum 4\nNi 1.5\nd 0.9\n", "newmtl m\nillum 9\nNi 1.5\nd 0.9\n"};
+    for (size_t i = 0; i < COUNT_OF(DISSOLVED); i++) {
+        const Material *paint = load_with_library(DISSOLVED[i])->faces.items->material;
+        assert_near(paint->glass, 0, 0);
+        assert_near(paint->opacity, 0.9, 1e-6);
+    }
+    assert_true(load_with_library("newmtl m\nillum 4\nd 0.05\n")->faces.items->material->volume.is_thin);
+    assert_false(load_with_library("newmtl m\nillum 0\nKd 1 0 0\n")->faces.items->material->unlit);
+}
+
+static Rgb texel_of(const Loaded *loaded, const Texture *map, float u) {
+    CHECK(map, "there is no such map");
+    return mipmap_sample(&loaded->scene.images.items[map->image].mipmap, 0, u, 0.5F);
+}
+
+TEST(maps_of_roughness_metal_bumps_and_holes_are_used) {
+#ifndef HAVE_STB
+    skip();
+#endif
+    write_bytes("rough.pgm", "P5 1 1 255 \x33", 12);
+    write_bytes("metal.pgm", "P5 1 1 255 \xCC", 12);
+    write_bytes("ramp.pgm", "P5 3 1 255 \x01\x80\xFF", 14);
+    write_bytes("normal.ppm", "P6 1 1 255 \xCC\x80\xE6", 14);
+    const Loaded *loaded = load_with_library("newmtl m\nmap_Pr rough.pgm\nmap_Pm metal.pgm\nmap_Bump -bm 2 normal.ppm\n"
+                                             "map_d rough.pgm\nPc 0.5\ndisp ramp.pgm\n");
+    const Material *material = loaded->faces.items->material;
+    assert_near(material->roughness * texel_of(loaded, material->maps[MAP_METAL], 0)[1], 0.2, 1e-3);
+    assert_near(material->metal * texel_of(loaded, material->maps[MAP_METAL], 0)[2], 0.8, 1e-3);
+    assert_near(material->maps[MAP_NORMAL]->strength * texel_of(loaded, material->maps[MAP_NORMAL], 0)[0], 1.6, 1e-3);
+    assert_near(texel_of(loaded, material->textures, 0)[3], 0.2, 1e-3);
+    assert_near(material->clearcoat.weight, 0.5, 0);
+    assert_warned(loaded, "'disp'");
+    loaded = load_with_library("newmtl m\nbump ramp.pgm\n");
+    const Rgb normal = texel_of(loaded, loaded->faces.items->material->maps[MAP_NORMAL], 0.5F);
+    assert_true(normal[0] < 0.499F && normal[2] > 0.99F); /* it leans away from the rise */
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_square_reads_the_same_however_it_is_written),
@@ -125,6 +200,11 @@ int main(void) {
         cmocka_unit_test(what_is_missing_or_is_no_regular_file_is_a_warning),
         cmocka_unit_test(a_texture_is_found_whatever_its_case_spaces_and_slashes),
         cmocka_unit_test(damage_is_refused_with_its_line),
+        cmocka_unit_test(smoothing_groups_say_what_is_smooth_whatever_the_angle),
+        cmocka_unit_test(points_are_those_that_are_listed_with_or_without_faces),
+        cmocka_unit_test(a_librarys_only_material_needs_no_usemtl),
+        cmocka_unit_test(only_the_illumination_models_that_refract_make_solid_glass),
+        cmocka_unit_test(maps_of_roughness_metal_bumps_and_holes_are_used),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -56,8 +56,9 @@ static bool receive(DracoDecoder *decoder, char *bytes_out, size_t size) {
     for (size_t at = 0; at < size; at += PIECE_BYTES) {
         const char *piece = stream_take(&decoder->replies, min_size(size - at, PIECE_BYTES));
         if (!piece)
-            return !decoder->replies.failed &&
-                   FAIL(decoder->replies.error, "Draco crashed, or passed its limits; the data may be damaged");
+            return progress_is_cancelled(decoder->replies.progress)
+                       ? FAIL_CANCELLED(decoder->replies.error)
+                       : FAIL(decoder->replies.error, "Draco crashed, or passed its limits; the data may be damaged");
         memcpy(bytes_out + at, piece, min_size(size - at, PIECE_BYTES));
     }
     return true;
