@@ -21,6 +21,8 @@ Status command_live(const Options *options, Pool *pool, Error *error) {
     if (!terminal_is_present())
         return options->kiosk ? status_from(FAIL(error, "this needs a terminal; try ssh -t"))
                               : print_frames(options, pool, error);
+    if (options->kiosk && !kiosk_admit(options, error))
+        return STATUS_FAILED;
     if (options->kiosk)
         kiosk_lock_down();
     /* Several files go round by themselves, as does a kiosk's one. */

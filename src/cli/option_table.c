@@ -54,6 +54,7 @@ const OptionSpec OPTION_SPECS[] = {
     {"--output", "or -o; render: .png .pfm .ans .txt .cast", OPTION(output), read_path, "FILE"},
     {"--json", "info and bench: print JSON", OPTION(json)},
     {"--kiosk", "for strangers: no files, and capped resources", OPTION(kiosk)},
+    {"--max-visitors", "how many may use a kiosk at once (20)", OPTION(max_visitors), read_whole, "N", 1, 10000},
     {"--idle-limit", "quit after so long with no key", SETTING(policy.idle_limit_s), read_number, "SECONDS", 0.1, 1e9},
     {"--time-limit", "quit after so long", SETTING(policy.time_limit_s), read_number, "SECONDS", 0.1, 1e9},
     {"--completions", "print a script for that shell", OPTION(completions), read_choice, .low = SHELL_BASH,

@@ -93,6 +93,8 @@ static bool check_together(Options *options, Error *error) {
             return false;
     if (settings->sampling.samples && settings->sampling.kind != SAMPLER_FULL && settings->light != LIGHTING_PATH)
         return FAIL(error, "--samples goes with --sampler full, or with --light path");
+    if (options->max_visitors && !options->kiosk)
+        return FAIL(error, "--max-visitors goes with --kiosk");
     settings->bake.cpu = settings->cpu;
     return !options->kiosk || kiosk_restrict(options, error);
 }

@@ -35,6 +35,7 @@ struct Options {
     int threads;
     KernelKind kernel;
     bool json, kiosk;
+    int max_visitors;
     Shell completions; /* these three take the place of the command */
     bool help, version;
 };

@@ -45,8 +45,8 @@ TEST(a_bake_and_unsaved_edits_leave_no_file) {
 }
 
 TEST(no_helper_is_started) {
-    write_text("a.glb", "glTF");
-    Pty *pty = visit(100, "../a.glb");
+    write_text("a.fbx", "FBX");
+    Pty *pty = visit(100, "../a.fbx");
     pty_await_text(pty, "starts no other program");
     assert_int_equal(pty_await_end(pty), 1);
     pty_close(pty);
@@ -78,6 +78,22 @@ TEST(it_offers_nothing_but_the_live_view) {
     assert_contains(piped.out, "needs a terminal");
 }
 
+TEST(a_full_kiosk_turns_visitors_away_until_one_has_left) {
+    static const char COMMAND[] = "exec raytty --kiosk --max-visitors 2 $PWD/ball.scene";
+    write_text("ball.scene", "sphere {}");
+    Pty *inside[2];
+    for (int i = 0; i < 2; i++)
+        pty_await_text(inside[i] = pty_start(60, 8, COMMAND), "q quit");
+    Pty *late = pty_start(120, 8, COMMAND);
+    assert_int_equal(pty_await_end(late), 1);
+    assert_contains(late->output, "please try again");
+    pty_close(late);
+    pty_close(inside[0]); /* by SIGKILL, which leaves it no chance to tidy up */
+    pty_await_text(inside[0] = pty_start(60, 8, COMMAND), "q quit");
+    pty_close(inside[0]);
+    pty_close(inside[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_key_writes_a_file_or_stops_the_program),
@@ -86,6 +102,7 @@ int main(void) {
         cmocka_unit_test(a_visit_ends_at_either_limit),
         cmocka_unit_test(a_wide_window_is_capped),
         cmocka_unit_test(it_offers_nothing_but_the_live_view),
+        cmocka_unit_test(a_full_kiosk_turns_visitors_away_until_one_has_left),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

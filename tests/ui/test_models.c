@@ -73,26 +73,26 @@ TEST(keys_step_through_files_looks_and_up_axes) {
 
 /* A helper that never answers stands in for a long load. */
 TEST(a_long_load_shows_progress_and_can_be_cancelled) {
-    write_text("slow.glb", "glTF");
+    write_text("slow.fbx", "FBX");
     write_text("raytty-assimp", "#!/bin/sh\nexec sleep 60\n");
     shell("chmod +x raytty-assimp; cp '%s' beside", RAYTTY_PROGRAM);
-    Pty *pty = pty_start(80, 20, "exec ./beside slow.glb");
+    Pty *pty = pty_start(80, 20, "exec ./beside slow.fbx");
     pty_await_text(pty, "Esc cancels");
     pty_type(pty, "\033");
     assert_int_equal(pty_await_end(pty), 0);
     pty_assert_restored(pty);
     pty_close(pty);
     write_text("raytty-assimp", "#!/bin/sh\nkill -SEGV $$\n");
-    const Outcome crash = shell("./beside info slow.glb");
+    const Outcome crash = shell("./beside info slow.fbx");
     assert_int_equal(crash.status, 1);
-    assert_contains(crash.err, "slow.glb: Assimp crashed");
+    assert_contains(crash.err, "slow.fbx: Assimp crashed");
 }
 
 TEST(quitting_does_not_wait_for_a_helper_that_a_key_started) {
-    write_text("slow.glb", "glTF");
+    write_text("slow.fbx", "FBX");
     write_text("raytty-assimp", "#!/bin/sh\nexec sleep 60\n");
     shell("chmod +x raytty-assimp; cp '%s' beside", RAYTTY_PROGRAM);
-    Pty *pty = pty_start(80, 20, "exec ./beside court slow.glb");
+    Pty *pty = pty_start(80, 20, "exec ./beside court slow.fbx");
     pty_await_frames(pty, 1);
     pty_type(pty, "n");
     pty_await_text(pty, "Esc cancels");
