@@ -81,13 +81,19 @@ static void trim(const char *path, size_t most_bytes) {
     closedir(folder);
 }
 
-/* Whatever goes wrong here shows when the file is made. */
-static void make_folders(char *path) {
+static bool fail_to_keep(const char *folder, Error *error) {
+    return FAIL(error, "the bake is not kept: cannot write %s: %s; XDG_CACHE_HOME chooses another folder", folder,
+                strerror(errno));
+}
+
+static bool make_folders(char *path, Error *error) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = 0;
-        mkdir(path, 0700);
+        if (access(path, F_OK) != 0 && mkdir(path, 0700) != 0 && errno != EEXIST)
+            return fail_to_keep(path, error);
         *slash = '/';
     }
+    return true;
 }
 
 /* It is not synced: after a power cut the checksum fails, and the bake is made again. */
@@ -100,11 +106,12 @@ bool cache_save(const CacheEntry *entry, const LightStore *store, size_t most_by
     char temporary[PATH_MAX + 8];
     snprintf(folder, sizeof folder, "%.*s", (int)(path_name(entry->path) - entry->path), entry->path);
     snprintf(temporary, sizeof temporary, "%s-XXXXXX", entry->path);
-    make_folders(folder);
+    if (!make_folders(folder, error))
+        return false;
     trim(folder, most_bytes - light_store_bytes(store));
     const int fd = mkstemp(temporary);
     if (fd < 0)
-        return FAIL(error, "the bake is not kept: %s: %s", folder, strerror(errno));
+        return fail_to_keep(folder, error);
     bool ok = bake_file_write(fd, store, entry->key, error);
     if (close(fd) != 0 || (ok && rename(temporary, entry->path) != 0))
         ok = FAIL(error, "%s", strerror(errno));

@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/system.h"
+
 void error_format(Error *error, const char *format, ...) {
     Error formatted;
     va_list arguments;
@@ -10,4 +12,9 @@ void error_format(Error *error, const char *format, ...) {
     vsnprintf(formatted.message, sizeof formatted.message, format, arguments);
     va_end(arguments);
     *error = formatted;
+}
+
+void error_out_of_memory(Error *error) {
+    const MemoryLimit limit = system_memory_limit();
+    error_format(error, "out of memory: %s %.0f MB", limit.cause, (double)limit.bytes / 1e6);
 }

@@ -14,4 +14,7 @@ void error_format(Error *error, const char *format, ...) PRINTF_LIKE(2);
 
 /* For `return FAIL(...)`. A macro, so that static analysis sees that it is false. */
 #define FAIL(error, ...) (error_format(error, __VA_ARGS__), false)
-#define FAIL_MEMORY(error) FAIL(error, "out of memory")
+#define FAIL_MEMORY(error) (error_out_of_memory(error), false)
+
+/* It names the limit that was met. */
+void error_out_of_memory(Error *error);

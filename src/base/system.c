@@ -33,18 +33,20 @@ void system_prefer_large_pages(void *block, size_t size) {
 #endif
 }
 
-size_t system_memory_bytes(void) {
-    return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-}
-
 static double resource_limit(int resource) {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? (double)limit.rlim_cur : HUGE_VAL;
 }
 
-size_t system_usable_memory_bytes(void) {
-    return (size_t)fmin(fmin((double)system_memory_bytes(), quota_memory("")),
-                        fmin(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)));
+MemoryLimit system_memory_limit(void) {
+    static const char *const CAUSES[] = {"this machine has", "this container or control group allows",
+                                         "ulimit -v allows", "ulimit -d allows"};
+    const double limits[] = {(double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE), quota_memory(""),
+                             resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)};
+    size_t least = 0;
+    for (size_t i = 1; i < sizeof limits / sizeof *limits; i++)
+        least = limits[i] < limits[least] ? i : least;
+    return (MemoryLimit){(size_t)limits[least], CAUSES[least]};
 }
 
 bool system_program_path(char *path_out, size_t capacity) {

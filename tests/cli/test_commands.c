@@ -212,6 +212,18 @@ TEST(the_manuals_name_every_option_key_and_word) {
                      0);
 }
 
+TEST(a_cache_that_cannot_be_made_and_a_lack_of_memory_name_their_causes) {
+    write_text("dark.scene", "quad {}");
+    const Outcome bake = shell("XDG_CACHE_HOME=$PWD/dark.scene/cache raytty bake dark.scene --bake-quality draft");
+    assert_int_equal(bake.status, 1);
+    assert_contains(bake.err, "dark.scene/cache: Not a directory");
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) /* which reserve terabytes */
+    const Outcome render = shell("ulimit -v 250000; raytty render court --threads 1 --pixels 5000x5000 -o big.pfm");
+    assert_int_equal(render.status, 1);
+    assert_contains(render.err, "out of memory: ulimit -v allows 256 MB");
+#endif
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exit_statuses_tell_usage_from_failure),
@@ -226,6 +238,7 @@ int main(void) {
         cmocka_unit_test(a_cast_keeps_to_the_upload_limit_by_default),
         cmocka_unit_test(bench_reports_the_work_and_its_error),
         cmocka_unit_test(the_manuals_name_every_option_key_and_word),
+        cmocka_unit_test(a_cache_that_cannot_be_made_and_a_lack_of_memory_name_their_causes),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -86,7 +86,7 @@ bool gltf_file_open(GltfFile *file, Model *model) {
     FileData whole;
     if (!progress_report(model->progress, "reading", -1))
         return FAIL_CANCELLED(file->error);
-    if (!file_read(model->file, system_memory_bytes(), &file->arena, &whole, file->error))
+    if (!file_read(model->file, system_usable_memory_bytes(), &file->arena, &whole, file->error))
         return false;
     if (whole.size == 0)
         return FAIL(file->error, "%s: is empty", model->path);

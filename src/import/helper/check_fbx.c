@@ -39,7 +39,7 @@ void check_fbx(const char *path) {
     Arena arena = {0};
     FileData file;
     Error error;
-    if (!file_read(path, system_memory_bytes() / 4, &arena, &file, &error))
+    if (!file_read(path, system_usable_memory_bytes() / 4, &arena, &file, &error))
         send_failure("%s", error.message);
     screen_fbx(file);
     arena_free(&arena);

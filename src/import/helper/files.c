@@ -28,7 +28,7 @@ static void allow_for(size_t bytes) {
     set_limit(RLIMIT_CORE, 0);
     set_limit(RLIMIT_CPU, 10 + total / (1 << 20));
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) /* which reserve terabytes */
-    set_limit(RLIMIT_AS, min_size(((size_t)1 << 30) + 100 * total, system_memory_bytes() / 4 * 3));
+    set_limit(RLIMIT_AS, min_size(((size_t)1 << 30) + 100 * total, system_usable_memory_bytes() / 4 * 3));
 #endif
 }
 
