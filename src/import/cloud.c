@@ -229,8 +229,8 @@ static bool complete_large(Mesh *mesh, Pool *pool, Progress *progress) {
     return measure((Cloud){mesh, NULL, sharing}, pool, progress);
 }
 
-bool cloud_complete(Mesh *mesh, Pool *pool) {
+bool cloud_complete(Mesh *mesh, Pool *pool, Progress *progress) {
     if (mesh_is_splats(mesh)) /* their shapes have told all this */
         return true;
-    return (mesh->positions.count > LARGE_CLOUD_POINTS ? complete_large : complete_small)(mesh, pool, NULL);
+    return (mesh->positions.count > LARGE_CLOUD_POINTS ? complete_large : complete_small)(mesh, pool, progress);
 }

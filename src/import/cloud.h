@@ -9,4 +9,4 @@ enum { LARGE_CLOUD_POINTS = 1 << 18 };
 
 /* Gives each point a radius that closes the gaps to its neighbours, and a normal. A cloud of more than
  * LARGE_CLOUD_POINTS is also put in k-d order. False if cancelled or out of memory; the mesh can then only be freed. */
-bool cloud_complete(Mesh *mesh, Pool *pool);
+bool cloud_complete(Mesh *mesh, Pool *pool, Progress *progress);

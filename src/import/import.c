@@ -12,13 +12,13 @@ static ModelReader *reader_for(const char *format) {
     static const struct {
         const char *extension;
         ModelReader *read;
-    } READERS[] = {{".ply", ply_read},         {".stl", stl_read},   {".obj", obj_read},     {".off", off_read},
-                   {".coff", off_read},        {".noff", off_read},  {".dae", collada_read}, {".3mf", threemf_read},
-                   {".gltf", gltf_read},       {".glb", gltf_read},  {".vrm", gltf_read},    {".las", las_read},
-                   {".laz", las_read},         {".pcd", pcd_read},   {".xyz", xyz_read},     {".xyzn", xyz_read},
-                   {".xyzrgb", xyz_read},      {".pts", xyz_read},   {".csv", xyz_read},     {".tsv", xyz_read},
-                   {".asc", xyz_read},         {".bin", kitti_read}, {".splat", splat_read}, {".spz", spz_read},
-                   {INPUT_FOLDER, colmap_read}};
+    } READERS[] = {{".ply", ply_read},    {".stl", stl_read},         {".obj", obj_read},     {".off", off_read},
+                   {".coff", off_read},   {".noff", off_read},        {".dae", collada_read}, {".3mf", threemf_read},
+                   {".gltf", gltf_read},  {".glb", gltf_read},        {".vrm", gltf_read},    {".las", las_read},
+                   {".laz", las_read},    {".pcd", pcd_read},         {".xyz", xyz_read},     {".xyzn", xyz_read},
+                   {".xyzrgb", xyz_read}, {".pts", xyz_read},         {".csv", xyz_read},     {".tsv", xyz_read},
+                   {".asc", xyz_read},    {".txt", xyz_read},         {".bin", kitti_read},   {".splat", splat_read},
+                   {".spz", spz_read},    {INPUT_FOLDER, colmap_read}};
     for (size_t i = 0; i < COUNT_OF(READERS); i++)
         if (strcmp(format, READERS[i].extension) == 0)
             return READERS[i].read;
@@ -33,9 +33,11 @@ bool import_input(const InputFile *input, Scene *scene, ImportSettings settings,
     if (!model_start(model_out, input->name, scene, settings.progress, error))
         return false;
     model_out->starts_no_helper = settings.starts_no_helper;
+    model_out->read = settings.read;
     model_out->file = input_file_path(input);
     model_out->format = input->format;
-    const bool is_read = reader_for(input->format)(model_out);
+    const bool is_read = settings.maker.make ? settings.maker.make(model_out, settings.maker.context)
+                                             : reader_for(input->format)(model_out);
     model_out->file = model_out->format = NULL;
     return is_read && model_repair(model_out, settings.island_share, settings.pool) &&
            (!scene->arena.failed || FAIL_MEMORY(error));
@@ -136,6 +138,7 @@ static bool read_image(Scene *scene, ImageFile *image, Error *error) {
 }
 
 bool import_scene_files(Scene *scene, ImportSettings settings, Error *error) {
+    settings.read.is_preview = false;
     for (size_t i = 0; i < scene->images.count; i++)
         if (!read_image(scene, &scene->images.items[i], error))
             return false;

@@ -5,11 +5,19 @@
 #include "import/input_file.h"
 #include "import/model.h"
 
+/* Stands in for a reader, where a model is worked out and not read. */
+typedef struct ModelMaker {
+    bool (*make)(Model *model, void *context); /* NULL where the file is to be read */
+    void *context;
+} ModelMaker;
+
 typedef struct ImportSettings {
     Pool *pool;
     Progress *progress;
     float island_share; /* see model_repair */
     bool starts_no_helper;
+    ReadOptions read;
+    ModelMaker maker;
 } ImportSettings;
 
 /* Whether the format, named by its extension, is read here and not left to Assimp. */

@@ -109,7 +109,7 @@ static bool repair_mesh(Model *model, Mesh *mesh, float island_share, Pool *pool
     mesh->has_colors = mesh->colors.count + mesh->corner_colors.count > 0;
     if (!model->is_literal)
         choose_colors(mesh);
-    const bool has_memory = mesh_is_cloud(mesh) ? cloud_complete(mesh, pool)
+    const bool has_memory = mesh_is_cloud(mesh) ? cloud_complete(mesh, pool, model->progress)
                                                 : model->is_literal || normals_complete(mesh, model->has_facets, pool);
     ARRAY_FREE(mesh->smoothing_groups);
     return has_memory;
@@ -121,7 +121,7 @@ bool model_repair(Model *model, float island_share, Pool *pool) {
         if (!progress_report(model->progress, "finding normals", -1))
             return FAIL_CANCELLED(model->error);
         if (!repair_mesh(model, &scene->meshes.items[i], island_share, pool))
-            return FAIL_MEMORY(model->error);
+            return progress_is_cancelled(model->progress) ? FAIL_CANCELLED(model->error) : FAIL_MEMORY(model->error);
     }
     Contents *contents = &model->contents;
     size_t kept = 0;

@@ -1,4 +1,6 @@
 /* XYZ, PTS and CSV: a row of numbers for each point, after any lines of comment, count or column names. */
+#include "import/capture/xyz.h"
+
 #include <stdlib.h>
 
 #include "import/capture/colmap.h"
@@ -124,6 +126,23 @@ static bool read_rows(Model *model, Xyz *xyz, PointTable *table) {
            (mesh->positions.count >= xyz->counted ||
             FAIL(model->error, "the file is cut short: it counts %zu points and holds %zu", xyz->counted,
                  mesh->positions.count));
+}
+
+/* Any scene has a brace before its first row of numbers. */
+bool xyz_is_meant(const char *path) {
+    Error ignored;
+    Xyz xyz = {0};
+    bool is_row = colmap_is_file(path);
+    const bool is_open = stream_open(&xyz.stream, path, NULL, &ignored);
+    for (size_t i = 0; is_open && !is_row && i < MAX_PREAMBLE_LINES; i++) {
+        const char *line = stream_line(&xyz.stream);
+        double first = 0;
+        if (!line || (!row_is_blank(line) && strchr(line, '{')))
+            break;
+        is_row = try_row(&xyz, line, &first) >= 3;
+    }
+    stream_close(&xyz.stream);
+    return is_row;
 }
 
 bool xyz_read(Model *model) {
