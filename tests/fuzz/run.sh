@@ -7,12 +7,13 @@ root=$(pwd) build=$(cd "$1" && pwd) seconds=$2 target=$3
 mkdir -p "$build/work/$target/corpus"
 cd "$build/work/$target"
 case $target in
-bake | replies | wire) program=$target ;;
+gltf | bake | replies | wire) program=$target ;;
 *) program='file' ;;
 esac
 case $target in
 scene) cp "$root"/scenes/*.scene corpus && cp "$root/tests/optics/format-1.scene" corpus && words="scene/words.c" ;;
 3mf) words='import/threemf*.c' ;;
+gltf) words='import/gltf/*.c' ;;
 replies) words=term/probe.c ;;
 bake) words=bake/bake_file.c ;;
 *) words="import/$target*.c" ;;

@@ -4,7 +4,7 @@
 #include "support/export.h"
 #include "support/scratch.h"
 
-enum { MOST_TEXT = 8192 };
+enum { MOST_TEXT = 16384 };
 
 static ARRAY_OF(char) data;
 static char views[MOST_TEXT], accessors[MOST_TEXT];
@@ -54,14 +54,31 @@ void write_json(const char *path, const char *text) {
     CHECK(fclose(file) == 0, "cannot write %s", path);
 }
 
-void gltf_write(const char *members) {
+static char *whole_json(const char *uri_member, const char *members) {
     static char text[4 * MOST_TEXT];
     snprintf(text, sizeof text,
-             "{'asset':{'version':'2.0'},'buffers':[{'uri':'data.bin','byteLength':%zu}],'bufferViews':[%s],"
-             "'accessors':[%s],%s}",
-             data.count, views, accessors, members);
+             "{'asset':{'version':'2.0'},'buffers':[{%s'byteLength':%zu}],'bufferViews':[%s],'accessors':[%s],%s}",
+             uri_member, data.count, views, accessors, members);
+    return text;
+}
+
+void gltf_write(const char *members) {
     write_bytes("data.bin", data.count ? data.items : "", data.count);
-    write_json("a.gltf", text);
+    write_json("a.gltf", whole_json("'uri':'data.bin',", members));
+}
+
+void gltf_write_glb(const char *path, const char *members) {
+    char *json = whole_json("", members);
+    for (char *quote = json; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    const uint32_t length = (strlen(json) + 3) / 4 * 4;
+    FILE *file = fopen(path, "wb");
+    CHECK(file, "cannot write %s", path);
+    fwrite((uint32_t[]){0x46546C67, 2, 28 + length + data.count, length, 0x4E4F534A}, 4, 5, file);
+    fprintf(file, "%-*s", (int)length, json);
+    fwrite((uint32_t[]){data.count, 0x004E4942}, 4, 2, file);
+    fwrite(data.items, 1, data.count, file);
+    CHECK(fclose(file) == 0, "cannot write %s", path);
 }
 
 const Loaded *gltf_try(const char *members) {

@@ -31,6 +31,7 @@ void gltf_array(int component, const char *type, const void *bytes, size_t size,
 
 /* `members` are all of the file's but its asset, buffers, views and accessors. */
 void gltf_write(const char *members);
+void gltf_write_glb(const char *path, const char *members);
 const Loaded *gltf_try(const char *members);
 const Loaded *gltf_load(const char *members);
 
