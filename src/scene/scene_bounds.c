@@ -205,7 +205,7 @@ static Bounds fence_with_outskirts(BoundsEstimator *estimator, BodyEstimate body
 
 static Extent measure_body(BoundsEstimator *estimator) {
     Vec3 *samples = ARENA_ARRAY(&estimator->arena, Vec3, SAMPLES);
-    float *scratch = ARENA_ARRAY(&estimator->arena, float, SAMPLES);
+    float *scratch = ARENA_ARRAY(&estimator->arena, float, (size_t)3 * SAMPLES);
     if (!samples || !scratch)
         return (Extent){0};
     memcpy(samples, estimator->samples, estimator->sample_count * sizeof *samples);

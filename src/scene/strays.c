@@ -52,10 +52,13 @@ Bounds spike_fence(const Mesh *mesh) {
     return 10 * spikes <= mesh->triangles.count ? fence : bounds_expanded(rest, LONE_SPIKE_REACH * size_of(rest));
 }
 
-static void sort_along(const Vec3 *samples, size_t count, int axis, float *sorted_out) {
-    for (size_t i = 0; i < count; i++)
-        sorted_out[i] = vec3_axis(samples[i], axis);
-    sort_floats(sorted_out, count);
+/* Each axis in turn gets `count` of the values. */
+static void sort_axes(const Vec3 *samples, size_t count, float *sorted_out) {
+    for (int axis = 0; axis < 3; axis++, sorted_out += count) {
+        for (size_t i = 0; i < count; i++)
+            sorted_out[i] = vec3_axis(samples[i], axis);
+        sort_floats(sorted_out, count);
+    }
 }
 
 static Bounds bounds_of_ends(float ends[2][3]) {
@@ -63,30 +66,28 @@ static Bounds bounds_of_ends(float ends[2][3]) {
 }
 
 /* Less `tail` samples at each end of each axis. */
-static Bounds trimmed_bounds(const Vec3 *samples, size_t count, size_t tail, float *scratch) {
+static Bounds trimmed_bounds(const float *sorted, size_t count, size_t tail) {
     float ends[2][3];
-    for (int axis = 0; axis < 3; axis++) {
-        sort_along(samples, count, axis, scratch);
-        ends[0][axis] = scratch[tail];
-        ends[1][axis] = scratch[count - 1 - tail];
+    for (int axis = 0; axis < 3; axis++, sorted += count) {
+        ends[0][axis] = sorted[tail];
+        ends[1][axis] = sorted[count - 1 - tail];
     }
     return bounds_of_ends(ends);
 }
 
 /* Up to a fifth of the surface may be stray, if a vast gap sets it apart. Returns how many samples are left. */
-static size_t drop_far_clusters(Vec3 *samples, size_t count, float *scratch) {
-    const float widest_gap = FAR_CLUSTER_GAP * size_of(trimmed_bounds(samples, count, count / 5, scratch));
+static size_t drop_far_clusters(Vec3 *samples, size_t count, const float *sorted) {
+    const float widest_gap = FAR_CLUSTER_GAP * size_of(trimmed_bounds(sorted, count, count / 5));
     float ends[2][3];
-    for (int axis = 0; axis < 3; axis++) {
-        sort_along(samples, count, axis, scratch);
+    for (int axis = 0; axis < 3; axis++, sorted += count) {
         size_t low = count / 5;
         size_t high = count - 1 - count / 5;
-        while (low > 0 && scratch[low] - scratch[low - 1] <= widest_gap)
+        while (low > 0 && sorted[low] - sorted[low - 1] <= widest_gap)
             low--;
-        while (high + 1 < count && scratch[high + 1] - scratch[high] <= widest_gap)
+        while (high + 1 < count && sorted[high + 1] - sorted[high] <= widest_gap)
             high++;
-        ends[0][axis] = scratch[low];
-        ends[1][axis] = scratch[high];
+        ends[0][axis] = sorted[low];
+        ends[1][axis] = sorted[high];
     }
     size_t kept = 0;
     for (size_t i = 0; i < count && widest_gap > 0; i++)
@@ -97,8 +98,11 @@ static size_t drop_far_clusters(Vec3 *samples, size_t count, float *scratch) {
 
 /* A cloud from photographs trails off into the distance, so more of it counts as stray. */
 BodyEstimate body_estimate(Vec3 *samples, size_t count, bool has_cloud, float *scratch) {
-    count = drop_far_clusters(samples, count, scratch);
-    const Bounds core = trimmed_bounds(samples, count, count / (has_cloud ? 40 : 100), scratch);
+    sort_axes(samples, count, scratch);
+    const size_t kept = drop_far_clusters(samples, count, scratch);
+    if (kept < count)
+        sort_axes(samples, kept, scratch);
+    const Bounds core = trimmed_bounds(scratch, kept, kept / (has_cloud ? 40 : 100));
     const float size = size_of(core);
     return (BodyEstimate){core, size > 0 ? bounds_expanded(core, size * (has_cloud ? 0.1F : 0.25F)) : endless_bounds()};
 }

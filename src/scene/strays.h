@@ -14,7 +14,8 @@ typedef struct BodyEstimate {
     Bounds fence; /* some way outside it */
 } BodyEstimate;
 
-/* From at least one point, spread evenly over the surfaces. It may overwrite them. `scratch` has room for as many. */
+/* From at least one point, spread evenly over the surfaces. It may overwrite them. `scratch` has room for their
+ * coordinates. */
 BodyEstimate body_estimate(Vec3 *samples, size_t count, bool has_cloud, float *scratch);
 
 enum { OUTSKIRT_BINS = 2048, OUTSKIRT_CELLS = 1 << 16 };
