@@ -40,8 +40,9 @@ static void add_ring(const Export *ring) {
 static void write_million(void) {
     Export ring = export_ring(1000000);
     add_ring(&ring);
-    gltf_write_glb("big.glb", GLTF_MESH(",'NORMAL':2,'TEXCOORD_0':3", ",'indices':1") ",'nodes':[{'mesh':0}],"
-                              "'scene':0,'scenes':[{'nodes':[0]}]");
+    gltf_write_glb("big.glb",
+                   GLTF_MESH(",'NORMAL':2,'TEXCOORD_0':3", ",'indices':1") ",'nodes':[{'mesh':0}],"
+                                                                           "'scene':0,'scenes':[{'nodes':[0]}]");
     export_free(&ring);
 }
 
@@ -92,9 +93,10 @@ static void compare_loading(void) {
         const LoadCost cost = measure_apart(run % 2 ? assimp_read : gltf_read);
         best[run % 2] = cost.seconds < best[run % 2].seconds ? cost : best[run % 2];
     }
-    printf("  1 M triangles: %.0f ms and %.0f MiB; through the Assimp helper %.0f ms, and %.0f + %.0f MiB; %.1f times as fast\n",
-           best[0].seconds * 1e3, best[0].own_mib, best[1].seconds * 1e3, best[1].own_mib, best[1].helper_mib,
-           best[1].seconds / best[0].seconds);
+    printf(
+        "  1 M triangles: %.0f ms and %.0f MiB; through the Assimp helper %.0f ms, and %.0f + %.0f MiB; %.1f times as fast\n",
+        best[0].seconds * 1e3, best[0].own_mib, best[1].seconds * 1e3, best[1].own_mib, best[1].helper_mib,
+        best[1].seconds / best[0].seconds);
 }
 
 #endif
@@ -140,11 +142,13 @@ static void write_figure(void) {
         snprintf(strchr(lists[3], 0), 64, ",{'sampler':%d,'target':{'node':%d,'path':'rotation'}}", joint, joint + 1);
     }
     char members[2 * sizeof lists];
-    snprintf(members, sizeof members,
-             GLTF_MESH(",'NORMAL':2,'JOINTS_0':4,'WEIGHTS_0':5", ",'indices':1,'material':0")
-             ",'materials':[{'doubleSided':true,'pbrMetallicRoughness':{'metallicFactor':0,'roughnessFactor':0.5}}],"
-             "'nodes':[{'mesh':0,'skin':0}%s],'skins':[{'joints':[%s]}],'animations':[{'samplers':[%s],'channels':[%s]}]",
-             lists[0], lists[1] + 1, lists[2] + 1, lists[3] + 1);
+    snprintf(
+        members, sizeof members,
+        GLTF_MESH(
+            ",'NORMAL':2,'JOINTS_0':4,'WEIGHTS_0':5",
+            ",'indices':1,'material':0") ",'materials':[{'doubleSided':true,'pbrMetallicRoughness':{'metallicFactor':0,'roughnessFactor':0.5}}],"
+                                         "'nodes':[{'mesh':0,'skin':0}%s],'skins':[{'joints':[%s]}],'animations':[{'samplers':[%s],'channels':[%s]}]",
+        lists[0], lists[1] + 1, lists[2] + 1, lists[3] + 1);
     gltf_write_glb("figure.glb", members);
 }
 
@@ -158,8 +162,8 @@ static void play_figure(void) {
     const double pose_s = (clock_now_s() - start_s) / POSES;
     document_free(document);
     const char *json = shell("raytty bench --json --size 160x48 figure.glb").out;
-    printf("  50 k skinned triangles: posed and refitted in %.1f ms on one thread; 30 fps %s at 160x48, dE %.2f\n", pose_s * 1e3,
-           strstr(json, "\"holds\": true") ? "holds" : "DOES NOT HOLD", json_number(json, "delta_e"));
+    printf("  50 k skinned triangles: posed and refitted in %.1f ms on one thread; 30 fps %s at 160x48, dE %.2f\n",
+           pose_s * 1e3, strstr(json, "\"holds\": true") ? "holds" : "DOES NOT HOLD", json_number(json, "delta_e"));
 }
 
 /* With `jitter` 0 it is a regular star, and with 1 its corners lie at random distances. */
@@ -169,7 +173,8 @@ static double triangulate_star_s(size_t count, float jitter) {
     Random random = {1, 0};
     for (size_t i = 0; i < count; i++) {
         const float angle = 2 * PI * (float)i / (float)count;
-        corners[i] = vec3_scale(vec3(cosf(angle), sinf(angle), 0), lerp(i % 2 ? 0.5F : 1, random_between(&random, 0.5F, 1), jitter));
+        corners[i] = vec3_scale(vec3(cosf(angle), sinf(angle), 0),
+                                lerp(i % 2 ? 0.5F : 1, random_between(&random, 0.5F, 1), jitter));
     }
     double best_s = HUGE_VAL;
     for (int run = 0; run < RUNS; run++) {
@@ -190,8 +195,8 @@ int main(void) {
     play_figure();
     for (int jitter = 0; jitter < 2; jitter++) {
         const double large_s = triangulate_star_s(16000, (float)jitter);
-        printf("  a %s star of 16,000 corners: %.1f ms, %.1f times as long as one of 1,600\n", jitter ? "ragged" : "regular",
-               large_s * 1e3, large_s / triangulate_star_s(1600, (float)jitter));
+        printf("  a %s star of 16,000 corners: %.1f ms, %.1f times as long as one of 1,600\n",
+               jitter ? "ragged" : "regular", large_s * 1e3, large_s / triangulate_star_s(1600, (float)jitter));
     }
     return scratch_leave(NULL);
 }

@@ -40,12 +40,14 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) { /* NOLINT(readability-
     GLTF_WHOLES(uint8_t, GLTF_UBYTE, "VEC4", "", 0, 1, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 1, 1, 1, 1);
     GLTF_WHOLES(int8_t, GLTF_BYTE, "VEC4", GLTF_NORMALIZED, 90, 9, 0, 99, 0, 127, 0, 60, 5, 5, 5, 127, 1, 0, 0, 127);
     GLTF_FLOATS("SCALAR", 0, 0.5F, 1);
-    GLTF_FLOATS("MAT4", 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1);
+    GLTF_FLOATS("MAT4", 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0,
+                1);
     gltf_view("P5 2 1 255 az", 13, "");
     gltf_raw_accessor("'bufferView':0,'componentType':5126,'type':'VEC3','count':4,'sparse':{'count':2,'indices':"
                       "{'bufferView':1,'byteOffset':2,'componentType':5123},'values':{'bufferView':5}}");
-    gltf_view("\xD1\0\0\0\0\0\0\0", 8, ",'extensions':{'EXT_meshopt_compression':{'buffer':0,'byteOffset':248,'byteLength':8,"
-                                       "'count':3,'byteStride':2,'mode':'INDICES','filter':'NONE'}}");
+    gltf_view("\xD1\0\0\0\0\0\0\0", 8,
+              ",'extensions':{'EXT_meshopt_compression':{'buffer':0,'byteOffset':248,'byteLength':8,"
+              "'count':3,'byteStride':2,'mode':'INDICES','filter':'NONE'}}");
     gltf_raw_accessor("'bufferView':7,'componentType':5123,'type':'SCALAR','count':3");
     gltf_write_glb("corpus/seed", SEED);
     shell("cp corpus/seed a.glb");
@@ -61,8 +63,9 @@ static void add_to_length(uint8_t *length, uint32_t change) {
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed) {
-    static const char *const NUMBERS[] = {"0", "1", "2", "3", "4", "5", "6", "7", "12", "-1", "0.5", "1e-30", "1e9", "1e38",
-                                          "65536", "5120", "5122", "5125", "5126", "null", "{}"};
+    static const char *const NUMBERS[] = {"0",     "1",    "2",    "3",    "4",     "5",    "6",
+                                          "7",     "12",   "-1",   "0.5",  "1e-30", "1e9",  "1e38",
+                                          "65536", "5120", "5122", "5125", "5126",  "null", "{}"};
     Random random = {seed, 0};
     size_t start = size > JSON_AT && seed % 2 ? JSON_AT + random_bits(&random) % (size - JSON_AT) : size;
     while (start < size && !(isdigit(bytes[start]) && strchr(":,[", bytes[start - 1])))
@@ -86,7 +89,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Error error = {""};
     write_bytes("a.glb", bytes, size);
     const Kernel *kernel = size % 4 == 0 ? kernel_find(KERNEL_AUTO) : NULL;
-    Document *document = document_load((LoadRequest){.name = "a.glb", .kernel = kernel, .import.starts_no_helper = true}, &error);
+    Document *document =
+        document_load((LoadRequest){.name = "a.glb", .kernel = kernel, .import.starts_no_helper = true}, &error);
     CHECK(document || *error.message, "it was refused with no message");
     if (document && kernel && !document->workbench) {
         trace_scene_pose(&document->world, 0.7, NULL);
