@@ -1,24 +1,29 @@
 #!/bin/sh
 # Runs the test programs given as arguments, shows the output of those that fail, and counts the tests.
+# Several run at once, as many of them mostly wait for the program that they drive.
 set -u
 
-log=$(mktemp)
-trap 'rm -f "$log"' EXIT
+logs=$(mktemp -d)
+trap 'rm -rf "$logs"' EXIT
+# shellcheck disable=SC2016 # it is the inner shell that expands these
+printf '%s\n' "$@" | xargs -P "${TESTS_AT_ONCE:-4}" -n 1 sh -c \
+    'log=$0/$(echo "$1" | tr / _); timeout 400 "$1" >"$log" 2>&1 </dev/null; echo $? >"$log.status"' "$logs"
+
 passed=0 failed=0 skipped=0
 for program in "$@"; do
-    timeout 300 "$program" >"$log" 2>&1 </dev/null
-    status=$?
-    ok=$(grep -c '^\[       OK \]' "$log")
+    log=$logs/$(echo "$program" | tr / _)
+    status=$(cat "$log.status")
+    ok=$(grep -ac '^\[       OK \]' "$log")
     skips=$(sed -n 's/^\[  SKIPPED \] \([0-9]*\) test.*/\1/p' "$log")
     failures=$(sed -n 's/^\[  FAILED  \] \([0-9]*\) test.*/\1/p' "$log")
     passed=$((passed + ok))
     skipped=$((skipped + ${skips:-0}))
-    if [ "$status" -eq 0 ]; then
+    if [ "$status" = 0 ]; then
         echo "ok    ${program##*/tests/} ($ok)"
     else
         failed=$((failed + ${failures:-1}))
         echo "FAIL  ${program##*/tests/} (exit $status)"
-        grep -v '^\[ RUN\|^\[       OK' "$log"
+        grep -av '^\[ RUN\|^\[       OK' "$log"
     fi
 done
 echo "$passed passed, $failed failed, $skipped skipped"
