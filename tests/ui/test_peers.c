@@ -1,5 +1,5 @@
-/* The live view through the real OpenSSH, tmux and asciinema. A test is skipped where its program is missing, but in CI
- * that is a failure. */
+/* The live view through the real OpenSSH, tmux and asciinema. A test is skipped where its program is missing, but under
+ * .ci/run, which installs them all, that is a failure. */
 #include <arpa/inet.h>
 #include <signal.h>
 #include <sys/socket.h>
@@ -14,7 +14,7 @@ static Pty *server;
 static void need(const char *program) {
     if (have_program(program))
         return;
-    CHECK(!getenv("CI"), "%s is missing", program);
+    CHECK(!getenv("RAYTTY_NEEDS_PEERS"), "%s is missing", program);
     skip();
 }
 
