@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/lab_report.h"
 #include "cli/report.h"
 #include "content/builtin.h"
 
@@ -35,7 +36,7 @@ static bool count_objects(const Scene *scene, const Contents *contents, bool cou
     bool ok = seen;
     for (size_t i = 0; ok && i < contents->objects.count; i++) {
         const Object *object = &contents->objects.items[i];
-        counts->shapes[object->shape]++;
+        counts->shapes[object->shape == SHAPE_ROUNDED_BOX ? SHAPE_BOX : object->shape]++;
         ok = add_name(&counts->parts, contents->groups.items[object->group].name);
         if (object->shape != SHAPE_MESH)
             continue;
@@ -87,7 +88,8 @@ static void report_corner(Report *report, const char *key, const SceneBounds *bo
 }
 
 static void print_counts(const Document *document, const ModelCounts *counts, bool json) {
-    static const char *const SHAPE_KEYS[] = {"spheres", "planes", "quads", "boxes", "cylinders", "meshes"};
+    static const char *const SHAPE_KEYS[] = {"spheres",   "planes", "quads", "boxes",
+                                             "cylinders", "meshes", "tori",  "cones"};
     const Scene *scene = &document->scene;
     Report report = {.json = json};
     report_text(&report, "scene", document->name);
@@ -95,6 +97,7 @@ static void print_counts(const Document *document, const ModelCounts *counts, bo
     if (document->workbench) {
         report_number(&report, "lines", (double)counts->lines, 0);
         report_number(&report, "solids", (double)counts->solids, 0);
+        lab_report_instruments(&report, document->workbench);
     }
     report_number(&report, "triangles", (double)counts->triangles, 0);
 

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "cli/commands.h"
+#include "cli/lab_report.h"
 #include "cli/progress_bar.h"
 #include "output/atomic_file.h"
 #include "output/formats.h"
@@ -144,6 +145,8 @@ static bool write_frame(Render *render, Error *error) {
 }
 
 Status command_render(const Options *options, Pool *pool, Error *error) {
+    if (options->output && path_has_extension(options->output, ".csv"))
+        return status_from(lab_report_write_csv(options, error));
     const Settings *settings = &options->settings;
     Render render = {options, .frames = settings->frames ? settings->frames : 1,
                      .pipeline = pipeline_create(pool, true)};

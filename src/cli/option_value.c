@@ -21,14 +21,17 @@ bool read_path(const OptionSpec *spec, const char *text, void *member, Error *er
 }
 
 bool read_choice(const OptionSpec *spec, const char *text, void *member, Error *error) {
-    for (int choice = 0; spec->choices[choice]; choice++)
-        if (span_is(span_of(text), spec->choices[choice])) {
+    Suggestion suggestion = {.typed = span_of(text)};
+    for (int choice = 0; spec->choices[choice]; choice++) {
+        if (span_is(suggestion.typed, spec->choices[choice])) {
             *(int *)member = (int)spec->low + choice;
             return true;
         }
+        suggestion_offer(&suggestion, span_of(spec->choices[choice]));
+    }
     char list[128] = "";
     option_join_choices(spec, list, sizeof list);
-    return FAIL(error, "%s takes %s, not '%s'", spec->name, list, text);
+    return FAIL(error, "%s takes %s, not '%s'%s", spec->name, list, text, suggestion_hint(&suggestion).text);
 }
 
 static void store_real(const OptionSpec *spec, double number, void *member) {

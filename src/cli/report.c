@@ -54,6 +54,14 @@ void report_point(Report *report, const char *key, const double point[3], double
     fputs(report->json ? "]" : "", stdout);
 }
 
+void report_numbers(Report *report, const char *key, const double *numbers, size_t count) {
+    print_key(report, key);
+    fputs(report->json ? "[" : count == 0 ? "none" : "", stdout);
+    for (size_t i = 0; i < count; i++)
+        printf(isfinite(numbers[i]) ? "%s%.6g" : "%snull", i == 0 ? "" : report->json ? ", " : " ", numbers[i]);
+    fputs(report->json ? "]" : "", stdout);
+}
+
 void report_number(Report *report, const char *key, double number, int decimals) {
     print_key(report, key);
     printf("%.*f", decimals, number);

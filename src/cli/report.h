@@ -15,6 +15,9 @@ void report_number(Report *report, const char *key, double number, int decimals)
 void report_flag(Report *report, const char *key, bool flag);
 void report_list(Report *report, const char *key, const char *const *texts, size_t count);
 
+/* One that is not a number is null. */
+void report_numbers(Report *report, const char *key, const double *numbers, size_t count);
+
 /* With digits down to a millionth of `size`. */
 void report_point(Report *report, const char *key, const double point[3], double size);
 

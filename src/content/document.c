@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "content/builtin.h"
+#include "content/studio_lights.h"
 #include "import/image.h"
 #include "scene/parse.h"
 #include "scene/setup_text.h"
@@ -29,11 +30,23 @@ static bool fail_unknown(const char *name, Error *error) {
     return FAIL(error, "%s: no such file or built-in scene%s", name, suggestion_hint(&suggestion).text);
 }
 
+static bool watch_includes(Document *document) {
+    Scene *scene = &document->scene;
+    document->include_watches = ARENA_ARRAY(&scene->arena, Watch, scene->includes.count);
+    for (size_t i = 0; document->include_watches && i < scene->includes.count; i++)
+        document->include_watches[i] = watch_start(scene->includes.items[i]);
+    return document->include_watches;
+}
+
 static bool read_text(Document *document, const char *text, ImportSettings settings, Error *error) {
     if (!setup_is_meant(text))
         return scene_parse(document->name, text, &document->scene, error) &&
+               (watch_includes(document) || FAIL_MEMORY(error)) &&
                import_scene_files(&document->scene, settings, error);
     document->workbench = workbench_open(document->name, text, error);
+    Error warning;
+    if (document->workbench && workbench_loses_light(document->workbench, &warning))
+        scene_warn(&document->scene, "%s", warning.message);
     return document->workbench;
 }
 
@@ -86,7 +99,10 @@ Document *document_load(LoadRequest request, Error *error) {
     document->name = request.name ? request.name : "";
     document->kind = request.name ? document_kind_of(request.name) : DOCUMENT_EMPTY;
     document->watch = watch_start(document->name);
-    const bool is_read = read_document(document, request, error);
+    const bool may_be_dark = request.kernel && document->kind == DOCUMENT_SCENE_FILE;
+    const bool is_read =
+        read_document(document, request, error) &&
+        (!may_be_dark || document->workbench || studio_light_if_dark(&document->scene) || FAIL_MEMORY(error));
     const bool is_traced = request.kernel && !document->workbench;
     if (!is_read || (is_traced && !trace_scene_init(&document->world, &document->scene, request.kernel,
                                                     request.import.pool, request.import.progress, error))) {

@@ -38,8 +38,9 @@ typedef struct LoadRequest {
 typedef struct Document {
     const char *name;
     DocumentKind kind;
-    Watch watch;   /* on its file, from before that was read */
-    bool is_stale; /* its file has changed since then */
+    Watch watch;            /* on its file, from before that was read */
+    Watch *include_watches; /* for each of the scene's includes */
+    bool is_stale;          /* its file has changed since then */
     float stops;
     Workbench *workbench; /* of a 2D scene, which has none of the members below; else NULL */
     Scene scene;

@@ -81,7 +81,10 @@ bool loader_file_has_changed(Loader *loader) {
         return false;
     if (!shows_wanted(loader))
         return watch_has_changed(&loader->watch, name);
-    const bool has_changed = watch_has_changed(&loader->document->watch, name);
+    bool has_changed = watch_has_changed(&loader->document->watch, name);
+    const Scene *scene = &loader->document->scene;
+    for (size_t i = 0; i < scene->includes.count; i++)
+        has_changed |= watch_has_changed(&loader->document->include_watches[i], scene->includes.items[i]);
     loader->document->is_stale |= has_changed;
     return has_changed;
 }

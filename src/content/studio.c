@@ -1,6 +1,7 @@
 #include "content/studio.h"
 
 #include "base/file.h"
+#include "content/studio_lights.h"
 #include "scene/world_transform.h"
 
 const char *const UP_NAMES[] = {"auto", "y", "z", "x", "-y", "-z", "-x", NULL};
@@ -168,15 +169,11 @@ static bool add_own_lights(Studio *studio, const WorldTransform *groups, float *
 
 static bool light_object(Studio *studio, const StudioLayout *layout, const WorldTransform *groups, Error *error) {
     Scene *scene = studio->model.scene;
-    scene->sky = (Sky){.zenith = rgb(0.13F, 0.155F, 0.21F),
-                       .horizon = rgb(0.03F, 0.04F, 0.065F),
-                       .ground = rgb(0.11F, 0.095F, 0.08F),
-                       .softboxes = rgb(1.5F, 1.42F, 1.3F)};
+    scene->sky = studio_sky();
     scene->fog.density = 1.0F / 22;
     scene->headlight = (Headlight){rgb(0.75F, 0.7F, 0.62F), {vec3_scale(layout->half, -1), layout->half}};
-    const Light key = {LIGHT_POINT, .position = {-3.1F, 4.6F, 3.3F}, .color = rgb(38, 34.5F, 29)};
-    const Light fill = {LIGHT_SUN, .direction = vec3_normalize(vec3(-0.75F, -0.3F, 0.45F)),
-                        .color = rgb(0.24F, 0.31F, 0.43F)};
+    const Light key = studio_key_light();
+    const Light fill = studio_fill_light();
     const Object floor = {SHAPE_PLANE, .material = studio->floor_material,
                           .placement = affine_scaling(vec3_splat(1), vec3(0, -layout->half.y - 1e-3F, 0))};
     float brightness = 0;

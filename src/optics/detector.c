@@ -21,6 +21,7 @@ static void count_leg(const Curve *detector, double touch, Xy from, Xy to, doubl
     const size_t bin = bin_of(position / xy_length(xy_sub(detector->to, detector->from)));
     tally->along[bin]++;
     tally->along_nm[bin] += nm;
+    tally->along_color[bin] += wavelength_color((float)nm);
     tally->spectrum[bin_of((nm + 1e-4 - DETECTOR_FIRST_NM) / (DETECTOR_LAST_NM - DETECTOR_FIRST_NM))]++;
     tally->count++;
     tally->position += position;

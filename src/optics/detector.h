@@ -11,6 +11,7 @@ typedef struct DetectorTally {
     uint64_t rays;                     /* that were traced */
     double along[DETECTOR_BINS];       /* how many arrived in each equal stretch */
     double along_nm[DETECTOR_BINS];    /* their wavelengths */
+    Rgb along_color[DETECTOR_BINS];    /* their colours */
     double spectrum[DETECTOR_BINS];    /* how many arrived in each equal band */
     double count, position, position2; /* the last is of squares */
     Xy direction;

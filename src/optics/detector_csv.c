@@ -1,5 +1,8 @@
 #include "optics/detector_csv.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "optics/detector.h"
 
 static void write_rows(const OpticalSystem *optics, size_t index, size_t number, FILE *stream) {
@@ -15,14 +18,19 @@ static void write_rows(const OpticalSystem *optics, size_t index, size_t number,
     }
 }
 
-bool detectors_write_csv(const Setup *setup, const OpticalSystem *optics, FILE *stream, Error *error) {
+char *detectors_csv(const Setup *setup, const OpticalSystem *optics, Error *error) {
+    char *text = NULL;
+    size_t length = 0;
     size_t count = 0;
-    for (size_t i = 0; i < setup->optics.count; i++) {
-        if (setup->optics.items[i].kind != OPTIC_DETECTOR)
-            continue;
-        if (count == 0)
-            fputs("detector,position,power,mean_wavelength_nm,band_nm,band_power\n", stream);
-        write_rows(optics, i, ++count, stream);
-    }
-    return count > 0 || FAIL(error, "the scene has no detector");
+    FILE *stream = open_memstream(&text, &length);
+    if (stream)
+        fputs("detector,position,power,mean_wavelength_nm,band_nm,band_power\n", stream);
+    for (size_t i = 0; stream && i < setup->optics.count; i++)
+        if (setup->optics.items[i].kind == OPTIC_DETECTOR)
+            write_rows(optics, i, ++count, stream);
+    if (((stream && fclose(stream) == 0) || FAIL_MEMORY(error)) &&
+        (count > 0 || FAIL(error, "the scene has no detector")))
+        return text;
+    free(text);
+    return NULL;
 }

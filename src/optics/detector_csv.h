@@ -1,9 +1,7 @@
 /* The detectors' plots as a table; raytty-optics(7) describes its columns. */
 #pragma once
 
-#include <stdio.h>
-
 #include "optics/optical_system.h"
 
-/* Measures every detector afresh. Fails if there is none. The caller checks the stream. */
-bool detectors_write_csv(const Setup *setup, const OpticalSystem *optics, FILE *stream, Error *error);
+/* Measures every detector afresh. The caller frees the text. NULL on failure, and if there is no detector. */
+char *detectors_csv(const Setup *setup, const OpticalSystem *optics, Error *error);

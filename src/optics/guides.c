@@ -1,9 +1,9 @@
 #include "optics/guides.h"
 
-enum { LINES_A_SQUARE = 5, MOST_TICKS = 1000, MOST_LINES = 1000 };
+enum { LINES_A_SQUARE = 5, MOST_TICKS = 1000, MOST_LINES = 1000, CLOSEST_DOTS_PX = 16 };
 
 static const Rgb GRID_DOT = {0.03F, 0.04F, 0.055F, 0};
-static const Rgb GRID_LINE = {0.007F, 0.01F, 0.016F, 0};
+static const Rgb GRID_LINE = {0.01F, 0.014F, 0.024F, 0};
 static const Rgb FOCUS_COLOR = {0.8F, 0.12F, 0.55F, 0};
 
 void guides_draw_grid(double spacing, const Mapping *mapping, const Image *picture) {
@@ -18,7 +18,7 @@ void guides_draw_grid(double spacing, const Mapping *mapping, const Image *pictu
         const bool is_line = fmod(first.x + column, LINES_A_SQUARE) == 0;
         if (is_line)
             stroke_bold(picture, mapping, (Xy){x, low.y}, (Xy){x, high.y}, GRID_LINE);
-        for (int row = 0; row < rows; row++) {
+        for (int row = 0; row < rows && spacing * mapping->scale.x > CLOSEST_DOTS_PX - 0.01; row++) {
             const Xy crossing = {x, (first.y + row) * spacing};
             stroke_bold(picture, mapping, xy_sub(crossing, dot), xy_along(crossing, dot, 1), GRID_DOT);
         }

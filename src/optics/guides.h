@@ -7,7 +7,7 @@
 static const Rgb DETECTOR_COLOR = {0.05F, 0.42F, 0.2F, 0};
 static const Rgb RULER_COLOR = {0.42F, 0.36F, 0.08F, 0};
 
-/* A dot where lines cross, and every fifth line in full. */
+/* Every fifth line in full, and a dot where lines cross if the picture is fine enough to show dots. */
 void guides_draw_grid(double spacing, const Mapping *mapping, const Image *picture);
 
 /* A cross on each. */

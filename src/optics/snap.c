@@ -25,9 +25,12 @@ static void prefer_nearer(Xy candidate, Xy place, double *reach, Xy *best) {
     *reach = min_d(distance, *reach);
 }
 
+Xy grid_nearest_point(Xy place, double spacing) {
+    return (Xy){round(place.x / spacing) * spacing, round(place.y / spacing) * spacing};
+}
+
 Xy snap_place(const Setup *setup, const OpticalSystem *optics, Selection moved, Xy place, Snapping snapping) {
-    Xy best = {round(place.x / snapping.spacing) * snapping.spacing,
-               round(place.y / snapping.spacing) * snapping.spacing};
+    Xy best = grid_nearest_point(place, snapping.spacing);
     const bool is_ruler_end = moved.point && setup->optics.items[moved.optic].kind == OPTIC_RULER;
     for (size_t i = 0; i < min_size(setup->optics.count, MOST_OPTICS_SNAPPED_TO); i++) {
         if (i == moved.optic || setup->optics.items[i].kind == OPTIC_SETTINGS)

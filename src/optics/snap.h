@@ -15,6 +15,8 @@ typedef struct Snapping {
 /* Where the selection's centre or point should go, if it is dragged to `place`. */
 Xy snap_place(const Setup *setup, const OpticalSystem *optics, Selection moved, Xy place, Snapping snapping);
 
+Xy grid_nearest_point(Xy place, double spacing);
+
 /* The next line of the grid from a coordinate, upward (1) or downward (-1). */
 double grid_next_line(double coordinate, double spacing, int direction);
 

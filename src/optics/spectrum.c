@@ -47,7 +47,7 @@ static Float4 observed(float nm) {
 }
 
 /* The fit has the wrong hue in its tails, where the true one hardly changes any more. */
-static Rgb color_of(float nm) {
+Rgb wavelength_color(float nm) {
     const Float4 hue = observed(clamp_f(nm, 420, 650));
     const Float4 xyz = hue * (float4_sum3(observed(nm)) / float4_sum3(hue));
     return rgb(3.2404542F, -0.9692660F, 0.0556434F) * xyz[0] + rgb(-1.5371385F, 1.8760108F, -0.2040259F) * xyz[1] +
@@ -64,8 +64,8 @@ static float black_body(float nm, float kelvin) {
 static void add_band(Spectrum *spectrum, float nm, float strength) {
     spectrum->starts_nm[spectrum->count] = nm;
     spectrum->power_cdf[spectrum->count + 1] = spectrum->power_cdf[spectrum->count] + strength;
-    spectrum->colors[spectrum->count][0] = color_of(nm) * strength;
-    spectrum->colors[spectrum->count++][1] = color_of(nm + spectrum->width_nm) * strength;
+    spectrum->colors[spectrum->count][0] = wavelength_color(nm) * strength;
+    spectrum->colors[spectrum->count++][1] = wavelength_color(nm + spectrum->width_nm) * strength;
 }
 
 void spectrum_init(Spectrum *spectrum, const Optic *emitter) {
@@ -124,9 +124,4 @@ WavelengthSample spectrum_sample_by_power(const Spectrum *spectrum, float chance
     float within = 0;
     const size_t band = pick_band(spectrum->power_cdf, spectrum->count, chance, &within);
     return (WavelengthSample){.nm = spectrum->starts_nm[band] + within * spectrum->width_nm};
-}
-
-Rgb wavelength_hue(float nm) {
-    const Rgb color = float4_max(color_of(clamp_f(nm, FIRST_NM, LAST_NM)), rgb_grey(0));
-    return color / float4_max3(color);
 }

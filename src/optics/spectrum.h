@@ -29,5 +29,5 @@ void spectrum_init(Spectrum *spectrum, const Optic *emitter);
 WavelengthSample spectrum_sample(const Spectrum *spectrum, float chance);
 WavelengthSample spectrum_sample_by_power(const Spectrum *spectrum, float chance);
 
-/* As near as sRGB comes to that wavelength's hue, with 1 as its largest part. */
-Rgb wavelength_hue(float nm);
+/* Of a unit of power at that wavelength. */
+Rgb wavelength_color(float nm);

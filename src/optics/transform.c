@@ -123,7 +123,7 @@ void optic_nudge(Optic *optic, Field field, double notches, double length, doubl
     else if (field >= FIELD_BOUNCES)
         next = notches > 0 ? max_d(round(next), value + 1) : min_d(round(next), value - 1);
     else if (value == 0 && notches > 0)
-        next = 0.01;
+        next = field == FIELD_GRID ? 5 * length : 0.01;
     optic_set(optic, field, word->kind == VALUE_TEXT ? next : min_d(max_d(next, (double)word->low), (double)word->high),
               grain);
 }

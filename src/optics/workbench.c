@@ -34,6 +34,7 @@ void workbench_free(Workbench *workbench) {
 }
 
 bool workbench_refresh(Workbench *workbench) {
+    workbench->revision++;
     return optical_system_build(&workbench->optics, &workbench->setup, workbench->sway);
 }
 

@@ -7,6 +7,7 @@ typedef struct Workbench {
     Setup setup;
     Editor editor;
     OpticalSystem optics;
+    uint64_t revision; /* counts the times that `optics` has been built */
     double sway;
     Viewport viewport;
     bool hides_outlines, shows_grid, snaps;

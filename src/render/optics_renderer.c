@@ -48,8 +48,7 @@ static void resolve(Renderer *renderer, const FrameView *view) {
     plate_resolve(fluence, &workbench->optics, gain, !renderer->format.is_linear, &renderer->frame.color,
                   renderer->pool);
     if (!renderer->format.is_linear)
-        sketch_draw(&workbench->setup, &workbench->optics, workbench->editor.selection, workbench->hides_outlines,
-                    &fluence->mapping, &renderer->frame.color);
+        workbench_draw(workbench, &fluence->mapping, &renderer->frame.color);
 }
 
 const RendererType OPTICS_RENDERER = {sizeof(OpticsRenderer), create, begin, refine, progress, resolve, NULL};

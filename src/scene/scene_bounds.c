@@ -21,6 +21,7 @@ typedef struct BoundsEstimator {
     const Contents *contents;
     Arena arena;
     WorldTransform *groups;
+    bool *is_cutter; /* for each group, whether it only takes away from a difference */
     MeshSummary *meshes;
     PosedMesh **posed; /* for each mesh that has a deformer, while a clip is measured */
     double origin[3];
@@ -49,14 +50,14 @@ static const MeshSummary *summary_of(BoundsEstimator *estimator, uint32_t index)
     return summary;
 }
 
-static bool is_measured(const Object *object) {
-    return object->shape != SHAPE_PLANE && !object->is_marker;
+static bool is_measured(const BoundsEstimator *estimator, const Object *object) {
+    return object->shape != SHAPE_PLANE && !object->is_marker && !estimator->is_cutter[object->group];
 }
 
 static SurfaceSamples samples_of(BoundsEstimator *estimator, const Object *object) {
     static const Vec3 ON_SOLID[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
     static const Vec3 ON_QUAD[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}};
-    if (!is_measured(object))
+    if (!is_measured(estimator, object))
         return (SurfaceSamples){ON_QUAD, 0, 0};
     if (object->shape != SHAPE_MESH)
         return object->shape == SHAPE_QUAD ? (SurfaceSamples){ON_QUAD, 4, 1} : (SurfaceSamples){ON_SOLID, 6, 4 * PI};
@@ -161,7 +162,7 @@ static Extent measure_objects(BoundsEstimator *estimator, Bounds fence, Vec3 cen
     Extent extent = extent_within(fence, center);
     estimator->visited = 0;
     for (size_t i = 0; i < estimator->contents->objects.count; i++)
-        if (is_measured(&estimator->contents->objects.items[i]))
+        if (is_measured(estimator, &estimator->contents->objects.items[i]))
             measure_object(estimator, &estimator->contents->objects.items[i], &extent);
     return extent;
 }
@@ -193,7 +194,7 @@ static Bounds fence_with_outskirts(BoundsEstimator *estimator, BodyEstimate body
         const Object *object = &estimator->contents->objects.items[i];
         const Mesh *mesh = mesh_of(estimator, object);
         const Affine map = map_of(estimator, object);
-        if (!is_measured(object))
+        if (!is_measured(estimator, object))
             continue;
         if (mesh && (visited += mesh->positions.count) < MOST_VERTICES)
             add_mesh_outskirts(mesh, &map, estimator->meshes[object->mesh].spike_fence, outskirts);
@@ -245,7 +246,7 @@ static Extent measure_moments(BoundsEstimator *estimator, double duration_s, Vec
         for (size_t i = 0; i < estimator->contents->objects.count; i++) {
             const Object *object = &estimator->contents->objects.items[i];
             const Mesh *mesh = mesh_of(estimator, object);
-            if (is_measured(object) &&
+            if (is_measured(estimator, object) &&
                 (moment == 0 || estimator->groups[object->group].moves || (mesh && mesh->deformer)))
                 measure_object(estimator, object, &swept);
         }
@@ -291,16 +292,27 @@ static void fill_in(const BoundsEstimator *estimator, const Extent *extent, Scen
     bounds->stray_count = extent->outside_count;
 }
 
+static void find_cutters(const Contents *contents, bool *is_cutter_out) {
+    for (size_t i = 1; i < contents->groups.count; i++) {
+        const uint32_t parent = contents->groups.items[i].parent;
+        const bool is_first = i == (size_t)parent + 1;
+        is_cutter_out[i] =
+            is_cutter_out[parent] || (contents->groups.items[parent].operation == CSG_DIFFERENCE && !is_first);
+    }
+}
+
 /* With a negative duration, the meshes are taken as they are stored. */
 static bool measure(const Scene *scene, const Contents *contents, double duration_s, SceneBounds *bounds_out) {
     BoundsEstimator estimator = {.scene = scene, .contents = contents};
     estimator.groups = ARENA_ARRAY(&estimator.arena, WorldTransform, contents->groups.count);
+    estimator.is_cutter = ARENA_ARRAY(&estimator.arena, bool, contents->groups.count);
     estimator.meshes = ARENA_ARRAY(&estimator.arena, MeshSummary, scene->meshes.count);
     estimator.posed = ARENA_ARRAY(&estimator.arena, PosedMesh *, scene->meshes.count);
     estimator.samples = ARENA_ARRAY(&estimator.arena, Vec3, SAMPLES);
     *bounds_out = (SceneBounds){0};
     if (!estimator.arena.failed) {
         group_transforms(contents, 0, false, estimator.groups);
+        find_cutters(contents, estimator.is_cutter);
         scatter_samples(&estimator);
     }
     if (estimator.sample_count > 0 && !estimator.arena.failed) {

@@ -7,12 +7,12 @@ Hud hud_begin(CellGrid grid, ColorMode color) {
     grid_forget(&grid);
     const Cell plain = {' ', INK_DEFAULT, INK_DEFAULT};
     if (color == COLOR_MONO)
-        return (Hud){grid, plain, plain, plain, "", ""};
+        return (Hud){grid, plain, plain, plain, color, "", ""};
     const bool few = color == COLOR_16 || color == COLOR_8;
     const Ink ground = ink_indexed(few ? 0 : 234);
     return (Hud){grid, .text = {' ', ink_indexed(few ? 7 : 252), ground},
                  .accent = {' ', ink_indexed(few ? 3 : 222), ground},
-                 .error = {' ', ink_indexed(few ? 7 : 231), ink_indexed(few ? 1 : 88)}};
+                 .error = {' ', ink_indexed(few ? 7 : 231), ink_indexed(few ? 1 : 88)}, .color = color};
 }
 
 void hud_fill(const Hud *hud, int left, int top, int width, int height, Cell style) {

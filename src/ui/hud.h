@@ -6,8 +6,9 @@
 #include "term/input.h"
 
 typedef struct Hud {
-    CellGrid grid;               /* CELL_UNKNOWN where the picture shows */
-    Cell text, accent, error;    /* the styles to draw in */
+    CellGrid grid;            /* CELL_UNKNOWN where the picture shows */
+    Cell text, accent, error; /* the styles to draw in */
+    ColorMode color;
     char state[64], detail[160]; /* a mode's parts of the status line: before the frame rate, and after it */
 } Hud;
 

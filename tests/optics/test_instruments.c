@@ -123,12 +123,9 @@ TEST(a_spectrum_is_of_power_and_not_of_what_the_eye_sees) {
 
 TEST(both_plots_are_saved_as_a_table) {
     set_up("optics {} detector {} emitter laser { position -1 0.252 wavelength 531 brightness 2 }");
-    char *text = NULL;
-    size_t length = 0;
-    FILE *stream = open_memstream(&text, &length);
     Error error;
-    assert_true(detectors_write_csv(&bench->setup, &bench->optics, stream, &error));
-    fclose(stream);
+    char *text = detectors_csv(&bench->setup, &bench->optics, &error);
+    CHECK(text, "%s", error.message);
     assert_contains(text, "detector,position,power,mean_wavelength_nm,band_nm,band_power\n1,0.0025,0,,381,0\n");
     assert_contains(text, "\n1,0.7525,2,531.00,681,0\n");
     assert_contains(text, ",0,,531,2\n");

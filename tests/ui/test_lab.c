@@ -60,6 +60,25 @@ TEST(the_keyboard_alone_does_the_same) {
         "optics { rays 2000 }\nbox { center 0.04 0.04  angle 4  width 0.75  height 0.5  ior 1.5 } # mine\n");
 }
 
+/* The catalogue's lens has faces of radius 1, is 0.2 thick, and is of BK7, so its focus is 0.9334 behind its back. */
+TEST(a_class_measures_a_focal_length_from_an_empty_bench) {
+    Pty *pty = start("exec raytty lab");
+    pty_await_text(pty, "The bench is empty");
+    type_and_see(pty, "e", "the scene has no detector");
+    type_and_see(pty, "a\r", "f = 1.002");
+    type_and_see(pty, "abbb\r\r-1.5\r", "-1.5>");
+    type_and_see(pty, "ad\r\033[C\033[C\033[C\033[C\033[C", "0.5>");
+    type_and_see(pty, PRESS(51, 10) DRAG(55, 10) DRAG(61, 10) RELEASE(61, 10), "1.0334>");
+    type_and_see(pty, "e", "saved lab-detector-1.csv");
+    type_and_see(pty, "ar\rv\033[C\033[C", "0.8>");
+    end_with(pty, "qs");
+    const char *info = shell("raytty info --json lab-edited-1.scene").out;
+    assert_contains(info, "\"ruler_lengths\": [0.8]");
+    assert_near(strtod(strstr(info, "detector_centers") + strlen("detector_centers\": ["), NULL), 0.4, 1e-3);
+    assert_int_equal(shell("raytty render lab-edited-1.scene -o b.csv && cmp b.csv lab-detector-1.csv").status, 0);
+    assert_contains(shell("raytty render court -o c.csv").err, "only a scene of the optics lab");
+}
+
 TEST(quitting_with_edits_asks_first) {
     Pty *pty = start("exec raytty a.scene");
     type_and_see(pty, "\t[qq", "Save the edits first?");
@@ -172,18 +191,19 @@ TEST(ctrl_z_on_a_stalled_terminal_keeps_the_edits_and_the_program) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(backspace_goes_to_the_previous_scene_as_the_help_says),
-        cmocka_unit_test(edits_rescued_to_another_folder_are_named_then_and_at_the_next_start),
-        cmocka_unit_test(ctrl_z_on_a_stalled_terminal_keeps_the_edits_and_the_program),
-        cmocka_unit_test(a_scene_that_fails_to_load_does_not_turn_saving_into_a_copy),
         cmocka_unit_test(the_mouse_moves_turns_edits_adds_and_saves),
         cmocka_unit_test(the_keyboard_alone_does_the_same),
+        cmocka_unit_test(a_class_measures_a_focal_length_from_an_empty_bench),
         cmocka_unit_test(quitting_with_edits_asks_first),
         cmocka_unit_test(a_dropped_connection_leaves_the_edits_in_a_file),
         cmocka_unit_test(a_failed_save_keeps_the_edits_and_the_old_file),
         cmocka_unit_test(a_file_that_changes_under_edits_is_not_overwritten),
         cmocka_unit_test(a_still_picture_converges_and_falls_silent),
         cmocka_unit_test(render_gives_the_same_bytes_on_any_number_of_threads),
+        cmocka_unit_test(a_scene_that_fails_to_load_does_not_turn_saving_into_a_copy),
+        cmocka_unit_test(backspace_goes_to_the_previous_scene_as_the_help_says),
+        cmocka_unit_test(edits_rescued_to_another_folder_are_named_then_and_at_the_next_start),
+        cmocka_unit_test(ctrl_z_on_a_stalled_terminal_keeps_the_edits_and_the_program),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "optics/catalogue.h"
+#include "optics/snap.h"
 #include "optics/transform.h"
 #include "ui/lab/lab.h"
 
@@ -15,6 +16,10 @@ Mapping lab_mapping(const OpticsLab *lab) {
 
 double lab_grain(const OpticsLab *lab) {
     return grain_below(lab->workbench->viewport.width / (lab->steps_finely ? 4000 : 400));
+}
+
+bool lab_snaps(const OpticsLab *lab) {
+    return lab->workbench->snaps && !lab->steps_finely;
 }
 
 void lab_note_selection(OpticsLab *lab) {
@@ -31,8 +36,11 @@ void lab_finish_edit(OpticsLab *lab, bool succeeded, const Error *error) {
     if (!succeeded)
         say_error(&lab->mode.workspace->messages, "%s", error->message);
     mode_rewind_tour(&lab->mode, (KeyPress){0});
+    Error warning;
     if (!workbench_refresh(lab->workbench))
         lab->mode.workspace->has_failed = !FAIL_MEMORY(&lab->mode.workspace->messages.standing);
+    else if (succeeded && lab->drag == DRAG_NONE && workbench_loses_light(lab->workbench, &warning))
+        say(&lab->mode.workspace->messages, "%s", warning.message);
 }
 
 bool lab_copy_target(OpticsLab *lab, Optic *copy_out) {
@@ -46,12 +54,15 @@ bool lab_copy_target(OpticsLab *lab, Optic *copy_out) {
 void lab_replace_target(OpticsLab *lab, Optic optic) {
     Workbench *workbench = lab->workbench;
     const Viewport home = workbench_home(workbench);
+    const float grid = setup_settings(&workbench->setup)[FIELD_GRID];
     Error error;
     lab_finish_edit(lab,
                     editor_replace(&workbench->editor, editor_target(&workbench->editor), optic, lab->gesture, &error),
                     &error);
     if (!viewports_equal(home, workbench_home(workbench)))
         workbench->viewport = workbench_home(workbench);
+    if (grid != setup_settings(&workbench->setup)[FIELD_GRID])
+        workbench->shows_grid = workbench->snaps = setup_settings(&workbench->setup)[FIELD_GRID] > 0;
 }
 
 void lab_nudge_field(OpticsLab *lab, int direction) {
@@ -88,7 +99,9 @@ void lab_add_item(OpticsLab *lab) {
     const Viewport viewport = lab->workbench->viewport;
     Optic optic = {0};
     Error error;
-    const bool made = catalogue_make((size_t)lab->item, viewport.center, viewport.width, &optic, &error);
+    const double spacing = grid_spacing(&lab->workbench->setup, viewport.width);
+    const Xy place = lab_snaps(lab) ? grid_nearest_point(viewport.center, spacing) : viewport.center;
+    const bool made = catalogue_make((size_t)lab->item, place, viewport.width, &optic, &error);
     lab->state = LAB_EDITING;
     add(lab, made, optic, &error);
 }
@@ -98,8 +111,10 @@ void lab_duplicate(OpticsLab *lab) {
     Optic optic = {0};
     Error error = {"nothing is selected"};
     const bool made = workbench->editor.selection.optic != NO_OPTIC && lab_copy_target(lab, &optic);
+    const double width = workbench->viewport.width;
+    const double shift = lab_snaps(lab) ? 2 * grid_spacing(&workbench->setup, width) : width / 25;
     if (made)
-        optic_move(&optic, 0, xy_scale((Xy){1, -1}, workbench->viewport.width / 25), lab_grain(lab));
+        optic_move(&optic, 0, (Xy){shift, -shift}, lab_grain(lab));
     add(lab, made, optic, &error);
 }
 

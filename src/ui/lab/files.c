@@ -1,4 +1,4 @@
-/* Saves the lab's scene, and rescues its edits when the program has to end. */
+/* Saves the lab's scene and its plots, and rescues its edits when the program has to end. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/system.h"
+#include "optics/detector_csv.h"
 #include "output/atomic_file.h"
 #include "scene/setup_text.h"
 #include "ui/lab/lab.h"
@@ -18,58 +19,97 @@ static bool has_edits(const Mode *mode) {
     return mode->workspace->settings->policy.may_write_files && !editor_is_saved(&mode->document->workbench->editor);
 }
 
-/* It is synced before it takes the old file's place, so that a power cut leaves one or the other. */
-static bool write_scene(const Setup *setup, const char *path, Error *error) {
+/* A file to be written beside the scene, as NAME-LABEL-NUMBER.EXTENSION. */
+typedef struct SideFile {
+    const char *label, *extension;
+} SideFile;
+
+static const SideFile EDITED = {"edited", "scene"};
+static const SideFile RECOVERED = {"recovered", "scene"};
+static const SideFile PLOTS = {"detector", "csv"};
+
+/* The caller frees it. NULL on failure. */
+static char *scene_text(const Setup *setup, Error *error) {
     char *text = NULL;
     size_t length = 0;
     FILE *stream = open_memstream(&text, &length);
     if (stream)
         setup_write(setup, stream);
-    OutputFile file;
-    bool ok = ((stream && fclose(stream) == 0) || FAIL_MEMORY(error)) && output_open(&file, path, error);
-    if (ok)
-        ok = output_close(&file,
-                          file_write(file.fd, text, length, error) &&
-                              (fsync(file.fd) == 0 || FAIL(error, "%s", strerror(errno))),
-                          error);
+    if ((stream && fclose(stream) == 0) || FAIL_MEMORY(error))
+        return text;
     free(text);
-    return ok;
+    return NULL;
 }
 
-/* NAME-LABEL-NUMBER.scene, in one of the folders to try: the scene's own, the working one, the home and /tmp. */
-static bool copy_path(const char *name, int folder, const char *label, int number, char path_out[PATH_MAX]) {
+/* It is synced before it takes the old file's place, so that a power cut leaves one or the other. */
+static bool write_whole(const char *text, const char *path, Error *error) {
+    OutputFile file;
+    return output_open(&file, path, error) &&
+           output_close(&file,
+                        file_write(file.fd, text, strlen(text), error) &&
+                            (fsync(file.fd) == 0 || FAIL(error, "%s", strerror(errno))),
+                        error);
+}
+
+/* In one of the folders to try: the scene's own, the working one, the home and /tmp. */
+static bool side_path(const char *name, int folder, SideFile kind, int number, char path_out[PATH_MAX]) {
     const char *home = getenv("HOME");
     const char *const folders[FOLDER_COUNT] = {"", ".", home ? home : ".", "/tmp"};
     const char *stem = folder == 0 ? name : path_name(name);
     const int length = (int)(strlen(stem) - (path_has_extension(stem, ".scene") ? strlen(".scene") : 0));
-    return snprintf(path_out, PATH_MAX, "%s%s%.*s-%s-%d.scene", folders[folder], folder == 0 ? "" : "/", length, stem,
-                    label, number) < PATH_MAX;
+    return snprintf(path_out, PATH_MAX, "%s%s%.*s-%s-%d.%s", folders[folder], folder == 0 ? "" : "/", length, stem,
+                    kind.label, number, kind.extension) < PATH_MAX;
 }
 
-/* Under the first number that is free. The name is claimed first, so nothing is overwritten. */
-static bool write_copy_in(const Document *document, int folder, const char *label, char path_out[PATH_MAX],
-                          Error *error) {
+/* Makes an empty file under the first number that is free, so that nothing is overwritten. */
+static bool claim_side_path(const char *name, int folder, SideFile kind, char path_out[PATH_MAX], Error *error) {
     int fd = -1;
     for (int number = 1; fd < 0; number++) {
-        if (!copy_path(document->name, folder, label, number, path_out))
+        if (!side_path(name, folder, kind, number, path_out))
             return FAIL(error, "%s", strerror(ENAMETOOLONG));
         fd = open(path_out, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (fd < 0 && (errno != EEXIST || number == MOST_NUMBERS))
             return FAIL(error, "%s: %s", path_out, strerror(errno));
     }
     close(fd);
-    const bool ok = write_scene(&document->workbench->setup, path_out, error);
-    if (!ok)
+    return true;
+}
+
+static bool write_side_file(const char *name, SideFile kind, const char *text, char path_out[PATH_MAX], Error *error) {
+    Error ignored;
+    for (int folder = 0; folder < FOLDER_COUNT; folder++) {
+        Error *cause = folder == 0 ? error : &ignored;
+        if (!claim_side_path(name, folder, kind, path_out, cause))
+            continue;
+        if (write_whole(text, path_out, cause))
+            return true;
         unlink(path_out);
+    }
+    return false;
+}
+
+/* With no `kind`, to the path that is given. */
+static bool write_scene(const Document *document, const SideFile *kind, char path[PATH_MAX], Error *error) {
+    char *text = scene_text(&document->workbench->setup, error);
+    const bool ok =
+        text && (kind ? write_side_file(document->name, *kind, text, path, error) : write_whole(text, path, error));
+    free(text);
     return ok;
 }
 
-static bool write_copy(const Document *document, const char *label, char path_out[PATH_MAX], Error *error) {
-    bool ok = false;
-    Error ignored;
-    for (int folder = 0; !ok && folder < FOLDER_COUNT; folder++)
-        ok = write_copy_in(document, folder, label, path_out, folder == 0 ? error : &ignored);
-    return ok;
+void lab_save_plots(Mode *mode, KeyPress press) {
+    (void)press;
+    const Workbench *workbench = mode->document->workbench;
+    if (!workspace_may_write(mode->workspace))
+        return;
+    Error error;
+    char path[PATH_MAX];
+    char *text = detectors_csv(&workbench->setup, &workbench->optics, &error);
+    if (text && write_side_file(mode->document->name, PLOTS, text, path, &error))
+        say(&mode->workspace->messages, "saved %s", path);
+    else
+        say_error(&mode->workspace->messages, "not saved: %s", error.message);
+    free(text);
 }
 
 /* A file that another program has changed meanwhile is left to that program. After a failure, the next try makes a
@@ -86,8 +126,7 @@ static bool save(Mode *mode) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s", *lab->path ? lab->path : document->name);
     Error error;
-    lab->save_has_failed =
-        !(is_new ? write_copy(document, "edited", path, &error) : write_scene(&lab->workbench->setup, path, &error));
+    lab->save_has_failed = !write_scene(document, is_new ? &EDITED : NULL, path, &error);
     if (lab->save_has_failed) {
         say_error(messages, "not saved: %s; s again saves a copy", error.message);
         return false;
@@ -105,7 +144,7 @@ static bool save(Mode *mode) {
 }
 
 static bool rescue(const Mode *mode, char path_out[PATH_MAX], Error *error) {
-    return write_copy(mode->document, "recovered", path_out, error);
+    return write_scene(mode->document, &RECOVERED, path_out, error);
 }
 
 const ModeEditing LAB_FILES = {has_edits, save, rescue};
@@ -118,7 +157,7 @@ void lab_tell_of_rescued_edits(OpticsLab *lab) {
     for (int i = 0; workspace->settings->policy.may_write_files && i < FOLDER_COUNT * NUMBERS_SEARCHED; i++) {
         char path[PATH_MAX];
         struct stat status;
-        if (copy_path(lab->mode.document->name, i / NUMBERS_SEARCHED, "recovered", 1 + i % NUMBERS_SEARCHED, path) &&
+        if (side_path(lab->mode.document->name, i / NUMBERS_SEARCHED, RECOVERED, 1 + i % NUMBERS_SEARCHED, path) &&
             stat(path, &status) == 0 && status.st_uid == geteuid() &&
             system_file_times(&status).modified_ns > newest_ns) {
             newest_ns = system_file_times(&status).modified_ns;

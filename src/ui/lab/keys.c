@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "optics/catalogue.h"
+#include "optics/snap.h"
 #include "optics/transform.h"
 #include "ui/lab/lab.h"
 
@@ -19,8 +20,19 @@ typedef enum BenchAction {
     DELETE,
     UNDO,
     TOGGLE_OUTLINES,
-    TOGGLE_FINE_STEPS
+    TOGGLE_FINE_STEPS,
+    TOGGLE_GRID,
+    TOGGLE_SNAPPING,
+    TOGGLE_PLOTS
 } BenchAction;
+
+/* From one coordinate of the selection to the next line of the grid. */
+static Xy step_to_grid(const OpticsLab *lab, const Optic *optic, KeyPress press) {
+    const Xy axis = press.argument == MOVE_ACROSS ? (Xy){1, 0} : (Xy){0, 1};
+    const double from = xy_dot(selection_anchor(optic, lab->workbench->editor.selection), axis);
+    const double spacing = grid_spacing(&lab->workbench->setup, lab->workbench->viewport.width);
+    return xy_scale(axis, grid_next_line(from, spacing, press.direction) - from);
+}
 
 static void reshape(Mode *mode, KeyPress press) {
     OpticsLab *lab = (OpticsLab *)mode;
@@ -36,10 +48,15 @@ static void reshape(Mode *mode, KeyPress press) {
         say(&mode->workspace->messages, "select something first, with Tab or a click");
     if (selection.optic == NO_OPTIC || !lab_copy_target(lab, &optic))
         return;
-    if (moves)
+    const double angle = round(100 * optic_get(&optic, FIELD_ANGLE)) / 100;
+    if (moves && lab_snaps(lab))
+        optic_move(&optic, selection.point, step_to_grid(lab, &optic, press), lab_grain(lab) / 100);
+    else if (moves)
         optic_move(&optic, selection.point, step, lab_grain(lab));
     else if (press.argument == ROTATE)
-        optic_turn(&optic, 2 * notches, lab_grain(lab));
+        optic_turn(&optic,
+                   lab_snaps(lab) ? grid_next_line(angle, LAB_SNAP_ANGLE, press.direction) - angle : 2 * notches,
+                   lab_grain(lab));
     else
         optic_resize(&optic, pow(1.05, notches), lab_grain(lab));
     lab_replace_target(lab, optic);
@@ -79,7 +96,7 @@ static void use_bench(Mode *mode, KeyPress press) {
     case SELECT_POINT:
         editor->selection.point = (editor->selection.point + 1) % (points + 1);
         if (points == 0)
-            say(&mode->workspace->messages, "that key is for a line or a polygon");
+            say(&mode->workspace->messages, "that key is for a line, a detector, a ruler or a polygon");
         break;
     case ADD: lab->state = LAB_ADDING; return;
     case DUPLICATE: lab_duplicate(lab); break;
@@ -89,6 +106,13 @@ static void use_bench(Mode *mode, KeyPress press) {
         lab_finish_edit(lab, press.direction > 0 ? editor_undo(editor) : editor_redo(editor), &error);
         break;
     case TOGGLE_OUTLINES: lab->workbench->hides_outlines = !lab->workbench->hides_outlines; break;
+    case TOGGLE_GRID: lab->workbench->shows_grid = !lab->workbench->shows_grid; break;
+    case TOGGLE_PLOTS: lab->plots.are_hidden = !lab->plots.are_hidden; break;
+    case TOGGLE_SNAPPING:
+        lab->workbench->snaps = !lab->workbench->snaps;
+        lab->workbench->shows_grid |= lab->workbench->snaps;
+        say(&mode->workspace->messages, "snapping: %s", lab->workbench->snaps ? "on" : "off");
+        break;
     case TOGGLE_FINE_STEPS:
         lab->steps_finely = !lab->steps_finely;
         say(&mode->workspace->messages, "steps: %s", lab->steps_finely ? "fine" : "coarse");
@@ -133,6 +157,10 @@ const ModeBinding LAB_BINDINGS[] = {
     {{{'+', '-'}, {'=', '_'}, "+ -", "zoom, as the wheel does"}, zoom, 0},
     {{{'0'}, {PRESS_HOME}, "0", "reset the view"}, reset_view, 0},
     {{{'o'}, {0}, "o", "outlines"}, use_bench, TOGGLE_OUTLINES},
+    {{{'z'}, {'#'}, "z", "grid and foci"}, use_bench, TOGGLE_GRID},
+    {{{'m'}, {0}, "m", "snapping"}, use_bench, TOGGLE_SNAPPING},
+    {{{'w'}, {0}, "w", "the detector's plots"}, use_bench, TOGGLE_PLOTS},
+    {{{'e'}, {0}, "e", "save the plots as .csv"}, lab_save_plots, 0},
     {{{'t'}, {0}, "t", "rock the first object"}, mode_toggle_tour, 0},
     {{{0}, {0}, NULL, NULL}, NULL, 0},
 };

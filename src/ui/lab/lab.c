@@ -28,17 +28,23 @@ static void leave(Mode *mode) {
 
 static ModeActivity update(Mode *mode, double now_s) {
     (void)now_s;
+    if (lab_plots_need_rays((OpticsLab *)mode))
+        pipeline_require(&mode->workspace->pipeline, NEED_ENCODE);
     return (ModeActivity){.is_moving = mode->workspace->timeline.is_touring && !mode->workspace->timeline.is_paused};
 }
 
 static FrameView advance(Mode *mode, FrameTime time) {
-    (void)time;
+    workbench_pose(mode->document->workbench, mode->workspace->timeline.tour_s);
+    lab_plots_collect((OpticsLab *)mode, time.period_s);
     return (FrameView){&OPTICS_RENDERER,
                        .optics = {mode->document->workbench, mode->workspace->timeline.tour_s, mode->document->stops}};
 }
 
 static void draw(const Mode *mode, Hud *hud) {
     snprintf(hud->state, sizeof hud->state, "%s", LAB_FILES.has_edits(mode) ? "edited  " : "");
+    if (mode->workspace->hud != HUD_OFF)
+        lab_draw_labels((const OpticsLab *)mode, hud);
+    lab_draw_plots((const OpticsLab *)mode, hud);
     lab_draw_panel((const OpticsLab *)mode, hud);
 }
 

@@ -1,12 +1,15 @@
 /* What the mouse does in the optics lab. */
 #include <stdlib.h>
 
+#include "optics/snap.h"
 #include "optics/transform.h"
 #include "ui/lab/lab.h"
 
 static Xy place_of(const OpticsLab *lab, Mouse mouse) {
     const Mapping mapping = lab_mapping(lab);
-    return mapping_to_plane(&mapping, (Xy){(mouse.column + 0.5) * CELL_WIDTH, (mouse.row + 0.5) * CELL_HEIGHT});
+    const Size screen = lab->mode.workspace->cells;
+    return mapping_to_plane(&mapping, (Xy){(mouse.column + 0.5) * mapping.width / max_i(screen.columns, 1),
+                                           (mouse.row + 0.5) * mapping.height / max_i(screen.rows, 1)});
 }
 
 /* The other buttons keep a selection, so that it can be turned from afar, where the angle is finer. */
@@ -29,6 +32,26 @@ static void start_drag(OpticsLab *lab, Mouse mouse) {
     lab_note_selection(lab);
 }
 
+static void move_by(const OpticsLab *lab, Optic *optic, Xy step) {
+    const Workbench *workbench = lab->workbench;
+    const Selection selection = workbench->editor.selection;
+    if (!lab_snaps(lab)) {
+        optic_move(optic, selection.point, xy_scale(step, lab->steps_finely ? 0.1 : 1), lab_grain(lab));
+        return;
+    }
+    const double spacing = grid_spacing(&workbench->setup, workbench->viewport.width);
+    const Xy from = selection_anchor(optic, selection);
+    const Xy to = snap_place(&workbench->setup, &workbench->optics, selection, xy_along(from, step, 1),
+                             (Snapping){spacing, 0.6 * spacing});
+    optic_move(optic, selection.point, xy_sub(to, from), lab_grain(lab) / 100);
+}
+
+static void turn_by(const OpticsLab *lab, Optic *optic, double degrees) {
+    const double angle = optic_get(optic, FIELD_ANGLE);
+    optic_turn(optic, lab_snaps(lab) ? round((angle + degrees) / LAB_SNAP_ANGLE) * LAB_SNAP_ANGLE - angle : degrees,
+               lab_grain(lab));
+}
+
 static void drag(OpticsLab *lab, Xy place) {
     Optic optic;
     if (lab->drag == DRAG_PAN)
@@ -39,10 +62,9 @@ static void drag(OpticsLab *lab, Xy place) {
     const Xy now = xy_sub(place, optic_center(&optic));
     const double slack = lab->workbench->viewport.width / 50; /* or a drag from the middle would be wild */
     if (lab->drag == DRAG_MOVE)
-        optic_move(&optic, lab->workbench->editor.selection.point,
-                   xy_scale(xy_sub(now, before), lab->steps_finely ? 0.1 : 1), lab_grain(lab));
+        move_by(lab, &optic, xy_sub(now, before));
     else if (lab->drag == DRAG_TURN)
-        optic_turn(&optic, xy_degrees((Xy){xy_dot(before, now), xy_cross(before, now)}), lab_grain(lab));
+        turn_by(lab, &optic, xy_degrees((Xy){xy_dot(before, now), xy_cross(before, now)}));
     else
         optic_resize(&optic, (xy_length(now) + slack) / (xy_length(before) + slack), lab_grain(lab));
     lab_replace_target(lab, optic);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "optics/catalogue.h"
+#include "optics/snap.h"
 #include "optics/transform.h"
 #include "scene/setup_text.h"
 #include "ui/lab/lab.h"
@@ -20,7 +21,9 @@ static const Button BUTTONS[] = {{" add ", 'a'},
                                  {" redo ", CONTROL_KEY('r')},
                                  {" panel ", 'p'},
                                  {" outlines ", 'o'},
-                                 {" save ", 's'}};
+                                 {" save ", 's'},
+                                 {" snap ", 'm'},
+                                 {" grid ", 'z'}};
 
 typedef struct FieldList {
     const Optic *optic;
@@ -56,7 +59,7 @@ static void describe_field(const Optic *optic, Field field, const char *typed, c
     const double value = optic_get(optic, field);
     const char *label = field == FIELD_X   ? "x"
                         : field == FIELD_Y ? "y"
-                        : field == FIELD_LENGTH && optic->kind == OPTIC_LINE
+                        : field == FIELD_LENGTH && optic_kind_is_segment(optic->kind)
                             ? "length"
                             : WORDS[field_word(optic->kind, field)].name;
     char text[24];
@@ -89,10 +92,21 @@ static ListBox panel_box(const OpticsLab *lab) {
     return box;
 }
 
-void lab_draw_panel(const OpticsLab *lab, const Hud *hud) {
+static void draw_buttons(const Workbench *workbench, const Hud *hud) {
     int column = 0;
-    for (size_t i = 0; lab->mode.workspace->hud != HUD_OFF && i < COUNT_OF(BUTTONS); i++)
-        column = grid_print(&hud->grid, column, 0, hud->text, BUTTONS[i].label);
+    for (size_t i = 0; i < COUNT_OF(BUTTONS); i++) {
+        const bool is_on =
+            (BUTTONS[i].key == 'm' && workbench->snaps) || (BUTTONS[i].key == 'z' && workbench->shows_grid);
+        column = grid_print(&hud->grid, column, 0, is_on ? hud->accent : hud->text, BUTTONS[i].label);
+    }
+    char spacing[24];
+    snprintf(spacing, sizeof spacing, "%.4g ", grid_spacing(&workbench->setup, workbench->viewport.width));
+    grid_print(&hud->grid, column, 0, hud->accent, workbench->shows_grid ? spacing : "");
+}
+
+void lab_draw_panel(const OpticsLab *lab, const Hud *hud) {
+    if (lab->mode.workspace->hud != HUD_OFF)
+        draw_buttons(lab->workbench, hud);
     const ListBox box = panel_box(lab);
     const FieldList fields = fields_shown(lab);
     const bool is_adding = lab->state == LAB_ADDING;
