@@ -12,7 +12,7 @@ typedef struct EffectReader {
 } EffectReader;
 
 static const Element *parameter_named(const Element *effect, Span sid) {
-    for (const Element *element = effect; element < effect + effect->size; element++)
+    for (const Element *element = effect; effect && element < effect + effect->size; element++)
         if (element_is(element, "newparam") && span_equal(span_of(element_attribute(element, "sid")), sid))
             return element;
     return NULL;

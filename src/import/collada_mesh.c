@@ -62,7 +62,7 @@ static bool read_source(Geometry *geometry, const Element *element, DataSource *
 static bool find_source(Geometry *geometry, const Element *input, DataSource *source_out) {
     const Span id = span_of(element_attribute(input, "source"));
     const uint32_t known = lookup_find(&geometry->source_ids, id);
-    if (known != LOOKUP_NONE) {
+    if (known < geometry->sources.count) {
         *source_out = geometry->sources.items[known];
         return true;
     }

@@ -99,7 +99,7 @@ static void smooth_fan(const Smoothing *smoothing, const uint32_t *corners, size
                      wedge.group == wedges[0].group && wedge.group != SMOOTHING_OFF;
         count += wedge.area > 0;
     }
-    is_gentle &= count == corner_count;
+    is_gentle = is_gentle && count > 0 && count == corner_count;
     const PackedNormal shared = is_gentle ? normal_pack(mean_normal(wedges, wedges, count, 0)) : 0;
     const float crease_cosine = is_gentle ? 0 : crease_cosine_of(wedges, count, smoothing->has_facets);
     for (size_t i = 0; i < corner_count; i++) {

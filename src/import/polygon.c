@@ -160,9 +160,11 @@ static bool is_ear(const EarClipper *clipper, uint32_t index, bool takes_straigh
 
 static void enqueue(EarClipper *clipper, uint32_t index) {
     RingCorner *corner = &clipper->corners[index];
-    if (!corner->is_queued && !corner->is_cut)
-        clipper->queue[(clipper->queue_start + clipper->queue_length++) % clipper->count] = index;
-    corner->is_queued |= !corner->is_cut;
+    if (corner->is_queued || corner->is_cut)
+        return;
+    const size_t end = clipper->queue_start + clipper->queue_length++;
+    clipper->queue[end < clipper->count ? end : end - clipper->count] = index;
+    corner->is_queued = true;
 }
 
 static void cut(EarClipper *clipper, uint32_t index) {
@@ -187,7 +189,7 @@ static void clip_lap(EarClipper *clipper, int lap) {
         enqueue(clipper, i);
     for (uint32_t waits = UINT32_MAX; clipper->queue_length > 0 && clipper->left >= 3;) {
         const uint32_t index = clipper->queue[clipper->queue_start];
-        clipper->queue_start = (clipper->queue_start + 1) % clipper->count;
+        clipper->queue_start = clipper->queue_start + 1 < clipper->count ? clipper->queue_start + 1 : 0;
         clipper->queue_length--;
         clipper->corners[index].is_queued = false;
         if (index == waits) {
@@ -236,7 +238,7 @@ bool polygon_triangulate(const Vec3 *corners, size_t count, Triangle *triangles_
     for (size_t i = 1; i + 1 < count; i++)
         normal = vec3_add(normal, vec3_cross(vec3_sub(corners[i], corners[0]), vec3_sub(corners[i + 1], corners[0])));
     normal = vec3_scale(normal, 1 / max_f(vec3_max_abs(normal), 1e-37F));
-    if (is_convex(corners, count, normal)) {
+    if (count <= 3 || is_convex(corners, count, normal)) {
         for (uint32_t i = 1; i + 1 < count; i++)
             triangles_out[i - 1] = (Triangle){{0, i, i + 1}};
         return true;
