@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "content/builtin.h"
+#include "content/document_inspection.h"
 #include "content/studio_lights.h"
 #include "import/image.h"
 #include "scene/parse.h"
@@ -14,21 +14,6 @@
 #include "trace/exposure.h"
 
 const char *const LIGHT_MODE_NAMES[] = {"auto", "direct", "baked", "path", NULL};
-
-DocumentKind document_kind_of(const char *name) {
-    if (builtin_find(name))
-        return DOCUMENT_BUILTIN;
-    const bool is_scene =
-        path_has_extension(name, ".scene") || path_has_extension(name, ".txt") || !strchr(path_name(name), '.');
-    return is_scene ? DOCUMENT_SCENE_FILE : path_has_extension(name, ".hdr") ? DOCUMENT_PANORAMA : DOCUMENT_MODEL;
-}
-
-static bool fail_unknown(const char *name, Error *error) {
-    Suggestion suggestion = {.typed = span_of(name)};
-    for (const BuiltinScene *builtin = BUILTIN_SCENES; builtin->name; builtin++)
-        suggestion_offer(&suggestion, span_of(builtin->name));
-    return FAIL(error, "%s: no such file or built-in scene%s", name, suggestion_hint(&suggestion).text);
-}
 
 static bool watch_includes(Document *document) {
     Scene *scene = &document->scene;
@@ -50,10 +35,7 @@ static bool read_text(Document *document, const char *text, ImportSettings setti
     return document->workbench;
 }
 
-static bool read_scene_file(Document *document, ImportSettings settings, Error *error) {
-    const char *path = document->name;
-    if (!strpbrk(path, "./") && access(path, F_OK) != 0)
-        return fail_unknown(path, error);
+static bool read_scene_file(Document *document, const char *path, ImportSettings settings, Error *error) {
     Arena scratch = {0};
     FileData text;
     const bool ok = file_read_text(path, SCENE_MAX_BYTES, &scratch, &text, error) &&
@@ -63,56 +45,109 @@ static bool read_scene_file(Document *document, ImportSettings settings, Error *
 }
 
 /* Three balls show what a panorama does to clay, a mirror and glass. */
-static bool read_panorama(const char *path, Scene *scene, Error *error) {
+static bool read_panorama(const InputFile *input, Scene *scene, Error *error) {
     static const char TEXT[] =
         "camera { position 0 0.5 6  look_at 0 0 0  fov 50  orbit }"
         "material clay { color 0.7 }  material mirror { color 0  reflect 0.9 }  material glass { glass 1.5 }"
         "sphere { center -2.1 0 0  radius 0.95  material clay }"
         "sphere { center 0 0 0  radius 0.95  material mirror }"
         "sphere { center 2.1 0 0  radius 0.95  material glass }";
-    if (!scene_parse(path, TEXT, scene, error))
+    if (!scene_parse(input->name, TEXT, scene, error))
         return false;
-    scene->sky = (Sky){.zenith = rgb_grey(1), .file.path = path};
-    return image_read_radiance(path, &scene->arena, &scene->sky.panorama, error);
+    scene->sky = (Sky){.zenith = rgb_grey(1), .file.path = input->name};
+    return image_read_radiance(input_file_path(input), &scene->arena, &scene->sky.panorama, error);
 }
 
-static bool read_document(Document *document, LoadRequest request, Error *error) {
+static bool read_input(Document *document, const InputFile *input, const LoadRequest *request, Error *error) {
     const char *name = document->name;
     Scene *scene = &document->scene;
     switch (document->kind) {
-    case DOCUMENT_EMPTY: return scene_parse(name, "sky { color 0.012 0.015 0.025 }", scene, error);
-    case DOCUMENT_PANORAMA: return read_panorama(name, scene, error);
-    case DOCUMENT_MODEL:
-        return studio_load(&document->studio, name, request.import, scene, error) &&
-               studio_arrange(&document->studio, request.arrangement.up, request.arrangement.look, error);
-    case DOCUMENT_BUILTIN: return read_text(document, builtin_find(name)->text, request.import, error);
-    default: return read_scene_file(document, request.import, error);
+    case DOCUMENT_FOLDER:
+    case DOCUMENT_EMPTY:
+        return (request->is_live || !request->name ||
+                FAIL(error, "%s: is a directory, which only the live view can browse", name)) &&
+               scene_parse(name, "sky { color 0.012 0.015 0.025 }", scene, error);
+    case DOCUMENT_PANORAMA: return read_panorama(input, scene, error);
+    case DOCUMENT_MODEL: return studio_load(&document->studio, input, request->import, scene, error);
+    case DOCUMENT_BUILTIN: return read_text(document, builtin_find(name)->text, request->import, error);
+    default:
+        return read_scene_file(document, input_file_path(input), request->import, error) &&
+               (!request->kernel || document->workbench || studio_light_if_dark(scene) || FAIL_MEMORY(error));
     }
 }
 
-Document *document_load(LoadRequest request, Error *error) {
+/* What is asked of a model is dropped from the request if there is none. */
+static Document *read_document(LoadRequest *request, Error *error) {
     Document *document = calloc(1, sizeof *document);
     if (!document) {
-        error_format(error, "out of memory");
+        error_out_of_memory(error);
         return NULL;
     }
-    document->name = request.name ? request.name : "";
-    document->kind = request.name ? document_kind_of(request.name) : DOCUMENT_EMPTY;
+    document->name = request->name ? request->name : "";
     document->watch = watch_start(document->name);
-    const bool may_be_dark = request.kernel && document->kind == DOCUMENT_SCENE_FILE;
-    const bool is_read =
-        read_document(document, request, error) &&
-        (!may_be_dark || document->workbench || studio_light_if_dark(&document->scene) || FAIL_MEMORY(error));
-    const bool is_traced = request.kernel && !document->workbench;
-    if (!is_read || (is_traced && !trace_scene_init(&document->world, &document->scene, request.kernel,
-                                                    request.import.pool, request.import.progress, error))) {
-        document_free(document);
-        return NULL;
+    InputFile input;
+    const bool is_read = document_open_input(request->name, request->import.progress, &input, &document->kind, error) &&
+                         read_input(document, &input, request, error);
+    input_file_close(&input);
+    if (document->kind == DOCUMENT_FOLDER || document->kind == DOCUMENT_EMPTY)
+        load_request_drop_inspection(request);
+    if (is_read && document_begin_inspection(document, request, error))
+        return document;
+    document_free(document);
+    return NULL;
+}
+
+/* With a kernel it makes the world, and without one it refreshes any that there is. */
+static bool arrange(Document *document, Arrangement arrangement, const Kernel *kernel, ImportSettings settings,
+                    Error *error) {
+    TraceScene *world = &document->world;
+    Inspection *inspection = &document->inspection;
+    inspection_detach(inspection);
+    if (document->kind == DOCUMENT_MODEL && !studio_arrange(&document->studio, arrangement.up, arrangement.look, error))
+        return false;
+    if (!inspection->model.world)
+        return true;
+    if (!document_prepare_inspection(document, &arrangement, settings, error) ||
+        !(kernel ? trace_scene_init(world, &document->scene, kernel, settings.pool, settings.progress, error)
+                 : trace_scene_refresh(world, settings.pool, error)))
+        return false;
+    exposure_meter(world);
+    world->exposure *= exp2f(document->stops);
+    return inspection_apply(inspection, arrangement.inspection.section, settings.pool) || FAIL_MEMORY(error);
+}
+
+/* The counterpart goes without a colouring that it has no values for. */
+static bool arrange_both(Document *document, Arrangement arrangement, const Kernel *kernel, ImportSettings settings,
+                         Error *error) {
+    Document *other = document->counterpart;
+    if (!arrange(document, arrangement, kernel, settings, error))
+        return false;
+    Legend legend;
+    arrangement.up = document->studio.up;
+    if (other && !legend_choose(&legend, &other->inspection.model, arrangement.inspection.color_by.text, &(Error){""}))
+        arrangement.inspection.color_by = (ColoringName){"none"};
+    return !other || arrange(other, arrangement, kernel, settings, error);
+}
+
+static bool compare(Document *document, const LoadRequest *request, Error *error) {
+    LoadRequest second = {.name = request->inspection.against, .kernel = request->kernel, .import = request->import};
+    Document *other = read_document(&second, error);
+    const bool is_kept = other && request->is_live && document->kind == DOCUMENT_MODEL && other->kind == DOCUMENT_MODEL;
+    const bool ok = other && document_compare(document, other, is_kept, request->import, error);
+    document->counterpart = is_kept ? other : NULL;
+    document_free(is_kept ? NULL : other);
+    return ok;
+}
+
+Document *document_load(LoadRequest request, Error *error) {
+    Document *document = read_document(&request, error);
+    if (document && (!request.inspection.against || compare(document, &request, error)) &&
+        arrange_both(document, request.arrangement, request.kernel, request.import, error)) {
+        document_expose(document, request.stops);
+        return document;
     }
-    if (is_traced)
-        exposure_meter(&document->world);
-    document_expose(document, request.stops);
-    return document;
+    document_free(document);
+    return NULL;
 }
 
 void document_expose(Document *document, float stops) {
@@ -123,6 +158,8 @@ void document_expose(Document *document, float stops) {
 void document_free(Document *document) {
     if (!document)
         return;
+    document_free(document->counterpart);
+    inspection_free(&document->inspection);
     light_store_free(document->store);
     workbench_free(document->workbench);
     trace_scene_free(&document->world);
@@ -131,20 +168,26 @@ void document_free(Document *document) {
     free(document);
 }
 
-bool document_rearrange(Document *document, Arrangement arrangement, Pool *pool, Error *error) {
-    light_store_free(document->store);
-    document->store = NULL;
-    if (!studio_arrange(&document->studio, arrangement.up, arrangement.look, error) ||
-        !trace_scene_refresh(&document->world, pool, error))
-        return false;
-    exposure_meter(&document->world);
-    document->world.exposure *= exp2f(document->stops);
-    return true;
+bool document_rearrange(Document *document, Arrangement arrangement, ImportSettings settings, Error *error) {
+    for (Document *each = document; each; each = each->counterpart) {
+        light_store_free(each->store);
+        each->store = NULL;
+    }
+    return arrange_both(document, arrangement, NULL, settings, error);
+}
+
+void document_aim_camera(Document *document, const Viewpoint *viewpoint, float aspect) {
+    Camera *camera = &document->scene.camera;
+    if (document->workbench)
+        return;
+    camera->start = viewpoint_pose(viewpoint, &document->inspection.model.frame, camera->start, aspect);
+    camera->path.count = viewpoint->kind == VIEWPOINT_OWN ? camera->path.count : 0;
+    camera->lens.is_parallel |= viewpoint->is_parallel;
 }
 
 /* A model that glows here and there is still lit by the studio, unless it has brought all its own light. */
 LightMode document_light_mode(const Document *document, LightMode chosen) {
-    if (document->workbench)
+    if (document->workbench || (chosen != LIGHTING_PATH && inspection_alters_scene(&document->inspection)))
         return LIGHTING_DIRECT;
     if (chosen != LIGHTING_AUTO)
         return chosen;

@@ -1,20 +1,15 @@
 /* What the user has asked to see: a built-in scene, a scene file, a model in the studio, or a panorama. */
 #pragma once
 
+#include "content/document_kind.h"
+#include "content/inspect/inspection.h"
+#include "content/inspect/viewpoint.h"
 #include "content/studio.h"
 #include "content/watch.h"
 #include "optics/workbench.h"
 #include "trace/light_store.h"
 
 #define MOST_STOPS 20.0F
-
-typedef enum DocumentKind {
-    DOCUMENT_BUILTIN,
-    DOCUMENT_SCENE_FILE,
-    DOCUMENT_MODEL,
-    DOCUMENT_PANORAMA,
-    DOCUMENT_EMPTY
-} DocumentKind;
 
 typedef enum LightMode { LIGHTING_AUTO, LIGHTING_DIRECT, LIGHTING_BAKED, LIGHTING_PATH } LightMode;
 
@@ -25,6 +20,7 @@ extern const char *const LIGHT_MODE_NAMES[];
 typedef struct Arrangement {
     UpAxis up;
     Look look;
+    InspectionChoices inspection; /* these go for a scene too */
 } Arrangement;
 
 typedef struct LoadRequest {
@@ -33,7 +29,14 @@ typedef struct LoadRequest {
     ImportSettings import;
     Arrangement arrangement;
     float stops; /* of exposure, above the automatic one */
+    InspectionRequest inspection;
+    bool is_live; /* it may be a folder, and a model that it is compared with is kept, to flip to */
 } LoadRequest;
+
+static inline void load_request_drop_inspection(LoadRequest *request) {
+    request->inspection = (InspectionRequest){0};
+    request->arrangement.inspection = (InspectionChoices){0};
+}
 
 typedef struct Document {
     const char *name;
@@ -47,16 +50,19 @@ typedef struct Document {
     Studio studio; /* for a model */
     TraceScene world;
     LightStore *store; /* its baked light, once there is any */
+    Inspection inspection;
+    struct Document *counterpart; /* the model that it is compared with, in the same place; may be NULL */
 } Document;
-
-DocumentKind document_kind_of(const char *name);
 
 /* NULL on failure. */
 Document *document_load(LoadRequest request, Error *error);
 void document_free(Document *document);
 
-/* For a model. After a failure the document can only be freed. */
-bool document_rearrange(Document *document, Arrangement arrangement, Pool *pool, Error *error);
+/* After a failure the document can only be freed. */
+bool document_rearrange(Document *document, Arrangement arrangement, ImportSettings settings, Error *error);
+
+/* Makes that the scene's own camera, for a picture whose width over its height is `aspect`. */
+void document_aim_camera(Document *document, const Viewpoint *viewpoint, float aspect);
 
 static inline double document_tour_length_s(const Document *document) {
     return document->workbench ? WORKBENCH_TOUR_S : camera_tour_length_s(&document->scene.camera);

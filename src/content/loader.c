@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "content/builtin.h"
 
 typedef struct LoadJob {
     Job job;
@@ -17,7 +18,7 @@ static void run(Job *job, Pool *pool) {
     progress_report(&job->progress, load->document ? "setting up" : "reading", -1);
     if (!load->document)
         job_publish(job, document_load(load->request, &job->error));
-    else if (document_rearrange(load->document, load->request.arrangement, pool, &job->error))
+    else if (document_rearrange(load->document, load->request.arrangement, load->request.import, &job->error))
         job_publish(job, load->document);
     else
         document_free(load->document);
@@ -34,6 +35,9 @@ static bool start(Loader *loader, LoadReason reason, Error *error) {
     if (load) {
         load->request = loader->defaults;
         load->request.name = loader_wanted_name(loader);
+        load->request.is_live = true;
+        if (!playlist_was_given(&loader->playlist, loader->wanted))
+            load_request_drop_inspection(&load->request);
         load->request.arrangement = loader->arrangement;
         load->document = reason == LOAD_REARRANGE ? loader->document : NULL;
     }
@@ -43,10 +47,34 @@ static bool start(Loader *loader, LoadReason reason, Error *error) {
     return loader->job;
 }
 
+const Bookmark *loader_bookmark(const Loader *loader, const char *name) {
+    for (size_t i = 0; i < loader->bookmarks.count; i++)
+        if (loader->bookmarks.items[i].name == name)
+            return &loader->bookmarks.items[i];
+    return NULL;
+}
+
+/* Without the memory for it, the model merely opens afresh. */
+void loader_keep_bookmark(Loader *loader, Bookmark bookmark) {
+    const Bookmark *old = loader_bookmark(loader, bookmark.name);
+    if (old)
+        loader->bookmarks.items[old - loader->bookmarks.items] = bookmark;
+    else
+        (void)ARRAY_PUSH(loader->bookmarks, bookmark);
+}
+
+UpAxis loader_up_for(const Loader *loader, const char *name) {
+    const Bookmark *bookmark = loader_bookmark(loader, name);
+    return bookmark ? bookmark->up : loader->defaults.arrangement.up;
+}
+
 bool loader_open(Loader *loader, size_t index, Error *error) {
     loader->wanted = index;
     loader->watch = watch_start(loader_wanted_name(loader));
-    loader->arrangement.up = loader->defaults.arrangement.up;
+    loader->last_left = loader->document ? loader->document->name : NULL;
+    loader->arrangement.up = loader_up_for(loader, loader_wanted_name(loader));
+    loader->arrangement.inspection =
+        playlist_was_given(&loader->playlist, index) ? loader->defaults.arrangement.inspection : (InspectionChoices){0};
     return start(loader, LOAD_OPEN, error);
 }
 
@@ -64,6 +92,7 @@ void loader_cancel(Loader *loader) {
     if (loader->document && loader->document->kind != DOCUMENT_EMPTY) {
         loader->wanted = loader->shown;
         loader->arrangement.up = loader->document->studio.up;
+        loader->arrangement.inspection = inspection_choices(&loader->document->inspection);
     }
 }
 
@@ -77,7 +106,8 @@ bool loader_rearrange(Loader *loader, Arrangement arrangement, Error *error) {
 
 bool loader_file_has_changed(Loader *loader) {
     const char *name = loader_wanted_name(loader);
-    if (loader->job || document_kind_of(name) == DOCUMENT_BUILTIN)
+    if (loader->job || builtin_find(name) || input_is_piped(name) ||
+        (loader->playlist.has_folder && loader->wanted == 0))
         return false;
     if (!shows_wanted(loader))
         return watch_has_changed(&loader->watch, name);
@@ -107,4 +137,5 @@ void loader_free(Loader *loader) {
     job_stop(loader->job);
     document_free(loader->document);
     free(loader->playlist.names.items);
+    free(loader->bookmarks.items);
 }

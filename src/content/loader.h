@@ -8,6 +8,13 @@
 
 typedef enum LoadReason { LOAD_OPEN, LOAD_RELOAD, LOAD_REARRANGE } LoadReason;
 
+/* How a model was last seen. Its name is the playlist's own pointer. */
+typedef struct Bookmark {
+    const char *name;
+    UpAxis up;
+    Viewpoint view;
+} Bookmark;
+
 typedef struct Loader {
     Playlist playlist;
     LoadRequest defaults; /* all but the name */
@@ -20,11 +27,20 @@ typedef struct Loader {
     Job *job;                /* NULL unless one is under way */
     LoadReason reason;
     double began_s;
+    ARRAY_OF(Bookmark) bookmarks;
+    const char *last_left; /* the name of the document that was shown when another was last asked for */
 } Loader;
 
 static inline const char *loader_wanted_name(const Loader *loader) {
     return loader->playlist.names.items[loader->wanted];
 }
+
+/* NULL if that model has not been seen yet. */
+const Bookmark *loader_bookmark(const Loader *loader, const char *name);
+void loader_keep_bookmark(Loader *loader, Bookmark bookmark);
+
+/* The axis that it opens with. */
+UpAxis loader_up_for(const Loader *loader, const char *name);
 
 /* Each of these cancels any job that is under way. */
 bool loader_open(Loader *loader, size_t index, Error *error);

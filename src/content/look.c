@@ -1,6 +1,6 @@
 #include "content/look.h"
 
-const char *const LOOK_NAMES[] = {"own", "clay", "normals", "wireframe", "mirror", "glass", NULL};
+const char *const LOOK_NAMES[] = {"own", "clay", "normals", "wireframe", "mirror", "glass", "faults", NULL};
 
 bool own_materials_keep(OwnMaterials *originals, Scene *scene) {
     Material *own = ARENA_ARRAY(&scene->arena, Material, scene->materials.count);

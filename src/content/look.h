@@ -3,7 +3,16 @@
 
 #include "scene/scene.h"
 
-typedef enum Look { LOOK_OWN, LOOK_CLAY, LOOK_NORMALS, LOOK_WIREFRAME, LOOK_MIRROR, LOOK_GLASS, LOOK_COUNT } Look;
+typedef enum Look {
+    LOOK_OWN,
+    LOOK_CLAY,
+    LOOK_NORMALS,
+    LOOK_WIREFRAME,
+    LOOK_MIRROR,
+    LOOK_GLASS,
+    LOOK_FAULTS,
+    LOOK_COUNT
+} Look;
 
 /* By Look, up to NULL. */
 extern const char *const LOOK_NAMES[];

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "content/studio_lights.h"
+#include "geometry/upright.h"
 #include "scene/world_transform.h"
 
 const char *const UP_NAMES[] = {"auto", "y", "z", "x", "-y", "-z", "-x", NULL};
@@ -18,10 +19,10 @@ typedef struct StudioLayout {
     bool lights_itself;
 } StudioLayout;
 
-bool studio_load(Studio *studio, const char *path, ImportSettings settings, Scene *scene, Error *error) {
-    scene->path = path;
+bool studio_load(Studio *studio, const InputFile *input, ImportSettings settings, Scene *scene, Error *error) {
+    const char *path = scene->path = input->name;
     Model *model = &studio->model;
-    if (!import_model(path, scene, settings, model, error))
+    if (!import_input(input, scene, settings, model, error))
         return false;
     if (!scene_bounds_measure(scene, &model->contents, &studio->bounds) ||
         !own_materials_keep(&studio->originals, scene))
@@ -43,10 +44,16 @@ void studio_free(Studio *studio) {
 static UpAxis guess_up(const Studio *studio) {
     const double *origin = studio->bounds.origin;
     const bool is_mapped = fmin(fabs(origin[0]), fabs(origin[1])) > 1e4 && fabs(origin[2]) < fabs(origin[1]) / 10;
-    return studio->model.up ? studio->model.up : is_mapped ? UP_Z : UP_Y;
+    if (studio->model.up || is_mapped)
+        return studio->model.up ? studio->model.up : UP_Z;
+    const Vec3 guess = upright_guess(studio->model.scene, &studio->model.contents, &studio->bounds);
+    UpAxis up = UP_Y;
+    for (Affine turn = studio_upright_turn(up); up + 1 < UP_AXIS_COUNT && affine_vector(&turn, guess).y < 1;)
+        turn = studio_upright_turn(++up);
+    return up;
 }
 
-static Affine upright(UpAxis up) {
+Affine studio_upright_turn(UpAxis up) {
     static const Affine TURNS[UP_AXIS_COUNT] = {[UP_Y] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}},
                                                 [UP_Z] = {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}, {0, 0, 0}},
                                                 [UP_X] = {{0, 1, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, 0}},
@@ -75,7 +82,7 @@ static bool has_light_inside(const Studio *studio, const WorldTransform *groups)
 
 static StudioLayout lay_out(const Studio *studio, const WorldTransform *groups) {
     const Model *model = &studio->model;
-    StudioLayout layout = {.turn = upright(studio->up)};
+    StudioLayout layout = {.turn = studio_upright_turn(studio->up)};
     Vec3 front = model->camera_group ? affine_vector(&layout.turn, groups[model->camera_group].map.z) : vec3_splat(0);
     Vec3 opening = vec3_splat(0);
     int walls = 0;
@@ -177,8 +184,10 @@ static bool light_object(Studio *studio, const StudioLayout *layout, const World
     const Object floor = {SHAPE_PLANE, .material = studio->floor_material,
                           .placement = affine_scaling(vec3_splat(1), vec3(0, -layout->half.y - 1e-3F, 0))};
     float brightness = 0;
-    return ((add_own_lights(studio, groups, &brightness) &&
-             (brightness > 0 || ARRAY_PUSH(scene->contents.lights, key)) && ARRAY_PUSH(scene->contents.lights, fill)) ||
+    const bool has_own = add_own_lights(studio, groups, &brightness);
+    studio->lamp_count = brightness > 0 ? 1 : 2;
+    return ((has_own && (brightness > 0 || ARRAY_PUSH(scene->contents.lights, key)) &&
+             ARRAY_PUSH(scene->contents.lights, fill)) ||
             FAIL_MEMORY(error)) &&
            contents_add_object(&scene->contents, floor, error);
 }
@@ -222,12 +231,16 @@ bool studio_arrange(Studio *studio, UpAxis up, Look look, Error *error) {
     if (!groups)
         return FAIL_MEMORY(error);
     group_transforms(&studio->model.contents, 0, false, groups);
-    studio->up = up ? up : guess_up(studio);
+    studio->own_up = up || studio->own_up ? studio->own_up : guess_up(studio);
+    studio->up = up ? up : studio->own_up;
     studio->look = look;
     const StudioLayout layout = lay_out(studio, groups);
     look_apply(&studio->originals, look, layout.lights_itself, scene);
     scene->contents.groups.count = scene->contents.objects.count = scene->contents.lights.count = 0;
     scene->camera = layout.is_room ? camera_for_room(studio, &layout) : camera_for_object(&layout);
+    studio->turn = layout.turn;
+    studio->home = scene->camera.start;
+    studio->lamp_count = 0;
     scene->sky = (Sky){.bounce = true};
     const bool ok =
         place_model(studio, &layout, error) &&

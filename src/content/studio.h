@@ -12,7 +12,11 @@ typedef struct Studio {
     OwnMaterials originals;
     uint32_t floor_material;
     UpAxis up;
+    UpAxis own_up; /* by the file or its shape, once that has been needed */
     Look look;
+    Affine turn;       /* from the file's axes to the studio's */
+    Pose home;         /* of the camera, for which the lamps are set */
+    size_t lamp_count; /* the scene's last lights, which are the studio's own */
     Keyframe tour[5];
 } Studio;
 
@@ -20,8 +24,11 @@ typedef struct Studio {
 extern const char *const UP_NAMES[];
 
 /* Reads and measures the model. Free it even if this fails. */
-bool studio_load(Studio *studio, const char *path, ImportSettings settings, Scene *scene, Error *error);
+bool studio_load(Studio *studio, const InputFile *input, ImportSettings settings, Scene *scene, Error *error);
 void studio_free(Studio *studio);
 
-/* Sets the scene up afresh. With UP_UNKNOWN, it goes by the file. The meshes stay as they are. */
+/* The turn that brings that axis to +Y. */
+Affine studio_upright_turn(UpAxis up);
+
+/* Sets the scene up afresh. With UP_UNKNOWN, it goes by the file, or else guesses. The meshes stay as they are. */
 bool studio_arrange(Studio *studio, UpAxis up, Look look, Error *error);

@@ -1,6 +1,7 @@
 #include "content/studio_lights.h"
 
 #include "scene/scene_bounds.h"
+#include "trace/camera_rays.h"
 
 Sky studio_sky(void) {
     return (Sky){.zenith = rgb(0.13F, 0.155F, 0.21F),
@@ -16,6 +17,25 @@ Light studio_key_light(void) {
 Light studio_fill_light(void) {
     return (Light){LIGHT_SUN, .direction = vec3_normalize(vec3(-0.75F, -0.3F, 0.45F)),
                    .color = rgb(0.24F, 0.31F, 0.43F)};
+}
+
+static Affine camera_axes(Pose pose) {
+    const CameraRays camera = camera_rays_create(pose, 1, 1, 1);
+    return (Affine){camera.right, camera.up, camera.forward, vec3_splat(0)};
+}
+
+/* The scene's copy is set too, since the world takes its lights from there whenever a model moves. */
+void studio_aim_lights(const Studio *studio, TraceScene *world, Pose pose) {
+    const Affine home = camera_axes(studio->home);
+    const Affine now = camera_axes(pose);
+    for (size_t i = 0; i < studio->lamp_count; i++) {
+        const Contents *contents = &studio->model.scene->contents;
+        const size_t index = contents->lights.count - 1 - i;
+        const Light lamp = i == 0 ? studio_fill_light() : studio_key_light();
+        Light *own = &contents->lights.items[index];
+        world->lights[index].position = own->position = affine_vector(&now, affine_covector(&home, lamp.position));
+        world->lights[index].direction = own->direction = affine_vector(&now, affine_covector(&home, lamp.direction));
+    }
 }
 
 static bool glows(const Scene *scene, const Object *object) {

@@ -1,7 +1,7 @@
 #include "geometry/flat_mesh.h"
 
 static const Mesh *mesh_taken(const Scene *scene, const Object *object, FlatContent content) {
-    const Mesh *mesh = object->shape == SHAPE_MESH ? &scene->meshes.items[object->mesh] : NULL;
+    const Mesh *mesh = object->shape == SHAPE_MESH && !object->is_marker ? &scene->meshes.items[object->mesh] : NULL;
     return mesh && (content == FLAT_FACES_AND_POINTS || !mesh_is_cloud(mesh)) ? mesh : NULL;
 }
 

@@ -53,7 +53,8 @@ static SurfaceWalk walk_objects(const Scene *scene, const Contents *contents, co
     find_next(&walk);
     for (size_t i = 0; i < contents->objects.count; i++) {
         const Object *object = &contents->objects.items[i];
-        const Mesh *mesh = object->shape == SHAPE_MESH ? &scene->meshes.items[object->mesh] : NULL;
+        const Mesh *mesh =
+            object->shape == SHAPE_MESH && !object->is_marker ? &scene->meshes.items[object->mesh] : NULL;
         const WorldTransform transform = object_transform(scene, object, groups);
         const Affine map = world_transform_from(&transform, walk.sampling->origin);
         if (mesh && mesh_is_cloud(mesh) == walk.sampling->are_points)

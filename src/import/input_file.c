@@ -170,7 +170,9 @@ bool input_file_open(InputFile *input, const char *name, bool is_known(const cha
         return false;
     if (head.file_size == 0 && input->copy >= 0)
         return FAIL(error, "%s: is empty", name);
-    const char *signed_format = is_known(input->format) ? NULL : signature_format(&head, !*input->format);
+    input->is_binary = strlen(head.bytes) < head.length;
+    const bool may_be_table = !*input->format || strcmp(input->format, ".txt") == 0;
+    const char *signed_format = is_known(input->format) ? NULL : signature_format(&head, may_be_table);
     if (signed_format)
         snprintf(input->format, sizeof input->format, "%s", signed_format);
     return true;

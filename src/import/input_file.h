@@ -11,7 +11,8 @@
 typedef struct InputFile {
     const char *name; /* as the user gave it; "-" is standard input */
     char format[16];  /* the usual extension of its format, such as ".ply"; empty if nothing tells it */
-    int copy;         /* the descriptor of the temporary file, or -1 */
+    bool is_binary;
+    int copy; /* the descriptor of the temporary file, or -1 */
     char copy_path[24];
 } InputFile;
 

@@ -3,6 +3,7 @@
 
 #include "base/color.h"
 #include "base/vec.h"
+#include "scene/paint.h"
 
 typedef enum TextureKind {
     TEXTURE_CHECKER,
@@ -114,6 +115,7 @@ typedef struct Material {
     const Texture *textures; /* the lowest first */
     size_t texture_count;
     const Texture *maps[MAP_KIND_COUNT];
+    const Paint *paint; /* gives an unlit material its colour; may be NULL */
 } Material;
 
 static inline Coat coat_of_reflectance(float reflectance) {

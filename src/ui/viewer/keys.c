@@ -43,7 +43,7 @@ static void cycle_light(Mode *mode, KeyPress press) {
 
 static void rearrange(Mode *mode, KeyPress press) {
     Messages *messages = &mode->workspace->messages;
-    Arrangement next = {mode->document->studio.up, mode->document->studio.look};
+    Arrangement next = {.up = mode->document->studio.up, .look = mode->document->studio.look};
     if (mode->document->kind != DOCUMENT_MODEL) {
         say(messages, "that key is for a model file");
         return;
