@@ -32,6 +32,16 @@ char *arena_string(Arena *arena, const char *text, size_t length) {
     return copy;
 }
 
+void arena_adopt(Arena *arena, Arena *other) {
+    for (ArenaBlock *block; (block = other->blocks);) {
+        other->blocks = block->next;
+        block->next = arena->blocks;
+        arena->blocks = block;
+    }
+    arena->failed |= other->failed;
+    other->failed = false;
+}
+
 void arena_free(Arena *arena) {
     ArenaBlock *block = arena->blocks;
     *arena = (Arena){0};

@@ -21,4 +21,7 @@ void *arena_alloc(Arena *arena, size_t count, size_t size);
 /* A copy of `length` bytes with a NUL after them, or NULL. */
 char *arena_string(Arena *arena, const char *text, size_t length);
 
+/* Takes over all of `other`, and leaves that empty. */
+void arena_adopt(Arena *arena, Arena *other);
+
 void arena_free(Arena *arena);

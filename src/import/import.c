@@ -34,6 +34,7 @@ bool import_input(const InputFile *input, Scene *scene, ImportSettings settings,
         return false;
     model_out->starts_no_helper = settings.starts_no_helper;
     model_out->read = settings.read;
+    model_out->pool = settings.pool;
     model_out->file = input_file_path(input);
     model_out->format = input->format;
     const bool is_read = settings.maker.make ? settings.maker.make(model_out, settings.maker.context)

@@ -27,6 +27,9 @@ typedef struct MapSource {
 /* Whether the scene can take that image too, within MAPS_MAX_TEXELS. */
 bool maps_have_room(const Scene *scene, const Pixels *pixels, Error *error);
 
+/* Reads images that maps_texture will be asked for, several at once. */
+void maps_preload(Model *model, const MapSource *sources, size_t count);
+
 /* A repeating texture that the caller may adjust, or NULL. Each image is read once. */
 Texture *maps_texture(Model *model, MapSource source);
 

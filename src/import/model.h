@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/lookup.h"
+#include "base/pool.h"
 #include "base/progress.h"
 #include "import/stream.h"
 #include "scene/scene.h"
@@ -31,6 +32,7 @@ typedef struct Model {
     const char *file;   /* where its bytes are while it is read: another file if it is piped or zipped */
     const char *format; /* the usual extension, in lower case, while it is read */
     Scene *scene;
+    Pool *pool; /* while it is read; may be NULL */
     Progress *progress;
     Error *error;
     bool starts_no_helper;

@@ -53,7 +53,9 @@ bool gltf_read_uri(GltfFile *file, const char *uri, FileData *data_out) {
     if (span_is((Span){uri, strnlen(uri, strlen("data:"))}, "data:"))
         return read_data_uri(file, uri, data_out);
     if (locate_file(file->model->path, span_of(uri), path))
-        return file_read(path, system_usable_memory_bytes(), &file->arena, data_out, file->error);
+        return (ARRAY_PUSH(file->model->scene->image_paths, model_keep_name(file->model, span_of(path))) ||
+                FAIL_MEMORY(file->error)) &&
+               file_read(path, system_usable_memory_bytes(), &file->arena, data_out, file->error);
     const bool is_remote = strstr(uri, "://") && strncmp(uri, "file:", strlen("file:")) != 0;
     return FAIL(file->error, "'%.200s' is %s", uri,
                 is_remote ? "on the network, from which nothing is fetched; put the file beside the model" : "missing");

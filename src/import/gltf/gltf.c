@@ -71,7 +71,8 @@ static bool read_all(Gltf *gltf) {
     gltf->model->is_literal = true;
     uint32_t *order = NULL;
     return (!file->arena.failed || FAIL_MEMORY(file->error)) && check_extensions(file) &&
-           gltf_read_hierarchy(gltf, &order) && gltf_read_animations(gltf) && gltf_add_scene(gltf, order);
+           gltf_read_hierarchy(gltf, &order) && gltf_read_animations(gltf) && gltf_preload_images(gltf) &&
+           gltf_add_scene(gltf, order);
 }
 
 /* Version 1 is another format altogether, and is left to Assimp. */

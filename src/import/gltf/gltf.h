@@ -42,6 +42,8 @@ typedef struct Gltf {
     GltfMaterial *materials; /* and, after the file's own, the default one */
     GltfMesh *meshes;
     FileData *images;
+    bool is_listing_images; /* so that gltf_texture only adds to the list below, and gives NULL */
+    ARRAY_OF(MapSource) listed_images;
     const Skin **skins;
     Lookup geometries; /* the scene's meshes, by all that went into them */
 } Gltf;
@@ -85,7 +87,9 @@ bool gltf_skin(Gltf *gltf, const json_t *index, const Skin **skin_out);
 bool gltf_mesh(Gltf *gltf, MeshUse use, GltfMesh *mesh_out);
 size_t gltf_morph_target_count(const json_t *mesh);
 
-/* materials.c. A NULL index gives the default material. */
+/* materials.c. The first reads the images of all the materials that any mesh uses. In the second, a NULL index gives
+ * the default material. */
+bool gltf_preload_images(Gltf *gltf);
 bool gltf_material(Gltf *gltf, const json_t *index, float scale, GltfMaterial *material_out);
 
 /* textures.c, for a textureInfo object. Gives NULL, with a warning, if its image cannot be had. */

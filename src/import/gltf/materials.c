@@ -1,6 +1,9 @@
 /* From a glTF material, with its extensions, to ours. */
 #ifdef HAVE_JANSSON
 
+#include <stdlib.h>
+
+#include "import/fields.h"
 #include "import/gltf/gltf.h"
 
 typedef struct MaterialReader {
@@ -153,6 +156,29 @@ static Material default_material(void) {
     Material material = material_default();
     material.vertex_colors = VERTEX_COLORS_REPLACE;
     return material;
+}
+
+bool gltf_preload_images(Gltf *gltf) {
+    GltfFile *file = &gltf->file;
+    const size_t count = gltf_count(file, "materials");
+    bool *is_listed = GLTF_ARRAY(file, &file->arena, bool, count);
+    gltf->is_listing_images = true;
+    for (size_t mesh = 0; is_listed && mesh < gltf_count(file, "meshes"); mesh++) {
+        const json_t *primitives = json_object_get(gltf_item(file, "meshes", mesh), "primitives");
+        for (size_t i = 0; i < json_array_size(primitives); i++) {
+            const double index = (double)json_float_or(json_array_get(primitives, i), "material", -1);
+            if (!is_index(index, count) || is_listed[(size_t)index])
+                continue;
+            is_listed[(size_t)index] = true;
+            read_material(&(MaterialReader){gltf, gltf_item(file, "materials", (size_t)index), default_material(),
+                                            &(GltfMaterial){0}},
+                          1);
+        }
+    }
+    gltf->is_listing_images = false;
+    maps_preload(gltf->model, gltf->listed_images.items, gltf->listed_images.count);
+    ARRAY_FREE(gltf->listed_images);
+    return is_listed;
 }
 
 bool gltf_material(Gltf *gltf, const json_t *index_json, float scale, GltfMaterial *material_out) {

@@ -36,16 +36,26 @@ static bool locate_image(Gltf *gltf, size_t index, MapSource *source) {
     return bytes->size > 0 || FAIL(gltf->file.error, "it is empty");
 }
 
+/* An image that does not get on the list is read when its material is. */
+static void list_image(Gltf *gltf, MapSource source) {
+    source.name.start = arena_string(&gltf->file.arena, source.name.start, source.name.length);
+    if (source.name.start && ARRAY_RESERVE(gltf->listed_images, gltf->listed_images.count + 1))
+        gltf->listed_images.items[gltf->listed_images.count++] = source;
+}
+
 static Texture *load_image(Gltf *gltf, const json_t *texture, MapUse use) {
     char name[32];
     size_t index = 0;
-    const bool is_listed = gltf_index(&gltf->file, "images", source_of(texture), &index);
+    const bool is_known = gltf_index(&gltf->file, "images", source_of(texture), &index);
     snprintf(name, sizeof name, "images[%zu]", index);
     MapSource source = {span_of(name), gltf->model->path, .use = use};
-    if (is_listed && (locate_image(gltf, index, &source) || FAIL_IN(&gltf->file, "images", index)))
+    if (!is_known || !(locate_image(gltf, index, &source) || FAIL_IN(&gltf->file, "images", index)))
+        model_warn(gltf->model, "a texture is not shown: %s",
+                   source_of(texture) ? gltf->file.error->message : "it has no image in PNG, JPEG or WebP");
+    else if (gltf->is_listing_images)
+        list_image(gltf, source);
+    else
         return maps_texture(gltf->model, source);
-    model_warn(gltf->model, "a texture is not shown: %s",
-               source_of(texture) ? gltf->file.error->message : "it has no image in PNG, JPEG or WebP");
     return NULL;
 }
 
