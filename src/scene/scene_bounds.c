@@ -253,7 +253,6 @@ static Extent measure_moments(BoundsEstimator *estimator, double duration_s, Vec
         if (swept.whole.min.x <= swept.whole.max.x)
             *widest_out = max_f(*widest_out, vec3_max_abs(bounds_size(swept.whole)));
     }
-    swept.whole = swept.inside;
     return swept;
 }
 
@@ -263,8 +262,9 @@ static Extent measure_clip(BoundsEstimator *estimator, double duration_s, Extent
     if (!(vec3_max_abs(bounds_size(swept.inside)) <= WIDEST_SWEEP * widest))
         duration_s = 0;
     const Extent kept = duration_s > 0 ? swept : measure_moments(estimator, 0, vec3_splat(0), &widest);
-    return estimator->arena.failed ? at_start
-                                   : measure_moments(estimator, duration_s, bounds_center(kept.inside), &widest);
+    Extent centered = measure_moments(estimator, duration_s, bounds_center(kept.inside), &widest);
+    centered.whole = at_start.whole;
+    return centered.inside.min.x <= centered.inside.max.x ? centered : at_start;
 }
 
 static void measure_walls(const BoundsEstimator *estimator, Bounds bulk, SceneBounds *bounds) {
@@ -273,11 +273,15 @@ static void measure_walls(const BoundsEstimator *estimator, Bounds bulk, SceneBo
         const Vec3 offset = vec3_sub(estimator->samples[i], bounds_center(bulk));
         if (!bounds_contain(bounds_expanded(bulk, 5e-4F * vec3_max_abs(size)), estimator->samples[i]))
             continue;
+        bool is_on_wall = false;
         for (int axis = 0; axis < 3; axis++) {
             const float side = vec3_axis(size, (axis + 1) % 3) * vec3_axis(size, (axis + 2) % 3);
-            if (fabsf(vec3_axis(offset, axis)) > (0.5F - WALL_DEPTH) * vec3_axis(size, axis) && side > 0)
-                bounds->walled[axis][vec3_axis(offset, axis) > 0] += estimator->sample_area / side;
+            if (!(fabsf(vec3_axis(offset, axis)) > (0.5F - WALL_DEPTH) * vec3_axis(size, axis) && side > 0))
+                continue;
+            bounds->walled[axis][vec3_axis(offset, axis) > 0] += estimator->sample_area / side;
+            is_on_wall = true;
         }
+        bounds->inner_share += is_on_wall ? 0 : 1.0F / SAMPLES;
     }
 }
 

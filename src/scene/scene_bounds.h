@@ -9,12 +9,13 @@ typedef struct SceneBounds {
     Bounds bulk;        /* without the stray specks that lie far from the rest */
     float radius;       /* of the bulk, about the origin */
     float walled[3][2]; /* by axis, then low or high: the share of that side of the bulk that has a surface on it */
+    float inner_share; /* of the surface, that lies on none of those sides */
     size_t stray_count; /* of the vertices outside the bulk */
 } SceneBounds;
 
 /* With nothing to measure, all of it is zero. False if memory ran out. */
 bool scene_bounds_measure(const Scene *scene, const Contents *contents, SceneBounds *bounds_out);
 
-/* The same, but the boxes hold every pose of the contents' clip over that time, unless it travels far. */
+/* The same, but the bulk holds every pose of the contents' clip over that time, unless it travels far. */
 bool scene_bounds_measure_clip(const Scene *scene, const Contents *contents, double duration_s,
                                SceneBounds *bounds_out);
