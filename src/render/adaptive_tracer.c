@@ -11,17 +11,19 @@ static SampleReport begin(Renderer *renderer, const FrameView *view, Budget budg
     TraceContext context = scene->context;
     context.is_preview = view->sampling.kind != SAMPLER_FULL && context.tone_mapped &&
                          budget.rays < image_area(&renderer->frame.color) / 2;
-    return sampler_sample(&scene->sampler, (Source){trace, &context, context.is_preview}, view->sampling, budget);
+    return sampler_sample(&scene->sampler, (Source){trace, &context, context.is_preview, context.world->kernel->kind},
+                          view->sampling, budget);
 }
 
 static size_t refine(Renderer *renderer, Budget budget) {
     SceneRenderer *scene = (SceneRenderer *)renderer;
-    return sampler_refine(&scene->sampler, (Source){trace, &scene->context, false}, budget);
+    return sampler_refine(&scene->sampler, (Source){trace, &scene->context, false, scene->context.world->kernel->kind},
+                          budget);
 }
 
 static double progress(const Renderer *renderer) {
     const Sampler *sampler = &((const SceneRenderer *)renderer)->sampler;
-    return sampler_is_settled(sampler) ? 1 : fmin(settling_share_done(&sampler->settling, &sampler->lattice), 0.999);
+    return sampler_is_settled(sampler) ? 1 : fmin(settling_share_done(&sampler->settling), 0.999);
 }
 
 static void resolve(Renderer *renderer, const FrameView *view) {

@@ -13,7 +13,11 @@ Governor governor_start(void) {
 Budget governor_budget(const Governor *governor, size_t points, double allowed_s, double now_s) {
     const double first_guess = 0.04 * (double)points;
     const double sampling_s = governor->load * allowed_s - governor->overhead_s;
-    const double rays = governor->ray_cost_s > 0 ? sampling_s / governor->ray_cost_s : first_guess;
+    /* A ray for every pixel needs no choosing, and so may take less time than fewer rays do. */
+    const bool affords_all = governor->tracing_cost_s * (double)points < sampling_s;
+    const double rays = governor->ray_cost_s == 0 ? first_guess
+                        : affords_all             ? fmax(sampling_s / governor->tracing_cost_s, (double)points)
+                                                  : sampling_s / governor->ray_cost_s;
     /* The deadline is for a view that suddenly costs more: it falls halfway between the plan and being late. */
     const double deadline_s = fmax((1 + governor->load) / 2 * allowed_s - governor->overhead_s, allowed_s / 4);
     return (Budget){(size_t)fmin(fmax(rays, LEAST_SHARE * (double)points), 2 * (double)points) + 1, now_s + deadline_s};
@@ -27,8 +31,11 @@ static double smooth(double estimate, double measured) {
 }
 
 void governor_observe(Governor *governor, FrameCost spent, double allowed_s) {
-    if (spent.rays > 0)
+    if (spent.rays > 0) {
         governor->ray_cost_s = smooth(governor->ray_cost_s, spent.sampling_s / (double)spent.rays);
+        governor->tracing_cost_s =
+            smooth(governor->tracing_cost_s, (spent.sampling_s - spent.choosing_s) / (double)spent.rays);
+    }
     governor->overhead_s = smooth(governor->overhead_s, spent.total_s - spent.sampling_s);
     /* It settles where about one frame in thirty-five is late. */
     const double change = spent.total_s > allowed_s ? -0.05 : 0.0015;

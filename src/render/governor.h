@@ -5,15 +5,17 @@
 #include "sample/settings.h"
 
 typedef struct Governor {
-    /* Both are smoothed. They rise fast and fall slowly, as a late frame costs more than a soft one. */
+    /* The first three are smoothed. They rise fast and fall slowly, as a late frame costs more than a soft one. */
     double ray_cost_s;
-    double overhead_s; /* all of a frame but its sampling */
-    double load;       /* the share of the time allowed that it plans to use; less where frames are often held up */
+    double tracing_cost_s; /* of a ray, less the choice of where it goes */
+    double overhead_s;     /* all of a frame but its sampling */
+    double load;           /* the share of the time allowed that it plans to use; less where frames are often held up */
 } Governor;
 
 typedef struct FrameCost {
     size_t rays;
     double sampling_s, total_s;
+    double choosing_s; /* a part of the sampling */
 } FrameCost;
 
 Governor governor_start(void);

@@ -107,7 +107,8 @@ static bool render(Pipeline *pipeline, const FrameRequest *request, Error *error
         sampled->rays = renderer->type->refine(renderer, ray_budget(pipeline, request, start_s));
     }
     /* Refining costs less for each ray than a new picture does, so it tells the governor nothing of that. */
-    pipeline->cost = (FrameCost){pipeline->need == NEED_RESTART ? sampled->rays : 0, clock_now_s() - start_s, 0};
+    pipeline->cost = (FrameCost){pipeline->need == NEED_RESTART ? sampled->rays : 0, clock_now_s() - start_s, 0,
+                                 sampled->choosing_s};
     if (pipeline->need >= NEED_RESOLVE) {
         renderer->type->resolve(renderer, view);
         if (pipeline->output->type->take)

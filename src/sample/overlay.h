@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/image.h"
-#include "sample/region.h"
+#include "sample/tile.h"
 
-void overlay_regions(const RegionTree *tree, Point origin, const Image *picture);
-void overlay_samples(const Lattice *lattice, const RegionTree *tree, Point origin, const Image *picture);
+void overlay_regions(const Tile *tile, const Image *picture);
+void overlay_samples(const Tile *tile, const Image *picture);
 
 /* For the uniform sampler, whose samples are the points of `small`. */
 void overlay_even_samples(const Image *small, Point origin, const Image *picture);

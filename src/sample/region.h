@@ -1,61 +1,65 @@
-/* Regions, and the tree that they form in a tile.
- *
- * A region is always split across its longer side, and a square across its width, so its level gives its size: 2x2,
- * 2x4, 4x4, 4x8 and so on up to 32x32. Number a tile's 2x2 squares along a Z curve, and a region of level n is an
- * aligned run of 2^n of them. The tree therefore needs no pointers: each square just notes its region's level. */
+/* A region is a square of the picture, from 2 to 32 pixels wide, whose corners are traced. It shares its border with
+ * its neighbours, and is judged and filled from the samples on that border. */
 #pragma once
 
-#include "sample/lattice.h"
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 enum {
-    TILE_SQUARES = TILE_SIZE * TILE_SIZE / 4,
-    TOP_LEVEL = 8,
-    LEVEL_DONE = 255,    /* a 2x2 region that has been split: each of its points is traced */
-    LEVEL_OUTSIDE = 254, /* of the picture */
+    TILE_SIZE = 64,
+    TOP_LEVEL = 4,
+    MAX_REGION_SIZE = 2 << TOP_LEVEL,
+    SIDES = 4,
+    DIRECTIONS = 32, /* of lines, over half a turn */
+    NO_DIRECTION = DIRECTIONS,
 };
 
-/* It holds the points from (x, y) to (x + width, y + height), both ends included. */
+/* A pixel, from the corner of a tile or a region. */
+typedef struct Offset {
+    uint8_t x, y;
+} Offset;
+
+/* The border runs clockwise from the top left corner. A side starts at a corner, and has a bit for each pixel. */
 typedef struct Region {
-    int x, y, width, height;
+    uint32_t samples[SIDES];
+    uint32_t wanted[SIDES]; /* the border pixels that are best traced next */
+    Offset corner;          /* in its tile */
+    uint16_t node;          /* in its tile's quadtrees */
+    uint8_t level;
+    uint8_t direction; /* along which its border's colours vary least */
+    uint8_t coherence; /* from 0 to 255: how well that direction explains them */
+    uint8_t trend;     /* the last direction that was clear, here or in a parent; or NO_DIRECTION */
+    uint8_t lead;      /* the place on the border of a sample that may lie on a thin line */
+    uint8_t cost;      /* in rays, of its next step */
+    bool wants_split;
+    bool has_inner_samples;
 } Region;
 
-typedef struct RegionTree {
-    uint8_t levels[TILE_SQUARES];
-} RegionTree;
-
-/* Moves bit i of five to bit 2i. */
-static inline unsigned bits_spread(unsigned bits) {
-    bits = (bits | bits << 4) & 0x10F;
-    bits = (bits | bits << 2) & 0x133;
-    return (bits | bits << 1) & 0x155;
+static inline int level_size(int level) {
+    return 2 << level;
 }
 
-static inline unsigned bits_gathered(unsigned bits) {
-    bits &= 0x155;
-    bits = (bits | bits >> 1) & 0x133;
-    bits = (bits | bits >> 2) & 0x10F;
-    return (bits | bits >> 4) & 0x1F;
+/* From the corner, for a place on the border. Places count pixels, and wrap round. */
+static inline Offset border_offset(int level, int place) {
+    const int size = level_size(level);
+    const int along = place & (size - 1);
+    const int side = place >> (level + 1) & (SIDES - 1);
+    const int x = (along & (side % 2 - 1)) | size * (side % 2); /* on the top or the right; then turned half round */
+    const int y = along & -(side % 2);
+    const int turned = -(side / 2);
+    return (Offset){(uint8_t)(x + (turned & (size - 2 * x))), (uint8_t)(y + (turned & (size - 2 * y)))};
 }
 
-/* The square at a point, counted from the tile's corner. */
-static inline unsigned square_at(unsigned x, unsigned y) {
-    return bits_spread(x / 2) << 1 | bits_spread(y / 2);
+/* Its samples all lie on a grid that cuts each side into 2 to the power of this many parts. */
+static inline int region_fineness(const Region *region) {
+    const uint32_t any = region->samples[0] | region->samples[1] | region->samples[2] | region->samples[3];
+    const int grid = ((any & 0xAAAAAAAA) == 0) + ((any & 0xEEEEEEEE) == 0) + ((any & 0xFEFEFEFE) == 0) +
+                     ((any & 0xFFFEFFFE) == 0) + (any == 1);
+    return region->level + 1 > grid ? region->level + 1 - grid : 0;
 }
 
-static inline int level_width(int level) {
-    return 2 << level / 2;
-}
-
-static inline int level_height(int level) {
-    return 2 << (level + 1) / 2;
-}
-
-static inline Region region_of(Point tile_origin, unsigned first_square, int level) {
-    return (Region){tile_origin.x + 2 * (int)bits_gathered(first_square >> 1),
-                    tile_origin.y + 2 * (int)bits_gathered(first_square), level_width(level), level_height(level)};
-}
-
-/* For walking a tree: how many squares there are from a region's first to the next region's. */
-static inline unsigned squares_at_level(int level) {
-    return level <= TOP_LEVEL ? 1U << level : 1;
+/* Along one axis of a region, from a place in it to the side that lies ahead. */
+static inline float steps_to_side(float from, float step, float size) {
+    return step > 0 ? (size - from) / step : step < 0 ? -from / step : INFINITY;
 }

@@ -1,6 +1,6 @@
 #include "sample/sampler.h"
 
-#include "sample/fill.h"
+#include "sample/flat_fill.h"
 #include "sample/overlay.h"
 #include "sample/uniform.h"
 
@@ -19,105 +19,113 @@ typedef struct FillJob {
 
 void sampler_init(Sampler *sampler, int width, int height, Pool *pool, Arena *arena) {
     *sampler = (Sampler){.pool = pool, .small = image_create(arena, width, height)};
-    lattice_init(&sampler->lattice, width, height, arena);
-    subdivision_init(&sampler->subdivision, &sampler->lattice, arena);
-    settling_init(&sampler->settling, &sampler->lattice, arena);
+    subdivision_init(&sampler->subdivision, width, height, pool, arena);
+    settling_init(&sampler->settling, width, height, arena);
 }
 
-/* The smallest squares that cost no more than `rays` to sample. Each shares its corners with three others. */
-static int start_level(const Lattice *lattice, int region_rays, float rays) {
+/* The smallest regions that cost no more than `rays` to sample. Each shares its corners with three others. */
+static int start_level(const Image *picture, int region_rays, float rays) {
     int level = 0;
-    for (; level < TOP_LEVEL; level += 2) {
-        const float across = ceilf((float)lattice->width / (float)level_width(level));
-        const float down = ceilf((float)lattice->height / (float)level_width(level));
+    for (; level < TOP_LEVEL; level++) {
+        const float across = ceilf((float)picture->width / (float)level_size(level));
+        const float down = ceilf((float)picture->height / (float)level_size(level));
         if (across * down * (float)(region_rays - 3) + across + down + 1 <= rays)
             break;
     }
     return level;
 }
 
-/* With few rays, corners alone leave the most for the edges. With more, a centre finds what lies between them. */
+/* Corners alone leave the most rays for the edges. The other patterns need a few more to differ from that. */
 static int region_rays_for(Pattern pattern, float share) {
-    const int inside = pattern == PATTERN_GRID ? 1 : 4;
-    return MIN_REGION_RAYS + (share < 0.015F ? 0 : share < 0.75F ? inside : inside + 4);
+    return MIN_REGION_RAYS + (pattern == PATTERN_GRID || share < 0.015F ? 0 : share < 0.75F ? 4 : 8);
 }
 
-static SubdivisionPlan plan_for(const Lattice *lattice, Sampling sampling, Budget budget) {
-    const float points = (float)lattice->width * (float)lattice->height;
+static SubdivisionPlan plan_for(const Image *picture, Sampling sampling, Budget budget) {
+    const float pixels = (float)image_area(picture);
     const float rays = (float)budget.rays;
-    SubdivisionPlan plan = {sampling.pattern, sampling.fill, sampling.region_rays, sampling.threshold, TOP_LEVEL};
+    SubdivisionPlan plan = {
+        .weighing = {sampling.kind == SAMPLER_ADAPTIVE && sampling.fill == FILL_INTERPOLATED, sampling.threshold},
+        .pattern = sampling.pattern,
+        .region_rays = sampling.region_rays,
+        .start_level = TOP_LEVEL,
+        /* Where rays are few, a third of their mean spacing: a painted line is then too wide to slip between them all.
+         */
+        .footprint = clamp_f(0.32F * sqrtf(pixels / rays), 1, 3)};
     if (sampling.kind == SAMPLER_GRID) {
         /* One step of subdivision from 2x2 squares, or more from larger ones if the budget cannot pay for those. */
         plan.region_rays = MIN_REGION_RAYS;
-        plan.threshold = sampling.threshold > 0 ? sampling.threshold : GRID_THRESHOLD;
-        plan.start_level = start_level(lattice, plan.region_rays, rays * 0.9F);
+        plan.weighing.threshold = sampling.threshold > 0 ? sampling.threshold : GRID_THRESHOLD;
+        plan.start_level = start_level(picture, plan.region_rays, rays * 0.9F);
     } else if (sampling.threshold > 0) {
         plan.region_rays =
-            plan.region_rays ? plan.region_rays : region_rays_for(plan.pattern, min_f(rays / points, 0.1F));
+            plan.region_rays ? plan.region_rays : region_rays_for(plan.pattern, min_f(rays / pixels, 0.1F));
     } else {
-        plan.region_rays = plan.region_rays ? plan.region_rays : region_rays_for(plan.pattern, rays / points);
-        plan.start_level = start_level(lattice, plan.region_rays, min_f(rays, points) * 0.4F);
+        plan.region_rays = plan.region_rays ? plan.region_rays : region_rays_for(plan.pattern, rays / pixels);
+        plan.start_level = start_level(picture, plan.region_rays, min_f(rays, pixels) * 0.4F);
     }
     return plan;
 }
 
-/* Where rays are few, a third of their mean spacing: a painted line is then too wide to slip between them all. */
-static float footprint_for(const Lattice *lattice, Budget budget) {
-    return clamp_f(0.32F * sqrtf((float)lattice->width * (float)lattice->height / (float)budget.rays), 1, 3);
+/* With a ray for every pixel there is nothing to choose. */
+static bool affords_every_pixel(const Image *picture, Sampling sampling, Budget budget) {
+    return sampling.kind == SAMPLER_ADAPTIVE && sampling.threshold == 0 && sampling.samples <= 1 &&
+           budget.rays >= image_area(picture);
+}
+
+/* As if every region had been split. */
+static SampleReport trace_every_pixel(Sampler *sampler, Source source) {
+    const size_t rays = settling_trace_every_pixel(&sampler->settling, source, sampler->pool);
+    return (SampleReport){rays, rays / 4, .region_rays = max_i(sampler->sampling.region_rays, MIN_REGION_RAYS)};
 }
 
 SampleReport sampler_sample(Sampler *sampler, Source source, Sampling sampling, Budget budget) {
-    Lattice *lattice = &sampler->lattice;
+    const Image *picture = &sampler->settling.colors;
     sampler->sampling = sampling;
-    lattice_clear(lattice);
-    lattice->footprint = sampling.kind < SAMPLER_UNIFORM ? footprint_for(lattice, budget) : 1;
-    settling_restart(&sampler->settling, sampling.samples, lattice->footprint > 1 || source.is_preview);
-    if (sampling.kind == SAMPLER_FULL) {
-        queue_every_point(lattice);
-        if (sampling.samples > 0)
-            sampler->settling.step = SETTLE_DONE;
-        return (SampleReport){.rays = lattice_trace(lattice, source, max_i(sampling.samples, 1), sampler->pool)};
-    }
+    settling_restart(&sampler->settling, sampling.samples);
+    if (sampling.kind == SAMPLER_FULL)
+        return (SampleReport){.rays = settling_trace_every_pixel(&sampler->settling, source, sampler->pool)};
+    if (affords_every_pixel(picture, sampling, budget) && !source.is_preview)
+        return trace_every_pixel(sampler, source);
     if (sampling.kind == SAMPLER_UNIFORM) {
-        uniform_trace(&sampler->small, lattice->width, lattice->height, budget.rays, source, sampler->pool);
+        uniform_trace(&sampler->small, picture->width, picture->height, budget.rays, source, sampler->pool);
         return (SampleReport){.rays = image_area(&sampler->small)};
     }
-
-    return subdivision_run(&sampler->subdivision, lattice, source, plan_for(lattice, sampling, budget), budget,
-                           sampler->pool);
+    return subdivision_run(&sampler->subdivision, source, plan_for(picture, sampling, budget), budget, sampler->pool);
 }
 
 size_t sampler_refine(Sampler *sampler, Source source, Budget budget) {
-    return settling_advance(&sampler->settling, &sampler->lattice, source, budget, sampler->pool);
+    return settling_advance(&sampler->settling, source, budget, sampler->pool);
 }
 
-static void resolve_task(void *context, size_t tile) {
+static void draw_samples(const FillJob *job, const Tile *tile) {
+    const Sampler *sampler = job->sampler;
+    const Subdivision *subdivision = &sampler->subdivision;
+    if (sampler->sampling.kind == SAMPLER_UNIFORM)
+        uniform_fill(&sampler->small, tile->origin, job->picture);
+    else if (sampler->sampling.fill == FILL_FLAT)
+        fill_flat(tile, subdivision->colors, job->picture);
+    else
+        subdivision->kernel.fill(tile, subdivision->colors, &subdivision->chords,
+                                 sampler->sampling.kind == SAMPLER_ADAPTIVE, job->picture);
+}
+
+static void resolve_task(void *context, size_t index) {
     const FillJob *job = context;
     const Sampler *sampler = job->sampler;
-    const Lattice *lattice = &sampler->lattice;
-    const Point origin = lattice_tile_origin(lattice, tile);
-    const RegionTree *tree = &sampler->subdivision.trees[tile];
-    const SamplerKind kind = sampler->settling.step == SETTLE_EVERY_POINT ? sampler->sampling.kind : SAMPLER_FULL;
-    if (kind == SAMPLER_FULL) {
-        fill_traced(lattice, origin, job->picture);
-    } else if (kind == SAMPLER_UNIFORM) {
-        uniform_fill(&sampler->small, origin, job->picture);
-        if (sampler->settling.next_block > 0)
-            fill_traced(lattice, origin, job->picture);
-        if (job->overlay)
-            overlay_even_samples(&sampler->small, origin, job->picture);
-    } else {
-        if (sampler->sampling.fill == FILL_FLAT)
-            fill_flat(lattice, origin, tree, job->picture);
-        else
-            fill_interpolated(lattice, origin, level_width(sampler->subdivision.start_level), job->picture);
-        if (job->overlay) {
-            overlay_regions(tree, origin, job->picture);
-            overlay_samples(lattice, tree, origin, job->picture);
-        }
+    const Tile *tile = &sampler->subdivision.grid.tiles[index];
+    const bool is_sparse = sampler->settling.step == SETTLE_EVERY_PIXEL;
+    if (is_sparse)
+        draw_samples(job, tile);
+    if (!is_sparse || sampler->settling.next_block > 0)
+        settling_draw(&sampler->settling, tile->origin, job->picture);
+    if (is_sparse && job->overlay && sampler->sampling.kind == SAMPLER_UNIFORM) {
+        overlay_even_samples(&sampler->small, tile->origin, job->picture);
+    } else if (is_sparse && job->overlay) {
+        overlay_regions(tile, job->picture);
+        overlay_samples(tile, job->picture);
     }
 }
 
 void sampler_resolve(const Sampler *sampler, bool overlay, const Image *picture) {
-    pool_run(sampler->pool, lattice_tile_count(&sampler->lattice), resolve_task, &(FillJob){sampler, overlay, picture});
+    pool_run(sampler->pool, sampler->subdivision.grid.count, resolve_task, &(FillJob){sampler, overlay, picture});
 }

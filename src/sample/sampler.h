@@ -16,7 +16,6 @@ extern const char *const FILL_NAMES[];
 typedef struct Sampler {
     Pool *pool;
     Sampling sampling; /* of the picture in hand */
-    Lattice lattice;
     Subdivision subdivision;
     Image small; /* the uniform sampler's */
     Settling settling;
@@ -25,7 +24,8 @@ typedef struct Sampler {
 /* If memory runs out, the arena says so. */
 void sampler_init(Sampler *sampler, int width, int height, Pool *pool, Arena *arena);
 
-/* Starts a new picture. SAMPLER_FULL ignores the budget; the others pass it only where it is under one ray in 300. */
+/* Starts a new picture. SAMPLER_FULL ignores the budget; the others pass it only where it is under one ray in 300.
+ * A budget with a ray for every pixel is spent whatever its deadline. */
 SampleReport sampler_sample(Sampler *sampler, Source source, Sampling sampling, Budget budget);
 
 /* Improves the picture in hand, whose source must not have changed. Returns the rays that it used. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/color.h"
+#include "base/kernel_kind.h"
 #include "base/vec.h"
 
 enum { SOURCE_BATCH = 64 };
@@ -11,8 +12,18 @@ enum { SOURCE_BATCH = 64 };
 typedef struct Source {
     void (*trace)(const void *context, const Vec2 *points, size_t count, float footprint, Rgb *colors_out);
     const void *context;
-    bool is_preview; /* its colours are not good enough to stay in a settled picture */
+    bool is_preview;   /* its colours are not good enough to stay in a settled picture */
+    KernelKind kernel; /* for the sampler's own work, whose rounding differs a little from one to the next */
 } Source;
+
+/* A pixel of the picture. */
+typedef struct Point {
+    uint16_t x, y;
+} Point;
+
+static inline Vec2 pixel_center(Point point) {
+    return (Vec2){(float)point.x + 0.5F, (float)point.y + 0.5F};
+}
 
 typedef enum SamplerKind {
     SAMPLER_ADAPTIVE,
@@ -46,4 +57,5 @@ typedef struct SampleReport {
     size_t rays, regions;
     int region_rays;
     float threshold;
+    double choosing_s; /* of the time that it took, what went on choosing where to trace */
 } SampleReport;

@@ -1,350 +1,242 @@
-/* A region's error is its variance times its area: what filling it would add to the picture's squared ΔE. Rays go to
- * the largest errors first, in rounds, so that they reach the tracer in batches and the work can stop at any round:
+/* Rays go to the largest gains first, in rounds, so that they reach the tracer in batches and the work can stop after
+ * any round:
  *
- *   weigh   each tile finds the error of its regions that have new samples, and keeps a histogram of them
- *   choose  the summed histogram gives the threshold that spends this round's share of the budget
- *   split   each tile splits its regions above it, and lists the points that the halves still need
- *   trace   the lists are joined, and traced in even batches
+ *   request  each tile lists the pixels that its regions above the cutoff want
+ *   trace    the lists are joined, and traced in even batches
+ *   weigh    the regions with new samples get a rank for their gain, and a histogram of ranks is kept
+ *   choose   the histogram gives the cutoff that spends the next round's share of the budget
  */
 #include "sample/subdivide.h"
 
-#include <string.h>
-
 #include "base/clock.h"
-#include "base/random.h"
-#include "sample/variance.h"
 
 enum {
-    RANKS = 256, /* errors, on a scale of 8 to the octave; rank 0 is for what is not to be split */
-    TILE_POINTS = (TILE_SIZE + 1) * (TILE_SIZE + 1),
+    GROUPS_A_THREAD = 3,
     PATIENT_ROUNDS = 24, /* in which flat regions wait for the uneven ones, which may be a line still being followed */
-    THRESHOLD_AREA = 32, /* thresholds are quoted for a region the size of a cell */
+    MOST_FINISHING_ROUNDS = 5,
 };
 
-/* Under a budget a region counts as at least this uneven, in ΔE², so spare rays search flat ones for small things. */
-static const float DOUBT = 1.5F;
+/* A round adds at most this share of the rays so far, and takes at most this share of those left, but not less than
+ * this share of the budget. Smaller rounds follow the order of the gains more closely, and cost more hand-overs between
+ * threads. */
+static const float ROUND_GROWTH = 0.25F;
+static const float ROUND_SHARE = 0.3F;
+static const float LEAST_ROUND_SHARE = 0.04F;
 
-/* A sample leads to a thin line if it is at least 15 ΔE off, and stands out from the region's other samples. */
-static const float LEAD_DISTANCE2 = 225;
-static const float LEAD_OVER_VARIANCE = 4;
+/* The end of the budget is kept for halving gaps. */
+static const float FINISHING_SHARE = 0.08F;
 
-/* A round adds at most this share of the rays so far, and takes at most this share of those left. Smaller rounds
- * follow the order of the errors more closely, and cost more hand-overs between threads. */
-static const float ROUND_GROWTH = 0.5F;
-static const float ROUND_SHARE = 0.5F;
-static const float LAST_ROUND_SHARE = 0.1F; /* of the whole budget */
-
-/* A row of a tile's points, and the one after them, which is the next tile's first. */
-typedef struct TileRow {
-    uint64_t points;
-    bool border;
-} TileRow;
-
-struct TileWork {
-    _Alignas(CACHE_LINE) uint8_t ranks[TILE_SQUARES]; /* at each region's first square */
-    Offset leads[TILE_SQUARES]; /* likewise: a sample that may be on a thin line, or the corner if there is none */
-    uint16_t histogram[RANKS];
-    uint64_t unweighed[TILE_SQUARES / 64]; /* first squares of the regions that have yet to be weighed */
-    TileRow weighed[TILE_SIZE + 1];        /* the samples that the ranks allow for */
-    size_t region_count, request_count;
-    uint8_t top_rank; /* none is higher */
-    Offset requests[TILE_POINTS];
+/* The tiles of one task. They share batches of regions, as one tile has too few to fill a vector. */
+struct TileGroup {
+    alignas(CACHE_LINE) uint32_t histogram[RANKS]; /* the cost of its regions' next steps, by rank */
+    Tile *first, *end;
 };
-
-/* Split the ranks above `rank`, and `share` of those at it. */
-typedef struct Cutoff {
-    int rank;
-    float share;
-    size_t splits;
-} Cutoff;
 
 typedef struct SubdivisionJob {
     Subdivision *subdivision;
-    Lattice *lattice;
+    Source source;
     SubdivisionPlan plan;
-    Stencil stencils[TOP_LEVEL + 1];
+    RequestRules rules;
     Cutoff cut;
-    uint32_t round; /* seeds the draw among equal ranks, so that no region loses it for ever */
+    size_t traced_count, batch_size;
+    double tracing_s;
 } SubdivisionJob;
 
-/* One tile, during one step of a round. */
-typedef struct TileState {
-    const SubdivisionJob *run;
-    Point origin;
-    uint8_t *levels;
-    TileWork *work;
-    TileRow taken[TILE_SIZE + 1]; /* traced or requested */
-} TileState;
-
-void subdivision_init(Subdivision *subdivision, const Lattice *lattice, Arena *arena) {
-    subdivision->trees = ARENA_ARRAY(arena, RegionTree, lattice_tile_count(lattice));
-    subdivision->work = ARENA_ARRAY(arena, TileWork, lattice_tile_count(lattice));
-}
-
-/* A float's leading bits are a logarithm. Ranks cover errors from 2^-8 to 2^24. */
-static uint8_t rank_of(float error) {
-    return (uint8_t)clamp_i((int)(bits_of_float(error) >> 20) - (127 - 8) * 8, 1, RANKS - 1);
-}
-
-static float threshold_at(int rank) {
-    return sqrtf(exp2f((float)rank / 8 - 8) / THRESHOLD_AREA);
-}
-
-static void tile_open(TileState *tile, const SubdivisionJob *run, size_t index) {
-    tile->run = run;
-    tile->origin = lattice_tile_origin(run->lattice, index);
-    tile->levels = run->subdivision->trees[index].levels;
-    tile->work = &run->subdivision->work[index];
-}
-
-static void set_rank(TileWork *work, unsigned square, uint8_t rank) {
-    work->histogram[work->ranks[square]]--;
-    work->histogram[rank]++;
-    work->ranks[square] = rank;
-    work->top_rank = rank > work->top_rank ? rank : work->top_rank;
-}
-
-static void request(TileState *tile, int x, int y) {
-    TileRow *row = &tile->taken[y];
-    if (x == TILE_SIZE ? row->border : row->points >> x & 1)
+void subdivision_init(Subdivision *subdivision, int width, int height, const Pool *pool, Arena *arena) {
+    TileGrid grid;
+    tile_grid_init(&grid, width, height, arena);
+    const size_t count = grid.count;
+    const size_t groups = pool_threads(pool) == 1 ? 1 : min_size(count, GROUPS_A_THREAD * (size_t)pool_threads(pool));
+    *subdivision = (Subdivision){.grid = grid,
+                                 .groups = ARENA_ARRAY(arena, TileGroup, groups),
+                                 .group_count = groups,
+                                 .lines = lines_create(&grid, arena),
+                                 .colors = ARENA_ARRAY(arena, Rgb, count * TILE_PIXELS),
+                                 .labs = ARENA_ARRAY(arena, PackedLab, count * TILE_PIXELS + REGION_BATCH)};
+    chords_init(&subdivision->chords, arena);
+    if (arena->failed)
         return;
-    if (x == TILE_SIZE)
-        row->border = true;
-    else
-        row->points |= UINT64_C(1) << x;
-    tile->work->requests[tile->work->request_count++] = (Offset){(uint8_t)x, (uint8_t)y};
-}
-
-/* The parent's samples inside the region count toward its number. */
-static void request_random(TileState *tile, Region region, int wanted) {
-    const int x = region.x - tile->origin.x;
-    const int y = region.y - tile->origin.y;
-    for (int row = 1; row < region.height; row++)
-        wanted -=
-            __builtin_popcountll(tile->taken[y + row].points >> (x + 1) & ((UINT64_C(1) << (region.width - 1)) - 1));
-    for (int i = 0; i < wanted; i++) {
-        const Offset offset = stencil_random_offset(region, i);
-        request(tile, x + offset.x, y + offset.y);
+    for (size_t i = 0; i < groups; i++) {
+        subdivision->groups[i].first = subdivision->grid.tiles + count * i / groups;
+        subdivision->groups[i].end = subdivision->grid.tiles + count * (i + 1) / groups;
     }
-}
-
-static void add_region(TileState *tile, unsigned square, int level) {
-    const Region region = region_of(tile->origin, square, level);
-    const bool inside = region.x < tile->run->lattice->width && region.y < tile->run->lattice->height;
-    memset(&tile->levels[square], inside ? level : LEVEL_OUTSIDE, (size_t)1 << level);
-    if (!inside)
-        return;
-    const Stencil *stencil = &tile->run->stencils[level];
-    for (int i = 0; i < stencil->count; i++)
-        request(tile, region.x - tile->origin.x + stencil->offsets[i].x,
-                region.y - tile->origin.y + stencil->offsets[i].y);
-    if (stencil->random_count > 0)
-        request_random(tile, region, stencil->random_count);
-    tile->work->unweighed[square / 64] |= UINT64_C(1) << square % 64;
-    tile->work->region_count++;
-}
-
-/* A lattice meets slanting lines often, but a thin one that runs along it can hide between two rows for a long way.
- * So from a stray sample on the border, look straight across, and a point to each side. A hit there hands the line on
- * to the next region, a round later. */
-static void follow_outlier(TileState *tile, Region region, Offset lead) {
-    const bool on_side = (lead.x & (region.width - 1)) == 0;
-    const bool on_end = (lead.y & (region.height - 1)) == 0;
-    for (int drift = -1; drift <= 1 && on_side != on_end; drift++)
-        request(tile, region.x + (on_side ? region.width - lead.x : lead.x + drift),
-                region.y + (on_side ? lead.y + drift : region.height - lead.y));
-}
-
-static void split(TileState *tile, unsigned square) {
-    const int level = tile->levels[square];
-    set_rank(tile->work, square, 0);
-    if (level > 0) {
-        follow_outlier(tile, region_of((Point){0, 0}, square, level), tile->work->leads[square]);
-        tile->work->region_count--;
-        /* With corners and centres, an oblong has all its halves' samples, so it is split again at once. */
-        const SubdivisionPlan *plan = &tile->run->plan;
-        const int part_level = level - (plan->pattern == PATTERN_GRID && plan->region_rays == 5 ? 2 : 1);
-        for (unsigned part = 0; part < 1U << level; part += 1U << part_level)
-            add_region(tile, square + part, part_level);
-        return;
-    }
-    const Region region = region_of((Point){0, 0}, square, 0);
-    tile->levels[square] = LEVEL_DONE;
-    for (int y = 0; y <= 2; y++)
-        for (int x = 0; x <= 2; x++)
-            request(tile, region.x + x, region.y + y);
 }
 
 static void start_task(void *context, size_t index) {
-    TileState tile;
-    tile_open(&tile, context, index);
-    memset(tile.work, 0, offsetof(TileWork, requests));
-    memset(tile.taken, 0, sizeof tile.taken);
-    const int level = tile.run->plan.start_level;
-    for (unsigned square = 0; square < TILE_SQUARES; square += 1U << level)
-        add_region(&tile, square, level);
+    const SubdivisionJob *job = context;
+    TileGroup *group = &job->subdivision->groups[index];
+    memset(group->histogram, 0, sizeof group->histogram);
+    for (Tile *tile = group->first; tile < group->end; tile++) {
+        tile_start(tile, job->plan.start_level);
+        request_first_samples(tile, &job->rules);
+    }
 }
 
-typedef uint8_t Bytes16 __attribute__((vector_size(16)));
-
-static bool any_at_least(const uint8_t ranks[16], uint8_t least) {
-    Bytes16 bytes;
-    uint64_t halves[2];
-    memcpy(&bytes, ranks, sizeof bytes);
-    bytes = (Bytes16)(bytes >= least);
-    memcpy(halves, &bytes, sizeof halves);
-    return halves[0] | halves[1];
+static void request_task(void *context, size_t index) {
+    const SubdivisionJob *job = context;
+    TileGroup *group = &job->subdivision->groups[index];
+    for (Tile *tile = group->first; tile < group->end; tile++) {
+        request_leads(tile, job->rules.grid, job->cut.rank);
+        request_next_samples(tile, &job->rules, job->cut, group->histogram);
+    }
 }
 
-static void split_task(void *context, size_t index) {
-    TileState tile;
-    tile_open(&tile, context, index);
-    const Cutoff cut = tile.run->cut;
-    const uint8_t *ranks = tile.work->ranks;
-    tile.work->request_count = 0;
-    while (tile.work->top_rank > 0 && tile.work->histogram[tile.work->top_rank] == 0)
-        tile.work->top_rank--;
-    if (tile.work->top_rank < cut.rank)
-        return;
-    memcpy(tile.taken, tile.work->weighed, sizeof tile.taken);
-    for (unsigned first = 0; first < TILE_SQUARES; first += 16) {
-        if (!any_at_least(&ranks[first], (uint8_t)cut.rank))
+/* A batch, and where its regions keep their ranks. */
+typedef struct WeighQueue {
+    RegionBatch batch;
+    Tile *tiles[REGION_BATCH];
+} WeighQueue;
+
+static void flush(WeighQueue *queue, const SubdivisionJob *job, TileGroup *group) {
+    RegionBatch *batch = &queue->batch;
+    job->subdivision->kernel.weigh(batch, job->plan.weighing, &job->subdivision->chords);
+    for (size_t i = 0; i < batch->count; i++) {
+        Tile *tile = queue->tiles[i];
+        tile->ranks[batch->regions[i] - tile->regions] = (uint8_t)batch->ranks[i];
+        tile->lead_ranks[batch->regions[i] - tile->regions] = (uint8_t)batch->lead_ranks[i];
+        group->histogram[batch->ranks[i]] += batch->regions[i]->cost;
+    }
+    batch->count = 0;
+}
+
+static void weigh_task(void *context, size_t group_index) {
+    const SubdivisionJob *job = context;
+    TileGroup *group = &job->subdivision->groups[group_index];
+    WeighQueue queues[TOP_LEVEL + 2];
+    for (size_t i = 0; i < COUNT_OF(queues); i++)
+        queues[i].batch = (RegionBatch){.labs = (const PackedLab *)group->first, .fineness = (int)i};
+    for (Tile *tile = group->first; tile < group->end; tile++) {
+        if (tile->marked_count == tile->sample_count && tile->split_count == 0)
             continue;
-        for (unsigned square = first; square < first + 16; square++)
-            if (ranks[square] > cut.rank ||
-                (ranks[square] == cut.rank &&
-                 unit_from_bits(hash_pair((uint32_t)index, tile.run->round * TILE_SQUARES + square)) < cut.share))
-                split(&tile, square);
+        tile_take_samples(tile, job->subdivision->labs, job->plan.region_rays > MIN_REGION_RAYS);
+        const size_t first_lab = (size_t)((const char *)tile->labs - (const char *)group->first) / sizeof(PackedLab);
+        for (size_t word = 0; word < groups_of(tile->region_count, 64); word++)
+            for (uint64_t *bits = &tile->unweighed[word]; *bits; *bits &= *bits - 1) {
+                const size_t index = word * 64 + (size_t)__builtin_ctzll(*bits);
+                Region *region = &tile->regions[index];
+                WeighQueue *queue = &queues[region_fineness(region)];
+                const size_t slot = queue->batch.count++;
+                group->histogram[tile->ranks[index]] -= region->cost;
+                queue->tiles[slot] = tile;
+                queue->batch.regions[slot] = region;
+                queue->batch.corners[slot] = (int32_t)(first_lab + tile_pixel(region->corner.x, region->corner.y));
+                queue->batch.inner_variances[slot] = region->has_inner_samples ? tile_inner_variance(tile, region) : -1;
+                queue->batch.sizes[slot] = level_size(region->level);
+                if (queue->batch.count == REGION_BATCH)
+                    flush(queue, job, group);
+            }
     }
+    for (size_t i = 0; i < COUNT_OF(queues); i++)
+        flush(&queues[i], job, group);
 }
 
-/* Marks the regions that new samples touch: a sample on a border is in the regions on both sides. */
-static void mark_touched(const TileState *tile) {
-    const Lattice *lattice = tile->run->lattice;
-    uint64_t touched[TILE_SIZE + 1]; /* bit 2i: square i of the row has a new sample on this line */
-    for (int y = 0; y <= TILE_SIZE; y++) {
-        const uint64_t *words = &lattice->traced[lattice_word(lattice, tile->origin.x, tile->origin.y + y)];
-        TileRow *weighed = &tile->work->weighed[y];
-        const uint64_t fresh = words[0] ^ weighed->points;
-        const uint64_t fresh_border = (words[1] & 1) ^ weighed->border;
-        touched[y] = (fresh | fresh >> 1 | fresh >> 2 | fresh_border << 62) & UINT64_C(0x5555555555555555);
-        *weighed = (TileRow){words[0], words[1] & 1};
-    }
-    for (unsigned y = 0; y < TILE_SIZE; y += 2)
-        for (uint64_t bits = touched[y] | touched[y + 1] | touched[y + 2]; bits; bits &= bits - 1) {
-            const unsigned square = square_at((unsigned)__builtin_ctzll(bits), y);
-            const int level = tile->levels[square];
-            const unsigned first = square & ~(squares_at_level(level) - 1);
-            tile->work->unweighed[first / 64] |= (uint64_t)(level <= TOP_LEVEL) << first % 64;
-        }
+static void trace_task(void *context, size_t task) {
+    const SubdivisionJob *job = context;
+    const Subdivision *subdivision = job->subdivision;
+    const size_t first = job->traced_count + task * job->batch_size;
+    const size_t count = min_size(job->batch_size, subdivision->grid.sample_count - first);
+    Vec2 positions[SOURCE_BATCH];
+    for (size_t i = 0; i < count; i++)
+        positions[i] = pixel_center(subdivision->grid.points[first + i]);
+    job->source.trace(job->source.context, positions, count, job->plan.footprint, subdivision->colors + first);
+    subdivision->kernel.pack_labs(subdivision->colors + first, count, subdivision->labs + first);
 }
 
-/* The power 3/4. The largest variances are mostly one clean edge, which the fill draws better than they suggest. */
-static float tempered(float variance) {
-    return sqrtf(variance * sqrtf(variance));
+/* Returns the number of rays. */
+static size_t trace_and_weigh(SubdivisionJob *job, size_t limit, Pool *pool) {
+    Subdivision *subdivision = job->subdivision;
+    job->traced_count = subdivision->grid.sample_count;
+    lines_take_leads(&subdivision->lines, &subdivision->grid);
+    lines_advance(&subdivision->lines, &subdivision->grid, limit);
+    tile_grid_add_requests(&subdivision->grid, limit);
+    const size_t rays = subdivision->grid.sample_count - job->traced_count;
+    job->batch_size = rays >= 16 * SOURCE_BATCH ? SOURCE_BATCH : 64; /* a few large batches would leave threads idle */
+    job->tracing_s -= clock_now_s();
+    pool_run(pool, groups_of(rays, job->batch_size), trace_task, job);
+    job->tracing_s += clock_now_s();
+    pool_run(pool, subdivision->group_count, weigh_task, job);
+    return rays;
 }
 
-static uint8_t weigh(const SubdivisionJob *run, Region region, Offset *lead_out) {
-    const float area = (float)(region.width * region.height);
-    const RegionVariance found = region_variance(run->lattice, region, run->plan.fill);
-    const float variance = found.variance;
-    *lead_out =
-        found.outlier_distance2 > max_f(LEAD_OVER_VARIANCE * variance, LEAD_DISTANCE2) ? found.outlier : (Offset){0, 0};
-    if (run->plan.threshold == 0)
-        return rank_of(tempered(variance + DOUBT) * area);
-    return variance * area > square(run->plan.threshold) * THRESHOLD_AREA ? rank_of(variance * area) : 0;
+static int rank_of(float gain) {
+    return (int)(8 * (log2f(gain) - LEAST_GAIN_OCTAVE));
 }
 
-/* A tile's neighbours may ask for points on its border. */
-static bool may_have_news(const SubdivisionJob *run, size_t index) {
-    const size_t across = (size_t)run->lattice->tiles_across;
-    for (size_t i = 0; i < 9; i++) {
-        const size_t other = index + i / 3 * across + i % 3 - across - 1;
-        if (other < lattice_tile_count(run->lattice) && run->subdivision->work[other].request_count > 0)
-            return true;
-    }
-    return false;
+/* The spread of colour at which a region the size of a cell has about that rank. */
+static float threshold_at(int rank) {
+    return sqrtf(exp2f((float)rank / 8 + LEAST_GAIN_OCTAVE) / THRESHOLD_AREA);
 }
 
-static void weigh_task(void *context, size_t index) {
-    TileState tile;
-    tile_open(&tile, context, index);
-    if (may_have_news(tile.run, index))
-        mark_touched(&tile);
-    for (unsigned word = 0; word < TILE_SQUARES / 64; word++)
-        for (uint64_t *bits = &tile.work->unweighed[word]; *bits; *bits &= *bits - 1) {
-            const unsigned first = word * 64 + (unsigned)__builtin_ctzll(*bits);
-            set_rank(tile.work, first,
-                     weigh(tile.run, region_of(tile.origin, first, tile.levels[first]), &tile.work->leads[first]));
-        }
-}
-
-static Cutoff choose_cutoff(const SubdivisionJob *run, size_t wanted_splits) {
-    uint32_t counts[RANKS] = {0};
-    for (size_t tile = 0; tile < lattice_tile_count(run->lattice); tile++)
-        for (int rank = 0; rank <= (run->subdivision->work[tile].top_rank | 15); rank++)
-            counts[rank] += run->subdivision->work[tile].histogram[rank];
-    Cutoff cut = {RANKS - 1, 1, 0};
-    const float start_area = square((float)level_width(run->plan.start_level));
-    const int flat_rank = run->round < PATIENT_ROUNDS ? rank_of(1.5F * DOUBT * start_area) : 0;
-    for (int rank = RANKS - 1; rank > 0 && cut.splits < wanted_splits && (rank > flat_rank || cut.splits == 0);
-         rank--) {
-        const size_t taken = min_size(counts[rank], wanted_splits - cut.splits);
+/* Sets the job's cutoff, and returns the cost of the steps that pass it. */
+static size_t choose_cutoff(SubdivisionJob *job, size_t wanted_cost, uint32_t round) {
+    uint32_t costs[RANKS] = {0};
+    for (size_t group = 0; group < job->subdivision->group_count; group++)
+        for (int rank = 0; rank < RANKS; rank++)
+            costs[rank] += job->subdivision->groups[group].histogram[rank];
+    const int flat_rank =
+        round < PATIENT_ROUNDS ? rank_of(3 * DOUBT * square((float)level_size(job->plan.start_level))) : 0;
+    size_t cost = 0;
+    for (int rank = RANKS - 1; rank > 0 && cost < wanted_cost && (rank > flat_rank || cost == 0); rank--) {
+        const size_t taken = min_size(costs[rank], wanted_cost - cost);
         if (taken > 0) /* a share of a few may come to none, and the round to nothing */
-            cut = (Cutoff){rank, max_f((float)taken, 8) / (float)counts[rank], cut.splits + taken};
+            job->cut = (Cutoff){rank, max_f((float)taken, 32) / (float)costs[rank], round};
+        cost += taken;
     }
-    return cut;
-}
-
-/* Joins the tiles' lists in their order. Two tiles may both have asked for a point on their border. */
-static size_t trace_requests(const SubdivisionJob *run, Source source, size_t limit, Pool *pool) {
-    Lattice *lattice = run->lattice;
-    for (size_t tile = 0; tile < lattice_tile_count(lattice); tile++) {
-        const TileWork *work = &run->subdivision->work[tile];
-        const Point origin = lattice_tile_origin(lattice, tile);
-        for (size_t i = 0; i < work->request_count && lattice->queued < limit; i++)
-            lattice_request(lattice, origin.x + work->requests[i].x, origin.y + work->requests[i].y);
-    }
-    return lattice_trace(lattice, source, 1, pool);
+    return cost;
 }
 
 static float round_size(size_t spent, Budget budget, double elapsed_s, double now_s) {
     const float left = (float)(budget.rays - spent);
     const float planned =
-        min_f((float)spent * ROUND_GROWTH, max_f(left * ROUND_SHARE, (float)budget.rays * LAST_ROUND_SHARE));
+        min_f((float)spent * ROUND_GROWTH, max_f(left * ROUND_SHARE, (float)budget.rays * LEAST_ROUND_SHARE));
     const float in_time = (float)((budget.deadline_s - now_s) / elapsed_s * (double)spent);
-    return min_f(min_f(planned, left), in_time);
+    const float to_finish = left * 1.1F + 8; /* a little over, or the last few rays would take rounds of their own */
+    return min_f(min_f(planned, to_finish), in_time);
 }
 
-SampleReport subdivision_run(Subdivision *subdivision, Lattice *lattice, Source source, SubdivisionPlan plan,
-                             Budget budget, Pool *pool) {
-    const double start_s = clock_now_s();
-    const size_t tiles = lattice_tile_count(lattice);
-    SubdivisionJob run = {.subdivision = subdivision, .lattice = lattice, .plan = plan};
-    for (int level = 0; level <= plan.start_level; level++)
-        run.stencils[level] = stencil_create(plan.pattern, plan.region_rays, level);
-    subdivision->start_level = plan.start_level;
-    pool_run(pool, tiles, start_task, &run);
-    SampleReport report = {.rays = trace_requests(&run, source, SIZE_MAX, pool), .region_rays = plan.region_rays};
-    float rays_a_split = (float)plan.region_rays;
+/* Returns the lowest rank that was reached, or 0 if no region wanted more. */
+static int run_rounds(SubdivisionJob *job, Budget budget, double start_s, Pool *pool) {
+    const TileGrid *grid = &job->subdivision->grid;
+    float rays_a_cost = (float)(job->plan.region_rays - 3) * 0.65F; /* neighbours ask for many of the same pixels */
     int lowest_rank = RANKS - 1;
-    for (; report.rays < budget.rays; run.round++) {
+    int finishing_rounds = 0;
+    for (uint32_t round = 0; grid->sample_count < budget.rays; round++) {
         const double now_s = clock_now_s();
-        const float wanted = round_size(report.rays, budget, now_s - start_s + 1e-9, now_s);
         if (now_s > budget.deadline_s)
             break;
-        pool_run(pool, tiles, weigh_task, &run);
-        run.cut = choose_cutoff(&run, (size_t)(wanted / rays_a_split) + 1);
-        lowest_rank = run.cut.splits ? min_i(lowest_rank, run.cut.rank) : 0;
-        if (run.cut.splits == 0)
-            break;
-        pool_run(pool, tiles, split_task, &run);
-        const size_t rays = trace_requests(&run, source, budget.rays - report.rays, pool);
-        rays_a_split = max_f(0.5F, (float)rays / (float)run.cut.splits);
-        report.rays += rays;
+        const float wanted = round_size(grid->sample_count, budget, now_s - start_s + 1e-9, now_s);
+        const size_t cost = choose_cutoff(job, (size_t)(wanted / rays_a_cost) + 1, round);
+        if (cost == 0)
+            return 0;
+        lowest_rank = min_i(lowest_rank, job->cut.rank);
+        job->rules.is_finishing = job->plan.weighing.follows_edges &&
+                                  (float)grid->sample_count > (1 - FINISHING_SHARE) * (float)budget.rays &&
+                                  finishing_rounds++ < MOST_FINISHING_ROUNDS;
+        pool_run(pool, job->subdivision->group_count, request_task, job);
+        rays_a_cost = max_f(0.25F, (float)trace_and_weigh(job, budget.rays, pool) / (float)cost);
     }
-    for (size_t tile = 0; tile < tiles; tile++)
-        report.regions += subdivision->work[tile].region_count;
-    report.threshold = max_f(plan.threshold, lowest_rank > 0 ? threshold_at(lowest_rank) : 0);
+    return lowest_rank;
+}
+
+SampleReport subdivision_run(Subdivision *subdivision, Source source, SubdivisionPlan plan, Budget budget, Pool *pool) {
+    const double start_s = clock_now_s();
+    TileGrid *grid = &subdivision->grid;
+    SubdivisionJob job = {.subdivision = subdivision,
+                          .source = source,
+                          .plan = plan,
+                          .rules = {grid, .follows_edges = plan.weighing.follows_edges}};
+    for (int level = 0; level <= plan.start_level; level++)
+        job.rules.stencils[level] = stencil_create(plan.pattern, plan.region_rays, level);
+    subdivision->kernel = sample_kernel_find(source.kernel);
+    grid->sample_count = subdivision->lines.count = 0;
+    pool_run(pool, subdivision->group_count, start_task, &job);
+    trace_and_weigh(&job, SIZE_MAX, pool);
+    const int lowest_rank = run_rounds(&job, budget, start_s, pool);
+    SampleReport report = {.rays = grid->sample_count,
+                           .region_rays = plan.region_rays,
+                           .threshold = max_f(plan.weighing.threshold, lowest_rank > 0 ? threshold_at(lowest_rank) : 0),
+                           .choosing_s = clock_now_s() - start_s - job.tracing_s};
+    for (size_t i = 0; i < grid->count; i++)
+        report.regions += grid->tiles[i].region_count;
     return report;
 }

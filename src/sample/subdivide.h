@@ -1,26 +1,33 @@
-/* Adaptive subdivision: split the regions whose colours vary most, until the rays or the regions run out. */
+/* Adaptive subdivision: rays go to the regions whose colours vary most, until the rays or the regions run out. */
 #pragma once
 
-#include "sample/pattern.h"
+#include "base/pool.h"
+#include "sample/lines.h"
+#include "sample/request.h"
 
-typedef struct TileWork TileWork;
+typedef struct TileGroup TileGroup;
 
 typedef struct Subdivision {
-    RegionTree *trees; /* the result, one for each tile */
-    int start_level;
-    TileWork *work;
+    SampleKernel kernel;
+    Chords chords;
+    TileGrid grid;
+    TileGroup *groups;
+    size_t group_count;
+    Lines lines;
+    Rgb *colors; /* these two are for each of the grid's samples */
+    PackedLab *labs;
 } Subdivision;
 
 typedef struct SubdivisionPlan {
+    Weighing weighing;
     Pattern pattern;
-    Fill fill;
     int region_rays;
-    float threshold; /* no region at or below it is split; with 0, the budget alone decides */
-    int start_level; /* of the first regions, which are sampled whatever the budget; even, so that they are square */
+    int start_level; /* of the first regions, which are sampled whatever the budget */
+    float footprint; /* the width that a ray stands for, in pixels */
 } SubdivisionPlan;
 
-void subdivision_init(Subdivision *subdivision, const Lattice *lattice, Arena *arena);
+/* If memory runs out, the arena says so. */
+void subdivision_init(Subdivision *subdivision, int width, int height, const Pool *pool, Arena *arena);
 
-/* Starts from an empty lattice. The result does not depend on the number of threads. */
-SampleReport subdivision_run(Subdivision *subdivision, Lattice *lattice, Source source, SubdivisionPlan plan,
-                             Budget budget, Pool *pool);
+/* The result does not depend on the number of threads. */
+SampleReport subdivision_run(Subdivision *subdivision, Source source, SubdivisionPlan plan, Budget budget, Pool *pool);

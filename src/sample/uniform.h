@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/image.h"
-#include "sample/lattice.h"
+#include "base/pool.h"
+#include "sample/region.h"
+#include "sample/settings.h"
 
 /* Sizes `small`, whose pixels must have room for the whole picture, to at most `rays` points, and traces it. */
 void uniform_trace(Image *small, int width, int height, size_t rays, Source source, Pool *pool);

@@ -22,7 +22,7 @@ static Result run(Governor *governor, Machine machine, int frames) {
         const double slowness = 1 + machine.noise * random_between(&random, 0, 1);
         const double sampling_s = (double)budget.rays * machine.ray_s * slowness;
         const double total_s = sampling_s + machine.overhead_s * slowness;
-        governor_observe(governor, (FrameCost){budget.rays, sampling_s, total_s}, period_s);
+        governor_observe(governor, (FrameCost){budget.rays, sampling_s, total_s, 0}, period_s);
         result.rays += (double)budget.rays / frames;
         result.late_share += (total_s > period_s) / (double)frames;
     }

@@ -1,6 +1,7 @@
 /* The samplers, on pictures given by formulas. */
 #include <stdatomic.h>
 
+#include "base/random.h"
 #include "sample/sampler.h"
 #include "support/check.h"
 
@@ -17,6 +18,7 @@ typedef struct Canvas {
 } Canvas;
 
 static atomic_size_t rays_traced;
+static KernelKind kernel = KERNEL_AUTO;
 
 static Rgb flat(Vec2 p) {
     return rgb(0.2F + 0 * p.x, 0.4F, 0.6F);
@@ -54,7 +56,7 @@ static void paint_sized(Canvas *canvas, Formula *formula, Sampling sampling, siz
     sampler_init(&canvas->sampler, width, height, pool, &canvas->arena);
     rays_traced = 0;
     canvas->report =
-        sampler_sample(&canvas->sampler, (Source){trace, canvas, false}, sampling, (Budget){rays, INFINITY});
+        sampler_sample(&canvas->sampler, (Source){trace, canvas, false, kernel}, sampling, (Budget){rays, INFINITY});
     assert_int_equal(canvas->report.rays, rays_traced);
     sampler_resolve(&canvas->sampler, false, &canvas->picture);
 }
@@ -77,7 +79,7 @@ static double error_of(const Canvas *canvas) {
 TEST(a_flat_picture_is_never_split_and_a_ramp_is_filled_smoothly) {
     paint(&first, flat, (Sampling){.threshold = 0.5F}, POINTS);
     assert_int_equal(first.report.regions, 7 * 5);
-    assert_int_equal(first.report.rays, 8 * 6 + 7 * 5); /* shared corners, and centres */
+    assert_int_equal(first.report.rays, 8 * 6); /* shared corners */
     assert_near(error_of(&first), 0, 1e-3);
     paint(&first, ramp, (Sampling){.threshold = 50}, POINTS);
     assert_near(error_of(&first), 0, 0.1); /* the fill is straight in the root of the light, and this in the light */
@@ -90,11 +92,13 @@ TEST(variance_is_judged_in_lab_and_not_in_light) {
     paint(&first, two_steps, (Sampling){.threshold = 2}, POINTS);
     int dark = 0;
     int light = 0;
-    for (int y = 0; y < 24; y++) {
-        dark += lattice_has(&first.sampler.lattice, 100, y);
-        light += lattice_has(&first.sampler.lattice, 100, y + 100);
+    const TileGrid *grid = &first.sampler.subdivision.grid;
+    for (const Point *point = grid->points; point < grid->points + grid->sample_count; point++) {
+        const bool is_at_step = point->x >= 100 && point->x <= 102;
+        dark += is_at_step && point->y < 48;
+        light += is_at_step && point->y >= 100;
     }
-    assert_true(dark >= 6);
+    assert_true(dark >= 4);
     assert_int_equal(light, 0);
 }
 
@@ -174,17 +178,144 @@ TEST(pictures_are_the_same_at_any_thread_count_and_any_size_works) {
 
 TEST(every_sampler_settles_on_the_same_picture) {
     paint(&first, disc, (Sampling){.kind = SAMPLER_FULL}, 0);
-    sampler_refine(&first.sampler, (Source){trace, &first, false}, (Budget){SIZE_MAX, INFINITY});
+    sampler_refine(&first.sampler, (Source){trace, &first, false, kernel}, (Budget){SIZE_MAX, INFINITY});
     sampler_resolve(&first.sampler, false, &first.picture);
     assert_true(error_of(&first) > 0.5); /* as its edge is now anti-aliased */
     for (SamplerKind kind = SAMPLER_ADAPTIVE; kind <= SAMPLER_UNIFORM; kind++) {
         paint(&second, disc, (Sampling){.kind = kind}, 900);
         while (!sampler_is_settled(&second.sampler))
-            assert_in_range(sampler_refine(&second.sampler, (Source){trace, &second, false}, (Budget){900, INFINITY}),
-                            0, 900 + 64 * EDGE_SAMPLES);
+            assert_in_range(
+                sampler_refine(&second.sampler, (Source){trace, &second, false, kernel}, (Budget){900, INFINITY}), 0,
+                900 + SETTLE_BLOCK * SETTLE_BLOCK * EDGE_SAMPLES);
         sampler_resolve(&second.sampler, false, &second.picture);
         assert_memory_equal(first.picture.pixels, second.picture.pixels, POINTS * sizeof(Rgb));
     }
+}
+
+/* A normal, and an offset from the middle of the picture. */
+static Vec3 line;
+
+static float distance_from_line(Vec2 p) {
+    return (p.x - WIDTH / 2.0F) * line.x + (p.y - HEIGHT / 2.0F) * line.y - line.z;
+}
+
+static Rgb straight_edge(Vec2 p) {
+    return distance_from_line(p) > 0 ? rgb(0.8F, 0.7F, 0.2F) : rgb(0.05F, 0.1F, 0.4F);
+}
+
+/* The top of the picture has enough noise to use up any budget, so the line has to compete for its rays. */
+static Rgb line_beside_noise(Vec2 p) {
+    return fabsf(distance_from_line(p)) < 1 ? rgb_grey(0.9F)
+           : p.y < 24                       ? rgb_grey(0.15F + 0.1F * sinf(p.x * p.y))
+                                            : rgb(0.05F, 0.2F, 0.5F);
+}
+
+static void choose_line(Random *random) {
+    const float angle = random_between(random, 0, PI);
+    line = vec3(cosf(angle), sinf(angle), random_between(random, -20, 20));
+}
+
+TEST(a_straight_edge_is_drawn_straight_from_few_rays) {
+    Random random = {3, 0};
+    for (int i = 0; i < 20; i++) {
+        choose_line(&random);
+        paint(&first, straight_edge, (Sampling){0}, POINTS / 50);
+        for (int y = 0; y < HEIGHT; y++)
+            for (int x = 0; x < WIDTH; x++) {
+                const float distance = distance_from_line((Vec2){(float)x + 0.5F, (float)y + 0.5F});
+                CHECK(fabsf(distance) < 1.5F || (image_row(&first.picture, y)[x][0] > 0.3F) == (distance > 0),
+                      "edge %d strays to %d, %d", i, x, y);
+            }
+    }
+}
+
+TEST(thin_lines_are_followed_at_any_angle) {
+    Random random = {5, 0};
+    int pixels = 0;
+    int gaps = 0;
+    for (int i = 0; i < 40; i++) {
+        choose_line(&random);
+        paint(&first, line_beside_noise, (Sampling){0}, POINTS / 16);
+        for (int y = 32; y < HEIGHT; y++)
+            for (int x = 0; x < WIDTH; x++) {
+                const bool is_on_line = fabsf(distance_from_line((Vec2){(float)x + 0.5F, (float)y + 0.5F})) < 0.5F;
+                pixels += is_on_line;
+                gaps += is_on_line && image_row(&first.picture, y)[x][0] < 0.2F;
+            }
+    }
+    CHECK(gaps < pixels / 12, "%d of the lines' %d pixels are missing", gaps, pixels);
+}
+
+static Rgb disc_on_nothing(Vec2 p) {
+    return hypotf(p.x - 90, p.y - 70) < 41 ? rgb_grey(0.5F) : (Rgb){0, 0, 0, 1};
+}
+
+TEST(transparency_fades_with_the_colour_and_leaves_no_fringe) {
+    paint(&first, disc_on_nothing, (Sampling){0}, POINTS / 50);
+    for (size_t i = 0; i < POINTS; i++)
+        assert_near(first.picture.pixels[i][1], 0.5 * (1 - first.picture.pixels[i][3]), 1e-5);
+    paint(&first, disc, (Sampling){0}, POINTS / 50);
+    for (size_t i = 0; i < POINTS; i++)
+        assert_true(first.picture.pixels[i][3] == 0);
+}
+
+/* Rounding may tip a choice, after which the two spend some rays differently. */
+TEST(every_kernel_draws_what_the_plain_one_does) {
+    static const Sampling SAMPLINGS[] = {{0}, {.threshold = 1}, {.pattern = PATTERN_CIRCLE}, {.kind = SAMPLER_GRID}};
+    for (size_t i = 0; i < COUNT_OF(SAMPLINGS); i++) {
+        kernel = KERNEL_PLAIN;
+        paint(&first, disc, SAMPLINGS[i], POINTS / 6);
+        for (kernel = KERNEL_SSE4; kernel < KERNEL_KIND_COUNT; kernel++) {
+            if (kernel_kind_resolve(kernel) != kernel)
+                continue;
+            paint(&second, disc, SAMPLINGS[i], POINTS / 6);
+            assert_near((double)second.report.rays, (double)first.report.rays, 0.02 * (double)first.report.rays);
+            assert_near(image_mean_distance2(&first.picture, &second.picture), 0, 0.25);
+        }
+    }
+    kernel = KERNEL_AUTO;
+}
+
+static bool is_on_edge(const Image *picture, int x, int y, float contrast) {
+    const Lab own = lab_from_rgb(image_row(picture, y)[x]);
+    float most = 0;
+    for (int i = 0; i < 4; i++) {
+        const int other_x = clamp_i(x + (i == 0) - (i == 1), 0, picture->width - 1);
+        const int other_y = clamp_i(y + (i == 2) - (i == 3), 0, picture->height - 1);
+        most = max_f(most, lab_distance2(own, lab_from_rgb(image_row(picture, other_y)[other_x])));
+    }
+    return most > square(contrast);
+}
+
+TEST(every_kernel_finds_the_edges_that_a_loop_over_pixels_does) {
+    Arena arena = {0};
+    const Image picture = image_create(&arena, 131, 70);
+    Random random = {7, 0};
+    for (size_t i = 0; i < image_area(&picture); i++)
+        picture.pixels[i] = rgb_grey(random_between(&random, 0, 1) < 0.1F ? 0.8F : 0.2F);
+    for (KernelKind kind = KERNEL_PLAIN; kind < KERNEL_KIND_COUNT; kind++)
+        for (int tile = 0; tile < 6 && kernel_kind_resolve(kind) == kind; tile++) {
+            const Point origin = {tile % 3 * TILE_SIZE, tile / 3 * TILE_SIZE};
+            uint64_t rows[TILE_SIZE];
+            sample_kernel_find(kind).find_edges(&picture, origin, 3, rows);
+            for (int y = origin.y; y < min_i(origin.y + TILE_SIZE, picture.height); y++)
+                for (int x = origin.x; x < min_i(origin.x + TILE_SIZE, picture.width); x++)
+                    assert_int_equal(rows[y - origin.y] >> (x - origin.x) & 1, is_on_edge(&picture, x, y, 3));
+        }
+    arena_free(&arena);
+}
+
+TEST(no_pixel_is_traced_twice_and_a_full_budget_traces_each) {
+    static bool is_traced[HEIGHT + TILE_SIZE][WIDTH + TILE_SIZE];
+    paint(&first, line_beside_noise, (Sampling){0}, POINTS * 9 / 10);
+    const TileGrid *grid = &first.sampler.subdivision.grid;
+    for (const Point *point = grid->points; point < grid->points + grid->sample_count; point++) {
+        assert_false(is_traced[point->y][point->x]);
+        is_traced[point->y][point->x] = true;
+    }
+    paint(&first, disc, (Sampling){0}, POINTS);
+    assert_int_equal(first.report.rays, POINTS);
+    assert_near(error_of(&first), 0, 1e-6);
 }
 
 static Rgb disc_and_dot(Vec2 p) {
@@ -209,6 +340,12 @@ int main(void) {
         cmocka_unit_test(many_samples_give_an_edge_its_coverage),
         cmocka_unit_test(pictures_are_the_same_at_any_thread_count_and_any_size_works),
         cmocka_unit_test(every_sampler_settles_on_the_same_picture),
+        cmocka_unit_test(a_straight_edge_is_drawn_straight_from_few_rays),
+        cmocka_unit_test(thin_lines_are_followed_at_any_angle),
+        cmocka_unit_test(transparency_fades_with_the_colour_and_leaves_no_fringe),
+        cmocka_unit_test(every_kernel_draws_what_the_plain_one_does),
+        cmocka_unit_test(every_kernel_finds_the_edges_that_a_loop_over_pixels_does),
+        cmocka_unit_test(no_pixel_is_traced_twice_and_a_full_budget_traces_each),
         cmocka_unit_test(a_change_in_one_place_does_not_make_the_rest_shimmer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,175 @@
+#include "sample/lines.h"
+
+enum {
+    LINES_A_TILE = 24, /* on average; further leads are dropped */
+    MAX_SECTIONS = 8,  /* of a round */
+    SECTION_RADIUS = 2,
+    SECTION_PIXELS = 2 * SECTION_RADIUS + 1,
+    MOST_KNOWN_SECTIONS = 6, /* in a round; a line that meets more is going over another's work */
+};
+
+/* In steps along a line. */
+static const float FIRST_REACH = 12;
+static const float MOST_REACH = 128;
+static const float SECTION_SPACING = 6;
+static const float FIRST_DIRECTION_WEIGHT = 8;
+
+/* In squared ΔE: how near to a lead's colour its first ray must come, and how far a line must stand out. */
+static const float FIRST_MATCH = 80;
+static const float LEAST_CONTRAST = 150;
+
+/* A pixel is on the line if its squared ΔE from it is under this share of the largest in its section. */
+static const float LIKENESS = 0.3F;
+
+struct Line {
+    Lab color;
+    Vec2 start, tip;   /* where it was first and last seen */
+    Vec2 step;         /* along it; the larger part is 1 or -1 */
+    float reach;       /* in steps: how far ahead to look */
+    bool is_confirmed; /* most leads are no line, so until then it gets a single ray in place of sections */
+    int section_count;
+    Point sections[MAX_SECTIONS]; /* the middles of those that are being traced */
+};
+
+Lines lines_create(const TileGrid *grid, Arena *arena) {
+    return (Lines){ARENA_ARRAY(arena, Line, LINES_A_TILE * grid->count), 0, LINES_A_TILE * grid->count};
+}
+
+static bool is_traced(const TileGrid *grid, int x, int y) {
+    const Tile *tile = tile_grid_find(grid, x, y);
+    return tile && tile_bits_have(&tile->traced, x % TILE_SIZE, y % TILE_SIZE);
+}
+
+static Lab lab_at(const TileGrid *grid, int x, int y) {
+    return tile_lab(tile_grid_find(grid, x, y), x % TILE_SIZE, y % TILE_SIZE);
+}
+
+static void add_sample(TileGrid *grid, int x, int y, size_t limit) {
+    if (grid->sample_count < limit && tile_region_at(tile_grid_find(grid, x, y), x, y) && !is_traced(grid, x, y))
+        tile_grid_add_sample(grid, (Point){(uint16_t)x, (uint16_t)y});
+}
+
+static bool is_level(const Line *line) {
+    return fabsf(line->step.x) >= fabsf(line->step.y);
+}
+
+void lines_take_leads(Lines *lines, TileGrid *grid) {
+    for (Tile *tile = grid->tiles; tile < grid->tiles + grid->count; tile++) {
+        for (size_t i = 0; i < tile->lead_count && lines->count < lines->capacity; i++) {
+            const Lead *lead = &tile->leads[i];
+            const Vec2 start = {(float)(tile->origin.x + lead->at.x), (float)(tile->origin.y + lead->at.y)};
+            lines->items[lines->count++] =
+                (Line){tile_lab(tile, lead->at.x, lead->at.y), start, start, lead->step, .reach = FIRST_REACH};
+        }
+        tile->lead_count = 0;
+    }
+}
+
+/* Where in a section the line lies, from the middle. False if it is not there, or is no thin line any more. */
+static bool find_in_section(const Line *line, const TileGrid *grid, Point middle, float *offset_out) {
+    *offset_out = 0;
+    if (!line->is_confirmed)
+        return is_traced(grid, middle.x, middle.y) &&
+               lab_distance2(lab_at(grid, middle.x, middle.y), line->color) < FIRST_MATCH;
+    float distances2[SECTION_PIXELS];
+    float contrast = 0;
+    for (int i = 0; i < SECTION_PIXELS; i++) {
+        const int x = middle.x + (is_level(line) ? 0 : i - SECTION_RADIUS);
+        const int y = middle.y + (is_level(line) ? i - SECTION_RADIUS : 0);
+        if (!is_traced(grid, x, y))
+            return false;
+        distances2[i] = lab_distance2(lab_at(grid, x, y), line->color);
+        contrast = max_f(contrast, distances2[i]);
+    }
+    float sum = 0;
+    float moment = 0;
+    for (int i = 0; i < SECTION_PIXELS; i++) {
+        const float weight = max_f(0, LIKENESS * contrast - distances2[i]);
+        sum += weight;
+        moment += weight * (float)(i - SECTION_RADIUS);
+    }
+    *offset_out = moment / (sum + 1e-9F);
+    return sum > 0 && contrast > LEAST_CONTRAST;
+}
+
+/* Moves the tip to the last of the sections in a row that have the line. False if the first has not. */
+static bool read_sections(Line *line, const TileGrid *grid) {
+    int found = 0;
+    for (float offset; found < line->section_count && find_in_section(line, grid, line->sections[found], &offset);
+         found++)
+        line->tip = (Vec2){(float)line->sections[found].x + (is_level(line) ? 0 : offset),
+                           (float)line->sections[found].y + (is_level(line) ? offset : 0)};
+    /* The last direction counts as if it had held for some way already, as a short run says little. */
+    const Vec2 run = {line->tip.x - line->start.x + FIRST_DIRECTION_WEIGHT * line->step.x,
+                      line->tip.y - line->start.y + FIRST_DIRECTION_WEIGHT * line->step.y};
+    const float length = max_f(max_f(fabsf(run.x), fabsf(run.y)), 1e-6F);
+    line->step = (Vec2){run.x / length, run.y / length};
+    line->reach =
+        clamp_f(found == line->section_count ? 2 * line->reach : line->reach / 2, 2 * FIRST_REACH, MOST_REACH);
+    line->is_confirmed = true;
+    return found > 0 && length >= 1;
+}
+
+/* Where a line leaves a region. */
+typedef struct Crossing {
+    float steps; /* from its tip */
+    int x, y;
+    bool is_square; /* it crosses the side, and does not graze it */
+} Crossing;
+
+/* The first after that many steps. False if that is outside the picture. */
+static bool next_crossing(const Line *line, const TileGrid *grid, float after, Crossing *crossing_out) {
+    const float start = after + 0.01F; /* over the border that it is on */
+    const Vec2 from = {line->tip.x + line->step.x * start, line->tip.y + line->step.y * start};
+    const Tile *tile = tile_grid_find(grid, floor_to_int(from.x), floor_to_int(from.y));
+    const Region *region = tile_region_at(tile, floor_to_int(from.x), floor_to_int(from.y));
+    if (!region)
+        return false;
+    const float size = (float)level_size(region->level);
+    const float across = steps_to_side(from.x - (float)(tile->origin.x + region->corner.x), line->step.x, size);
+    const float down = steps_to_side(from.y - (float)(tile->origin.y + region->corner.y), line->step.y, size);
+    const float steps = start + min_f(across, down);
+    *crossing_out =
+        (Crossing){steps, floor_to_int(line->tip.x + line->step.x * steps + 0.5F),
+                   floor_to_int(line->tip.y + line->step.y * steps + 0.5F), (across <= down) == is_level(line)};
+    return crossing_out->x >= 0 && crossing_out->y >= 0;
+}
+
+/* Samples the borders ahead. Some of those that the line crosses squarely get a section, and the others a single ray.
+ */
+static void look_ahead(Line *line, TileGrid *grid, size_t limit) {
+    const int radius = line->is_confirmed ? SECTION_RADIUS : 0;
+    const int aside_x = !is_level(line);
+    const int aside_y = is_level(line);
+    float last_section = 0;
+    int known = 0;
+    line->section_count = 0;
+    for (Crossing at = {0}; at.steps < line->reach && line->section_count < (line->is_confirmed ? MAX_SECTIONS : 1) &&
+                            known <= MOST_KNOWN_SECTIONS && next_crossing(line, grid, at.steps, &at);) {
+        if (!at.is_square || at.steps - last_section < SECTION_SPACING) {
+            add_sample(grid, at.x, at.y, limit);
+            continue;
+        }
+        const bool is_known = is_traced(grid, at.x, at.y) && is_traced(grid, at.x + aside_x, at.y + aside_y);
+        known += is_known;
+        if (is_known && !line->is_confirmed)
+            continue;
+        for (int i = -radius; i <= radius; i++)
+            add_sample(grid, at.x + i * aside_x, at.y + i * aside_y, limit);
+        line->sections[line->section_count++] = (Point){(uint16_t)at.x, (uint16_t)at.y};
+        last_section = at.steps;
+    }
+}
+
+void lines_advance(Lines *lines, TileGrid *grid, size_t limit) {
+    size_t kept = 0;
+    for (Line *line = lines->items; line < lines->items + lines->count; line++)
+        if (line->section_count == 0 || read_sections(line, grid))
+            lines->items[kept++] = *line;
+    lines->count = 0;
+    for (Line *line = lines->items; line < lines->items + kept; line++) {
+        look_ahead(line, grid, limit);
+        if (line->section_count > 0)
+            lines->items[lines->count++] = *line;
+    }
+}
