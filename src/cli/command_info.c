@@ -14,7 +14,7 @@ typedef struct NameList {
 
 typedef struct ModelCounts {
     size_t shapes[SHAPE_COUNT];
-    size_t triangles, triangles_drawn, points, lights, material_count;
+    size_t triangles, triangles_drawn, points, splats, lights, material_count;
     size_t lines, solids; /* of a 2D scene */
     bool vertex_colors, animated;
     NameList parts, materials;
@@ -36,6 +36,8 @@ static bool count_objects(const Scene *scene, const Contents *contents, bool cou
     bool ok = seen;
     for (size_t i = 0; ok && i < contents->objects.count; i++) {
         const Object *object = &contents->objects.items[i];
+        if (object->is_marker)
+            continue;
         counts->shapes[object->shape == SHAPE_ROUNDED_BOX ? SHAPE_BOX : object->shape]++;
         ok = add_name(&counts->parts, contents->groups.items[object->group].name);
         if (object->shape != SHAPE_MESH)
@@ -44,6 +46,7 @@ static bool count_objects(const Scene *scene, const Contents *contents, bool cou
         counts->triangles += counts_meshes_once && seen[object->mesh] ? 0 : mesh->triangles.count;
         counts->triangles_drawn += mesh->triangles.count;
         counts->points += mesh_is_cloud(mesh) ? mesh->positions.count : 0;
+        counts->splats += mesh->splats.shapes.count;
         counts->vertex_colors |= mesh->has_colors;
         for (uint32_t k = 0; ok && !seen[object->mesh] && k < 2 * object->submesh_count; k++)
             ok = add_name(&counts->parts, object->submeshes[k / 2].names[k % 2]);
@@ -82,9 +85,11 @@ static bool count_contents(const Document *document, ModelCounts *counts) {
 
 static void report_corner(Report *report, const char *key, const SceneBounds *bounds, Vec3 corner) {
     const double *origin = bounds->origin;
+    const Vec3 size = bounds_size(bounds->whole);
+    const float level_size = max_f(size.x, size.y) > 0 ? max_f(size.x, size.y) : size.z; /* it may be in degrees */
     report_point(report, key,
                  (double[]){origin[0] + (double)corner.x, origin[1] + (double)corner.y, origin[2] + (double)corner.z},
-                 (double)vec3_max_abs(bounds_size(bounds->whole)));
+                 (double)(level_size * 100 < size.z ? level_size : vec3_max_abs(size)));
 }
 
 static void print_counts(const Document *document, const ModelCounts *counts, bool json) {
@@ -102,6 +107,7 @@ static void print_counts(const Document *document, const ModelCounts *counts, bo
     report_number(&report, "triangles", (double)counts->triangles, 0);
 
     report_number(&report, "points", (double)counts->points, 0);
+    report_number(&report, "splats", (double)counts->splats, 0);
     for (size_t shape = 0; shape < COUNT_OF(SHAPE_KEYS); shape++)
         report_number(&report, SHAPE_KEYS[shape], (double)counts->shapes[shape], 0);
     report_number(&report, "lights", (double)counts->lights, 0);

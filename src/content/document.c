@@ -58,6 +58,18 @@ static bool read_panorama(const InputFile *input, Scene *scene, Error *error) {
     return image_read_radiance(input_file_path(input), &scene->arena, &scene->sky.panorama, error);
 }
 
+static bool read_model(Document *document, const InputFile *input, const LoadRequest *request, Error *error) {
+    ImportSettings settings = request->import;
+    FusedSource frames = {request->fuse, NULL, settings.pool};
+    settings.read.field = request->arrangement.inspection.color_by.text;
+    if (!settings.maker.make && fuse_is_capture(input->name))
+        settings.maker = fused_model_maker(&frames);
+    if (!studio_load(&document->studio, input, settings, &document->scene, error))
+        return false;
+    studio_keep_frame(&document->studio, &request->frame);
+    return true;
+}
+
 static bool read_input(Document *document, const InputFile *input, const LoadRequest *request, Error *error) {
     const char *name = document->name;
     Scene *scene = &document->scene;
@@ -68,7 +80,7 @@ static bool read_input(Document *document, const InputFile *input, const LoadReq
                 FAIL(error, "%s: is a directory, which only the live view can browse", name)) &&
                scene_parse(name, "sky { color 0.012 0.015 0.025 }", scene, error);
     case DOCUMENT_PANORAMA: return read_panorama(input, scene, error);
-    case DOCUMENT_MODEL: return studio_load(&document->studio, input, request->import, scene, error);
+    case DOCUMENT_MODEL: return read_model(document, input, request, error);
     case DOCUMENT_BUILTIN: return read_text(document, builtin_find(name)->text, request->import, error);
     default:
         return read_scene_file(document, input_file_path(input), request->import, error) &&
@@ -131,6 +143,8 @@ static bool arrange_both(Document *document, Arrangement arrangement, const Kern
 
 static bool compare(Document *document, const LoadRequest *request, Error *error) {
     LoadRequest second = {.name = request->inspection.against, .kernel = request->kernel, .import = request->import};
+    second.import.read.is_preview = false;
+    second.import.maker = (ModelMaker){0};
     Document *other = read_document(&second, error);
     const bool is_kept = other && request->is_live && document->kind == DOCUMENT_MODEL && other->kind == DOCUMENT_MODEL;
     const bool ok = other && document_compare(document, other, is_kept, request->import, error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "content/document_kind.h"
+#include "content/fused_model.h"
 #include "content/inspect/inspection.h"
 #include "content/inspect/viewpoint.h"
 #include "content/studio.h"
@@ -27,6 +28,8 @@ typedef struct LoadRequest {
     const char *name;     /* must outlast the document; NULL for an empty one */
     const Kernel *kernel; /* without one it is only read, and not made ready to trace */
     ImportSettings import;
+    FuseSettings fuse; /* for a folder of RGB-D frames */
+    StudioFrame frame; /* to keep from an earlier version of the model, or zeroed */
     Arrangement arrangement;
     float stops; /* of exposure, above the automatic one */
     InspectionRequest inspection;

@@ -59,6 +59,7 @@ bool document_prepare_inspection(Document *document, const Arrangement *arrangem
         FileFrame *frame = &inspection->model.frame;
         frame->origin = vec3d_of_array(studio->bounds.origin);
         frame->turn = studio->turn;
+        frame->stretch = studio->model.hints.stretch;
         frame->upright = studio_upright_turn(studio->up);
         frame->scale = (double)(1 / studio->bounds.radius);
     }

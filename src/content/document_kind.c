@@ -6,6 +6,7 @@
 #include "content/builtin.h"
 #include "content/folder.h"
 #include "import/capture/colmap.h"
+#include "import/capture/xyz.h"
 #include "import/import.h"
 
 static bool is_known(const char *format) {
@@ -22,7 +23,8 @@ static bool fail_unknown(const char *name, Error *error) {
 /* Text that has no signature is a scene, which has none. Other bytes from a pipe may still be known to Assimp. */
 static DocumentKind kind_of_input(const InputFile *input) {
     const bool is_text = !*input->format ? !(input->is_binary && input->copy >= 0)
-                                         : strcmp(input->format, ".txt") == 0 && !colmap_is_file(input->name);
+                                         : strcmp(input->format, ".txt") == 0 && !colmap_is_file(input->name) &&
+                                               !xyz_is_meant(input_file_path(input));
     if (is_text || strcmp(input->format, ".scene") == 0)
         return DOCUMENT_SCENE_FILE;
     return strcmp(input->format, ".hdr") == 0 ? DOCUMENT_PANORAMA : DOCUMENT_MODEL;

@@ -27,6 +27,9 @@ typedef struct Loader {
     Job *job;                /* NULL unless one is under way */
     LoadReason reason;
     double began_s;
+    bool wants_more;    /* the user has not cancelled the rest of a preview, or the following of a folder */
+    Fusion *fusion;     /* of the wanted folder, between the jobs that add its new frames */
+    double next_look_s; /* for such frames */
     ARRAY_OF(Bookmark) bookmarks;
     const char *last_left; /* the name of the document that was shown when another was last asked for */
 } Loader;
@@ -52,7 +55,7 @@ void loader_cancel(Loader *loader);
 /* The shown document goes away until the job gives it back, and nothing else may use it meanwhile. */
 bool loader_rearrange(Loader *loader, Arrangement arrangement, Error *error);
 
-/* True once for each time that the wanted file is saved. */
+/* True once for each time that the wanted file is saved, and whenever a reload may have more to show of it. */
 bool loader_file_has_changed(Loader *loader);
 
 /* Waits that long at most for the job to end, and gives any document that it has made, for the caller to put in the

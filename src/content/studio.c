@@ -3,9 +3,8 @@
 #include "base/file.h"
 #include "content/studio_lights.h"
 #include "geometry/upright.h"
+#include "import/numbers.h"
 #include "scene/world_transform.h"
-
-const char *const UP_NAMES[] = {"auto", "y", "z", "x", "-y", "-z", "-x", NULL};
 
 static const float WALL_SHARE = 0.5F;
 static const float VIEW_YAW = 0.379F; /* a little from the right */
@@ -19,6 +18,12 @@ typedef struct StudioLayout {
     bool lights_itself;
 } StudioLayout;
 
+/* In one unit along all of its axes. */
+static Bounds stretched_bulk(const Studio *studio) {
+    const Affine stretch = affine_scaling(studio->model.hints.stretch, vec3_splat(0));
+    return bounds_transformed(studio->bounds.bulk, &stretch);
+}
+
 bool studio_load(Studio *studio, const InputFile *input, ImportSettings settings, Scene *scene, Error *error) {
     const char *path = scene->path = input->name;
     Model *model = &studio->model;
@@ -27,6 +32,8 @@ bool studio_load(Studio *studio, const InputFile *input, ImportSettings settings
     if (!scene_bounds_measure(scene, &model->contents, &studio->bounds) ||
         !own_materials_keep(&studio->originals, scene))
         return FAIL_MEMORY(error);
+    if (!vec3_equal(model->hints.stretch, vec3_splat(1)))
+        studio->bounds.radius = vec3_length(bounds_size(stretched_bulk(studio))) / 2;
     const float radius = studio->bounds.radius;
     if (!(radius >= 1e-11F && radius <= 1e11F))
         return FAIL(error, "%s: the model's radius is %g, and the limits are 1e-11 and 1e11", path, (double)radius);
@@ -38,6 +45,27 @@ bool studio_load(Studio *studio, const InputFile *input, ImportSettings settings
 
 void studio_free(Studio *studio) {
     model_free(&studio->model);
+}
+
+static bool shows_splats(const Studio *studio) {
+    const Scene *scene = studio->model.scene;
+    return scene && scene->meshes.count == 1 && mesh_is_splats(scene->meshes.items);
+}
+
+StudioFrame studio_frame_to_keep(const Studio *studio) {
+    return shows_splats(studio) ? (StudioFrame){studio->bounds, studio->model.up} : (StudioFrame){0};
+}
+
+void studio_keep_frame(Studio *studio, const StudioFrame *frame) {
+    const SceneBounds *now = &studio->bounds;
+    const SceneBounds *before = &frame->bounds;
+    const double moved = hypot(hypot(now->origin[0] - before->origin[0], now->origin[1] - before->origin[1]),
+                               now->origin[2] - before->origin[2]);
+    if (shows_splats(studio) && moved < 2 * (double)before->radius && now->radius < 8 * before->radius &&
+        before->radius < 8 * now->radius) {
+        studio->bounds = *before;
+        studio->model.up = frame->up;
+    }
 }
 
 /* Map coordinates are eastings and northings, with the height third. */
@@ -104,7 +132,7 @@ static StudioLayout lay_out(const Studio *studio, const WorldTransform *groups) 
         layout.turn = affine_compose(
             affine_rotation(vec3(0, (layout.is_room ? 0 : VIEW_YAW) - atan2f(front.x, front.z), 0)), layout.turn);
     layout.half =
-        vec3_scale(bounds_size(bounds_transformed(studio->bounds.bulk, &layout.turn)), 0.5F / studio->bounds.radius);
+        vec3_scale(bounds_size(bounds_transformed(stretched_bulk(studio), &layout.turn)), 0.5F / studio->bounds.radius);
     return layout;
 }
 
@@ -115,6 +143,17 @@ static Camera camera_for_object(const StudioLayout *layout) {
     const float tallness = min_f(1, 1.15F * (half.y * cosf(pitch) + hypotf(half.x, half.z) * sinf(pitch)));
     const Vec3 toward = {sinf(VIEW_YAW) * cosf(pitch), sinf(pitch), cosf(VIEW_YAW) * cosf(pitch)};
     return (Camera){{vec3_scale(toward, 3.75F * max_f(tallness, 0.8F)), vec3_splat(0), 32},
+                    .steering = STEERING_ORBIT,
+                    .speed = 0.5F};
+}
+
+/* What a sensor saw from one side is best seen from there. */
+static Camera camera_for_capture(const Studio *studio, const StudioLayout *layout) {
+    const Pose *view = &studio->model.hints.view;
+    const Vec3 origin = vec3_of_numbers(studio->bounds.origin);
+    const Affine map = placement_of(vec3_splat(0), layout->turn, vec3_splat(1 / studio->bounds.radius));
+    return (Camera){{affine_vector(&map, vec3_sub(view->position, origin)),
+                     affine_vector(&map, vec3_sub(view->look_at, origin)), view->fov},
                     .steering = STEERING_ORBIT,
                     .speed = 0.5F};
 }
@@ -144,9 +183,10 @@ static bool place_model(Studio *studio, const StudioLayout *layout, Error *error
     const Vec3 coarse = {(float)-origin[0], (float)-origin[1], (float)-origin[2]};
     const Vec3 fine = {(float)(-origin[0] - (double)coarse.x), (float)(-origin[1] - (double)coarse.y),
                        (float)(-origin[2] - (double)coarse.z)};
-    const Affine steps[] = {affine_identity(),
-                            placement_of(vec3_splat(0), layout->turn, vec3_splat(1 / studio->bounds.radius)),
-                            affine_scaling(vec3_splat(1), fine), affine_scaling(vec3_splat(1), coarse)};
+    const Affine steps[] = {
+        affine_identity(),
+        placement_of(vec3_splat(0), layout->turn, vec3_scale(studio->model.hints.stretch, 1 / studio->bounds.radius)),
+        affine_scaling(vec3_splat(1), fine), affine_scaling(vec3_splat(1), coarse)};
     for (uint32_t i = 0; i < COUNT_OF(steps); i++)
         if (!contents_add_group(contents, (Group){.parent = i ? i - 1 : 0, .placement = steps[i]}, error))
             return false;
@@ -189,7 +229,7 @@ static bool light_object(Studio *studio, const StudioLayout *layout, const World
     return ((has_own && (brightness > 0 || ARRAY_PUSH(scene->contents.lights, key)) &&
              ARRAY_PUSH(scene->contents.lights, fill)) ||
             FAIL_MEMORY(error)) &&
-           contents_add_object(&scene->contents, floor, error);
+           (shows_splats(studio) || contents_add_object(&scene->contents, floor, error)); /* it would cut into them */
 }
 
 /* Modellers hang a lamp just under the ceiling, and mean it to shine downward alone. Winding is believed only where all
@@ -238,6 +278,8 @@ bool studio_arrange(Studio *studio, UpAxis up, Look look, Error *error) {
     look_apply(&studio->originals, look, layout.lights_itself, scene);
     scene->contents.groups.count = scene->contents.objects.count = scene->contents.lights.count = 0;
     scene->camera = layout.is_room ? camera_for_room(studio, &layout) : camera_for_object(&layout);
+    if (studio->model.hints.view.fov > 0)
+        scene->camera = camera_for_capture(studio, &layout);
     studio->turn = layout.turn;
     studio->home = scene->camera.start;
     studio->lamp_count = 0;

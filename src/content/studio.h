@@ -20,12 +20,20 @@ typedef struct Studio {
     Keyframe tour[5];
 } Studio;
 
-/* By UpAxis, up to NULL. */
-extern const char *const UP_NAMES[];
+/* Where a model was put in the studio. Zeroed, it is nowhere. */
+typedef struct StudioFrame {
+    SceneBounds bounds;
+    UpAxis up; /* that its file suggested */
+} StudioFrame;
 
 /* Reads and measures the model. Free it even if this fails. */
 bool studio_load(Studio *studio, const InputFile *input, ImportSettings settings, Scene *scene, Error *error);
 void studio_free(Studio *studio);
+
+/* Splats that training rewrites stay where they were put, so that the view of them stays too. Other models, and splats
+ * that are plainly another capture, are framed afresh. */
+StudioFrame studio_frame_to_keep(const Studio *studio);
+void studio_keep_frame(Studio *studio, const StudioFrame *frame);
 
 /* The turn that brings that axis to +Y. */
 Affine studio_upright_turn(UpAxis up);

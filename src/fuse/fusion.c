@@ -30,6 +30,13 @@ typedef struct FrameSlot {
     Error error;
 } FrameSlot;
 
+/* Over the frames that have been fused. */
+typedef struct CameraSums {
+    Vec3 up, forward, position;
+    Vec3 seen; /* points of the surface */
+    float seen_count, depth;
+} CameraSums;
+
 struct Fusion {
     Arena arena;
     FuseSettings settings;
@@ -43,7 +50,7 @@ struct Fusion {
     size_t next, fused;
     const char *guesses[MOST_GUESSES];
     size_t guess_count;
-    Vec3 up; /* the sum of the cameras' */
+    CameraSums cameras;
     FrameSlot slots[MOST_AT_ONCE];
 };
 
@@ -201,6 +208,21 @@ static bool record_frame(Fusion *fusion, FrameSlot *slot) {
     return slot->is_read || ARRAY_PUSH(fusion->skipped, index);
 }
 
+static void add_camera(CameraSums *sums, const DepthFrame *frame) {
+    enum { SAMPLES = 64 };
+    sums->up = vec3_along(sums->up, frame->pose.y, -copysignf(1, frame->intrinsics.fy));
+    sums->forward = vec3_add(sums->forward, frame->pose.z);
+    sums->position = vec3_add(sums->position, frame->pose.origin);
+    for (size_t i = 0; i < SAMPLES; i++) {
+        const int pixel = (int)records_sample_at(i, frame->depths.count);
+        const float depth = frame->depths.items[pixel];
+        sums->seen = vec3_along(sums->seen, depth_frame_point(frame, pixel % frame->width, pixel / frame->width, depth),
+                                depth > 0);
+        sums->seen_count += depth > 0;
+        sums->depth += depth;
+    }
+}
+
 bool fusion_step(Fusion *fusion, size_t most, Pool *pool, Error *error) {
     const size_t count =
         min_size(min_size(most, fusion->queue.count - fusion->next), min_size(pool_threads(pool), MOST_AT_ONCE));
@@ -213,7 +235,7 @@ bool fusion_step(Fusion *fusion, size_t most, Pool *pool, Error *error) {
         if (!slot->is_read)
             continue;
         fusion->fused++;
-        fusion->up = vec3_along(fusion->up, slot->frame.pose.y, -copysignf(1, slot->frame.intrinsics.fy));
+        add_camera(&fusion->cameras, &slot->frame);
         if (!tsdf_integrate(&fusion->tsdf, &slot->frame, pool))
             return voxel_budget_fail(fusion->settings.voxel_m, fusion->settings.memory_bytes,
                                      (double)fusion->fused / (double)(fusion->fused + fusion_counts(fusion).waiting),
@@ -237,9 +259,17 @@ const char *fusion_warning(const Fusion *fusion, size_t index) {
     return index < fusion->skipped.count ? fusion->records.items[fusion->skipped.items[index]].warning : NULL;
 }
 
-UpAxis fusion_up(const Fusion *fusion) {
+FusedView fusion_view(const Fusion *fusion) {
+    const CameraSums *sums = &fusion->cameras;
     const Vec3 gravity = fusion->sequence.gravity;
-    return up_axis_along(vec3_length(gravity) > 0 ? vec3_scale(gravity, -1) : fusion->up);
+    FusedView view = {.up = up_axis_along(vec3_length(gravity) > 0 ? vec3_scale(gravity, -1) : sums->up)};
+    if (vec3_length(sums->forward) > 0.6F * (float)fusion->fused && sums->seen_count > 0) {
+        const Vec3 position = vec3_scale(sums->position, 1 / (float)fusion->fused);
+        const float back = 0.3F * sums->depth / sums->seen_count;
+        view.pose = (Pose){vec3_along(position, vec3_normalize(sums->forward), -back),
+                           vec3_scale(sums->seen, 1 / sums->seen_count), 52};
+    }
+    return view;
 }
 
 bool fusion_mesh(const Fusion *fusion, Pool *pool, Mesh *mesh_out, Error *error) {

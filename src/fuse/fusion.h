@@ -45,8 +45,13 @@ double fusion_share_done(const Fusion *fusion);
 /* What had to be guessed, and then why each skipped frame was. NULL past the last. */
 const char *fusion_warning(const Fusion *fusion, size_t index);
 
-/* By the direction of gravity, or else by how the camera was held. */
-UpAxis fusion_up(const Fusion *fusion);
+/* How the mesh is best shown. */
+typedef struct FusedView {
+    UpAxis up; /* by the direction of gravity, or else by how the camera was held */
+    Pose pose; /* from where the camera mostly was; zeroed if it went round the subject */
+} FusedView;
+
+FusedView fusion_view(const Fusion *fusion);
 
 /* The surface so far. It fails, with the likely cause, if there is none. Free the mesh even then. */
 bool fusion_mesh(const Fusion *fusion, Pool *pool, Mesh *mesh_out, Error *error);

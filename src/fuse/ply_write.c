@@ -20,14 +20,18 @@ static size_t store_triangle(const Mesh *mesh, size_t index, char *record_out) {
     return 1 + sizeof(Triangle);
 }
 
-bool ply_write(int fd, const Mesh *mesh, UpAxis up, Error *error) {
+bool ply_write(int fd, const Mesh *mesh, FusedView view, Error *error) {
     char buffer[BUFFER_BYTES];
+    const Vec3 eye = view.pose.position;
+    const Vec3 target = view.pose.look_at;
     size_t filled = (size_t)snprintf(
         buffer, sizeof buffer,
         "ply\nformat binary_%s_endian 1.0\ncomment fused by raytty, in metres\ncomment up %s\n"
+        "comment view %g %g %g %g %g %g %g\n"
         "element vertex %zu\nproperty float x\nproperty float y\nproperty float z\n%s"
         "element face %zu\nproperty list uchar int vertex_indices\nend_header\n",
-        is_swapped(false) ? "big" : "little", UP_AXIS_NAMES[up], mesh->positions.count,
+        is_swapped(false) ? "big" : "little", UP_NAMES[view.up], (double)eye.x, (double)eye.y, (double)eye.z,
+        (double)target.x, (double)target.y, (double)target.z, (double)view.pose.fov, mesh->positions.count,
         mesh->colors.count > 0 ? "property uchar red\nproperty uchar green\nproperty uchar blue\n" : "",
         mesh->triangles.count);
     for (size_t i = 0; i < mesh->positions.count + mesh->triangles.count; i++) {

@@ -1,8 +1,8 @@
 /* Writes a mesh as binary PLY. */
 #pragma once
 
-#include "import/model.h"
+#include "fuse/fusion.h"
 
-/* Its positions, triangles and any vertex colours. A comment names the up axis, for when raytty opens the file. The
+/* Its positions, triangles and any vertex colours. Comments keep the view, for when raytty opens the file. The
  * error is the system's reason alone. */
-bool ply_write(int fd, const Mesh *mesh, UpAxis up, Error *error);
+bool ply_write(int fd, const Mesh *mesh, FusedView view, Error *error);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "import/capture/height_colors.h"
 #include "import/image.h"
 #include "import/maps.h"
 #include "import/override_materials.h"
@@ -41,7 +42,7 @@ bool import_input(const InputFile *input, Scene *scene, ImportSettings settings,
                                              : reader_for(input->format)(model_out);
     model_out->file = model_out->format = NULL;
     return is_read && model_repair(model_out, settings.island_share, settings.pool) &&
-           (!scene->arena.failed || FAIL_MEMORY(error));
+           ((height_colors_paint(model_out) && !scene->arena.failed) || FAIL_MEMORY(error));
 }
 
 bool import_model(const char *path, Scene *scene, ImportSettings settings, Model *model_out, Error *error) {

@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 
-const char *const UP_AXIS_NAMES[] = {"auto", "y", "z", "x", "-y", "-z", "-x", NULL};
+const char *const UP_NAMES[] = {"auto", "y", "z", "x", "-y", "-z", "-x", NULL};
 
 bool model_start(Model *model, const char *path, Scene *scene, Progress *progress, Error *error) {
     *model = (Model){.path = path,
@@ -18,7 +18,7 @@ bool model_start(Model *model, const char *path, Scene *scene, Progress *progres
                      .first_mesh = scene->meshes.count,
                      .first_material = scene->materials.count,
                      .first_warning = scene->warning_count,
-                     .stretch = {1, 1, 1},
+                     .hints.stretch = {1, 1, 1},
                      .plain = MATERIAL_UNSET};
     return contents_add_group(&model->contents, (Group){.placement = affine_identity()}, error);
 }

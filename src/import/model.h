@@ -11,13 +11,20 @@
 typedef enum UpAxis { UP_UNKNOWN, UP_Y, UP_Z, UP_X, UP_MINUS_Y, UP_MINUS_Z, UP_MINUS_X, UP_AXIS_COUNT } UpAxis;
 
 /* By UpAxis, then NULL. */
-extern const char *const UP_AXIS_NAMES[];
+extern const char *const UP_NAMES[];
 
 /* What is wanted of a capture that is too large to take whole at once. */
 typedef struct ReadOptions {
     bool is_preview;   /* a subset of its points or splats will do */
     const char *field; /* the one to keep, if it cannot keep them all; may be NULL */
 } ReadOptions;
+
+/* What a capture tells about how to show it. */
+typedef struct CaptureHints {
+    Vec3 stretch;   /* by which its axes must be scaled to have one unit, as for degrees and metres */
+    Pose view;      /* from near its sensor, in its own coordinates; zeroed if it is best seen from outside */
+    bool is_subset; /* it is only a preview */
+} CaptureHints;
 
 /* One of a file's cameras. It looks along its group's -Z, with +Y up. */
 typedef struct ModelCamera {
@@ -40,8 +47,7 @@ typedef struct Model {
 
     Contents contents; /* group 0 is the file's own space */
     UpAxis up;
-    Vec3 stretch;            /* by which its axes must be scaled to have one unit, as for degrees and metres */
-    bool is_subset;          /* it is only a preview */
+    CaptureHints hints;
     uint32_t camera_group;   /* which looks along its -Z; 0 if there is no camera */
     size_t area_lights;      /* which are surfaces that glow, and not among the lights */
     bool counts_meshes_once; /* the format's tools count a mesh's triangles once, however often it is placed */

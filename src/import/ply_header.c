@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "import/fields.h"
+#include "import/numbers.h"
 
 /* The index of the row that has that word among its own, or 0. */
 static size_t row_with(Span word, const char *const *rows, size_t count) {
@@ -91,7 +92,11 @@ static bool read_format(Fields *fields, PlyHeader *header, Error *error) {
 static bool read_comment(Model *model, Fields *fields, PlyHeader *header) {
     const Span key = fields_word(fields);
     if (span_is(key, "up"))
-        model->up = (UpAxis)row_with(fields_rest(fields), UP_AXIS_NAMES, UP_AXIS_COUNT);
+        model->up = (UpAxis)row_with(fields_rest(fields), UP_NAMES, UP_AXIS_COUNT);
+    double n[7];
+    if (span_is(key, "view") && fields_numbers(fields, 7, 7, n, &(Error){""}) && n[6] >= 1 && n[6] <= 150 &&
+        !vec3_equal(vec3_of_numbers(n), vec3_of_numbers(n + 3)))
+        model->hints.view = (Pose){vec3_of_numbers(n), vec3_of_numbers(n + 3), (float)n[6]};
     if (!span_is(key, "TextureFile"))
         return true;
     const char *name = model_keep_name(model, fields_rest(fields));

@@ -274,10 +274,10 @@ TEST(a_large_cloud_has_an_even_preview_and_keeps_each_points_values_when_sorted)
     Scene scene = {0};
     Model models[2];
     const Mesh *preview = read_with("large.las", (ReadOptions){.is_preview = true}, &scene, &models[0]);
-    assert_true(models[0].is_subset && preview->positions.count < COUNT / 2);
+    assert_true(models[0].hints.is_subset && preview->positions.count < COUNT / 2);
     assert_near(bounds_size(preview->bounds).y, COUNT / 1000.0, 10);
     const Mesh *whole = read_with("large.las", (ReadOptions){0}, &scene, &models[1]);
-    assert_true(!models[1].is_subset && whole->is_in_kd_order);
+    assert_true(!models[1].hints.is_subset && whole->is_in_kd_order);
     assert_int_equal(whole->positions.count, COUNT);
     const float *classes = field_named(whole, "class");
     for (size_t i = 0; i < COUNT; i += 7) {

@@ -14,16 +14,20 @@ typedef struct FileFrame {
     Affine turn;    /* from the file's directions to the world's */
     Affine upright; /* the part of that turn that stands the model up, without turning it to the viewer */
     double scale;   /* the length in the world of the file's unit */
+    Vec3 stretch;   /* a further scale for each of its axes, where they differ in unit, as degrees and metres do */
     FileBox whole, bulk;
 } FileFrame;
 
 static inline Vec3 frame_to_world(const FileFrame *frame, Vec3d point) {
     const Vec3d offset = vec3d_along((Vec3d){0}, vec3d_sub(point, frame->origin), frame->scale);
-    return vec3d_rounded(vec3d_mapped(&frame->turn, offset));
+    const Affine map = affine_compose(frame->turn, affine_scaling(frame->stretch, vec3_splat(0)));
+    return vec3d_rounded(vec3d_mapped(&map, offset));
 }
 
 static inline Vec3d frame_to_file(const FileFrame *frame, Vec3 point) {
-    return vec3d_along(frame->origin, vec3d_of(affine_covector(&frame->turn, point)), 1 / frame->scale);
+    const Vec3 turned = affine_covector(&frame->turn, point);
+    const Vec3 offset = {turned.x / frame->stretch.x, turned.y / frame->stretch.y, turned.z / frame->stretch.z};
+    return vec3d_along(frame->origin, vec3d_of(offset), 1 / frame->scale);
 }
 
 /* One of the file's axes, as a unit vector in the world. */
@@ -57,6 +61,7 @@ static inline FileFrame frame_of_bounds(const SceneBounds *bounds) {
         .turn = affine_identity(),
         .upright = affine_identity(),
         .scale = 1,
+        .stretch = {1, 1, 1},
         .whole = {vec3d_add(origin, vec3d_of(bounds->whole.min)), vec3d_add(origin, vec3d_of(bounds->whole.max))},
         .bulk = {vec3d_add(origin, vec3d_of(bounds->bulk.min)), vec3d_add(origin, vec3d_of(bounds->bulk.max))}};
 }

@@ -1,6 +1,6 @@
 /* One frame into one block, with a voxel in each lane. A voxel takes the pixel that its centre falls in. */
 #include "base/kernel_set.h"
-#include "fuse/kernel/lanes_extra.h"
+#include "base/lanes_memory.h"
 #include "fuse/tsdf.h"
 
 #define integrate_block WITH_SET(integrate_block, KERNEL_SET)

@@ -77,24 +77,36 @@ static bool add_pyramid(Builder *builder, const ColmapViews *views, const Colmap
     return ok;
 }
 
+/* Cameras that all face one way are seen from behind and above, with what they saw beyond them. */
+static void choose_view(Model *model, const ColmapViews *views, float distance) {
+    const float share = 1 / (float)views->images.count;
+    Affine mean = {0};
+    for (size_t i = 0; i < views->images.count; i++) {
+        const Affine pose = camera_to_world(&views->images.items[i]);
+        mean = (Affine){.y = vec3_along(mean.y, pose.y, share),
+                        .z = vec3_along(mean.z, pose.z, share),
+                        .origin = vec3_along(mean.origin, pose.origin, share)};
+    }
+    model->up = up_axis_along(vec3_scale(mean.y, -1));
+    const Vec3 behind = vec3_along(vec3_along(mean.origin, mean.z, -0.9F * distance), mean.y, -0.35F * distance);
+    if (vec3_length(mean.z) > 0.7F && distance > 0)
+        model->hints.view = (Pose){behind, vec3_along(mean.origin, mean.z, 0.6F * distance), 42};
+}
+
 bool colmap_draw_cameras(Model *model, const ColmapViews *views, const Mesh *cloud) {
     if (views->images.count == 0 || views->cameras.count == 0 || cloud->positions.count == 0)
         return true;
     qsort(views->cameras.items, views->cameras.count, sizeof(ColmapCamera), compare_cameras);
-    const float length = LENGTH_SHARE * usual_distance(views, cloud);
+    const float distance = usual_distance(views, cloud);
+    choose_view(model, views, distance);
     Material material = material_default();
     material.color = rgb(0.95F, 0.2F, 0.06F);
     material.unlit = true;
     Builder builder = {.model = model};
     Submesh submesh = {0};
     bool ok = model_add_material(model, material, &submesh.material) && builder_submesh(&builder, submesh);
-    Vec3 down = vec3_splat(0);
-    for (const ColmapImage *image = views->images.items; ok && image < views->images.items + views->images.count;
-         image++) {
-        down = vec3_add(down, camera_to_world(image).y);
-        ok = add_pyramid(&builder, views, image, length);
-    }
-    model->up = up_axis_along(vec3_scale(down, -1));
+    for (size_t i = 0; ok && i < views->images.count; i++)
+        ok = add_pyramid(&builder, views, &views->images.items[i], LENGTH_SHARE * distance);
     ok = ok && builder_close_model(&builder);
     if (ok)
         model->contents.objects.items[model->contents.objects.count - 1].is_marker = true;

@@ -26,7 +26,7 @@ Affine geographic_to_metres(Model *model, Mesh *mesh) {
     }
     mesh->origin[0] /= (double)degrees.x;
     mesh->origin[1] /= (double)degrees.y;
-    model->stretch = vec3(1 / degrees.x, 1 / degrees.y, 1);
+    model->hints.stretch = vec3(1 / degrees.x, 1 / degrees.y, 1);
     model->up = UP_Z;
     return affine_scaling(degrees, vec3_splat(0));
 }

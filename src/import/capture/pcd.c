@@ -183,8 +183,10 @@ static bool read_pcd(Model *model, Pcd *pcd) {
         !read_points(model, pcd) || !point_table_close(&pcd->table))
         return false;
     const Mesh *cloud = &model->scene->meshes.items[model->scene->meshes.count - 1];
-    if (!model->up)
-        model->up = cloud_is_in_camera_axes(cloud) ? UP_MINUS_Y : up_axis_guess(cloud, UP_Z);
+    if (!model->up) {
+        model->hints.view = cloud_camera_view(cloud);
+        model->up = model->hints.view.fov > 0 ? UP_MINUS_Y : up_axis_guess(cloud, UP_Z);
+    }
     return true;
 }
 

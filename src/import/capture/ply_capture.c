@@ -59,7 +59,7 @@ bool ply_capture_read(Model *model, Stream *stream, const PlyHeader *header) {
     const bool ok = has_splats(table.element)
                         ? ply_splats_read(model, stream, &table)
                         : point_table_read(model, stream, table.columns, table.column_count, table.element->count);
-    if (ok && header->element_count == 1 && !model->is_subset)
+    if (ok && header->element_count == 1 && !model->hints.is_subset)
         ply_warn_of_excess(model, stream, header);
     return ok;
 }

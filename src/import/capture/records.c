@@ -8,8 +8,8 @@
 enum { BATCH_BYTES = 128 << 10 };
 
 bool records_are_sampled(Model *model, size_t count) {
-    model->is_subset = model->read.is_preview && count > PREVIEW_FROM;
-    return model->is_subset;
+    model->hints.is_subset = model->read.is_preview && count > PREVIEW_FROM;
+    return model->hints.is_subset;
 }
 
 /* Steps of the golden ratio, which no scan line's length can fall in with. */

@@ -79,7 +79,7 @@ bool splat_builder_close(SplatBuilder *splats, UpAxis usual_up) {
     if (splats->unusable > 0)
         model_warn(model, "%zu splats are not numbers or lie beyond %g, and are left out", splats->unusable,
                    (double)MESH_MAX_COORDINATE);
-    if (model->is_subset)
+    if (model->hints.is_subset)
         widen_subset(&splats->builder.mesh, splats->in_file);
     model->up = model->up ? model->up : up_axis_guess(&splats->builder.mesh, usual_up);
     return builder_close_model(&splats->builder);

@@ -39,11 +39,18 @@ UpAxis up_axis_guess(const Mesh *cloud, UpAxis usual) {
     return usual;
 }
 
-bool cloud_is_in_camera_axes(const Mesh *cloud) {
+Pose cloud_camera_view(const Mesh *cloud) {
+    Bounds seen = bounds_empty(); /* the slopes to the points, and their nearness */
     for (size_t i = 0; i < SAMPLES && cloud->positions.count > 0; i++) {
         const Vec3 point = sample_of(cloud, i);
-        if (point.z < 0 || max_f(fabsf(point.x), fabsf(point.y)) > 1.5F * point.z)
-            return false;
+        if (!(point.z > 0) || max_f(fabsf(point.x), fabsf(point.y)) > 1.5F * point.z)
+            return (Pose){0};
+        seen = bounds_with_point(seen, vec3_scale(vec3(point.x, point.y, 1), 1 / point.z));
     }
-    return true;
+    const Vec3 middle = bounds_center(seen);
+    const float half_height = 0.6F * max_f(bounds_size(seen).y, 0.7F * bounds_size(seen).x);
+    return half_height > 0.05F ? (Pose){{0, 0, 0},
+                                        vec3_scale(vec3(middle.x, middle.y, 1), 1 / middle.z),
+                                        2 * atanf(half_height) / radians(1)}
+                               : (Pose){0};
 }

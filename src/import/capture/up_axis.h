@@ -10,5 +10,6 @@ UpAxis up_axis_along(Vec3 direction);
  * Anything else gets the format's usual axis. */
 UpAxis up_axis_guess(const Mesh *cloud, UpAxis usual);
 
-/* Whether all of the cloud lies in front of a camera at the origin that looks along +Z, and so has Y down. */
-bool cloud_is_in_camera_axes(const Mesh *cloud);
+/* If all of the cloud lies in front of a camera at the origin that looks along +Z, and so has Y down, the view of it
+ * from there. Else it is zeroed. */
+Pose cloud_camera_view(const Mesh *cloud);

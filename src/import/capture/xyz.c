@@ -132,7 +132,7 @@ static bool read_rows(Model *model, Xyz *xyz, PointTable *table) {
 bool xyz_is_meant(const char *path) {
     Error ignored;
     Xyz xyz = {0};
-    bool is_row = colmap_is_file(path);
+    bool is_row = false;
     const bool is_open = stream_open(&xyz.stream, path, NULL, &ignored);
     for (size_t i = 0; is_open && !is_row && i < MAX_PREAMBLE_LINES; i++) {
         const char *line = stream_line(&xyz.stream);
