@@ -157,7 +157,7 @@ const ModeBinding LAB_BINDINGS[] = {
     {{{'+', '-'}, {'=', '_'}, "+ -", "zoom, as the wheel does"}, zoom, 0},
     {{{'0'}, {PRESS_HOME}, "0", "reset the view"}, reset_view, 0},
     {{{'o'}, {0}, "o", "outlines"}, use_bench, TOGGLE_OUTLINES},
-    {{{'z'}, {'#'}, "z", "grid and foci"}, use_bench, TOGGLE_GRID},
+    {{{'z'}, {0}, "z", "grid and foci"}, use_bench, TOGGLE_GRID},
     {{{'m'}, {0}, "m", "snapping"}, use_bench, TOGGLE_SNAPPING},
     {{{'w'}, {0}, "w", "the detector's plots"}, use_bench, TOGGLE_PLOTS},
     {{{'e'}, {0}, "e", "save the plots as .csv"}, lab_save_plots, 0},

@@ -27,9 +27,10 @@ static void print_near(const Hud *hud, const Mapping *mapping, Xy place, double 
                        const char *text) {
     const Xy pixel = mapping_to_picture(mapping, place);
     const int row = floor_to_int((float)(pixel.y / mapping->height * hud->grid.rows + rows_down));
-    const int column = floor_to_int((float)(pixel.x / mapping->width * hud->grid.columns)) - (int)strlen(text) / 2;
-    if (row > 0)
-        grid_print(&hud->grid, column, row, style, text);
+    const int column = floor_to_int((float)(pixel.x / mapping->width * hud->grid.columns));
+    const int length = (int)strlen(text);
+    if (row > 0 && column >= 0 && column < hud->grid.columns)
+        grid_print(&hud->grid, clamp_i(column - length / 2, 0, hud->grid.columns - length), row, style, text);
 }
 
 /* Over the optic's top, or over a ruler's middle. A focus's cross is lost in bright light, so it gets a letter too. */
