@@ -4,7 +4,9 @@
 #include "import/recipes.h"
 
 /* In steps. The grid's sides are whole blocks, and the largest cubes are classified between reports of progress. */
-enum { BLOCK = 4, LARGEST_CUBE = 32, VERTEX_TRAVEL = 2 };
+enum { BLOCK = 4, LARGEST_CUBE = 32, REGION = 16, VERTEX_TRAVEL = 2 };
+
+enum { POINTS_A_REPORT = 1 << 16 };
 
 static const float FAR_AWAY = 1e18F;
 
@@ -22,6 +24,7 @@ typedef struct Blob {
     bool *inside;
     uint32_t *vertices; /* one more than that of the cube above each point; 0 until it is needed */
     NearbyLimbs all;
+    NearbyLimbs *regions; /* for each cube of REGION steps, found when it is first needed */
 } Blob;
 
 static float distance_to_limb(const Limb *limb, Vec3 p) {
@@ -104,13 +107,28 @@ static void classify_cube(const Blob *blob, const NearbyLimbs *outer, const size
     }
 }
 
+static const NearbyLimbs *limbs_of_region(const Blob *blob, size_t point) {
+    size_t index = 0;
+    size_t corner = 0;
+    for (int axis = 2; axis >= 0; axis--) {
+        const size_t region = point / blob->strides[axis] % blob->sides[axis] / REGION;
+        index = index * groups_of(blob->sides[axis], REGION) + region;
+        corner += region * REGION * blob->strides[axis];
+    }
+    NearbyLimbs *limbs = &blob->regions[index];
+    if (limbs->count == 0)
+        keep_nearby(&blob->all, position_of(blob, corner, REGION / 2.0F),
+                    (0.87F * REGION + VERTEX_TRAVEL) * blob->recipe->step, limbs);
+    return limbs;
+}
+
 static bool add_corner(Blob *blob, size_t cube) {
     Builder *builder = &blob->builder;
     if (!blob->vertices[cube]) {
         Vec3 p = position_of(blob, cube, 0.5F);
         const float step = blob->recipe->step;
         NearbyLimbs nearby;
-        keep_nearby(&blob->all, p, VERTEX_TRAVEL * step, &nearby);
+        keep_nearby(limbs_of_region(blob, cube), p, VERTEX_TRAVEL * step, &nearby);
         for (int turn = 0; turn < 2; turn++)
             p = vec3_along(p, normal_at(&nearby, p, step), -distance_to(&nearby, p));
         const Vec3 normal = normal_at(&nearby, p, step);
@@ -122,10 +140,22 @@ static bool add_corner(Blob *blob, size_t cube) {
     return builder_corner(builder, (Corner){.vertex = blob->vertices[cube] - 1});
 }
 
+/* Two for each edge of the grid that crosses the surface, among so many points. */
+static size_t count_triangles(const Blob *blob, size_t first, size_t end) {
+    size_t crossings = 0;
+    for (int axis = 0; axis < 3; axis++)
+        for (size_t point = max_size(first, blob->strides[2]); point < end; point++)
+            crossings += blob->inside[point] != blob->inside[point - blob->strides[axis]];
+    return 2 * crossings;
+}
+
 /* Each edge of the grid that crosses the surface gets a face, between the four cubes round it. */
 static bool add_faces(Blob *blob, size_t count) {
+    const Model *model = blob->builder.model;
     bool ok = true;
-    for (size_t point = 2 * blob->strides[2]; ok && point + blob->strides[2] < count; point++)
+    for (size_t point = 2 * blob->strides[2]; ok && point + blob->strides[2] < count; point++) {
+        if (point % POINTS_A_REPORT == 0 && !progress_report(model->progress, "meshing", (double)point / (double)count))
+            return FAIL_CANCELLED(model->error);
         for (int axis = 0; ok && axis < 3; axis++) {
             if (blob->inside[point] == blob->inside[point + blob->strides[axis]])
                 continue;
@@ -133,8 +163,9 @@ static bool add_faces(Blob *blob, size_t count) {
             const size_t second = blob->strides[(axis + (blob->inside[point] ? 2 : 1)) % 3];
             ok = add_corner(blob, point) && add_corner(blob, point - first) &&
                  add_corner(blob, point - first - second) && add_corner(blob, point - second) &&
-                 builder_face(&blob->builder) && recipe_has_room(&blob->builder);
+                 builder_face(&blob->builder);
         }
+    }
     return ok;
 }
 
@@ -144,21 +175,27 @@ bool blob_make(Model *model, const Recipe *recipe) {
     for (size_t i = 0; i < recipe->count; i++)
         blob.all.limbs[i] = &recipe->limbs[i];
     size_t count = 1;
+    size_t region_count = 1;
+    size_t triangles = 0;
     for (int axis = 0; axis < 3; axis++) {
         blob.strides[axis] = count;
         blob.sides[axis] = BLOCK * groups_of((size_t)(vec3_axis(bounds_size(box), axis) / recipe->step) + 2, BLOCK);
         count *= blob.sides[axis];
+        region_count *= groups_of(blob.sides[axis], REGION);
     }
     Arena scratch = {0};
     blob.inside = ARENA_ARRAY(&scratch, bool, count);
     blob.vertices = ARENA_ARRAY(&scratch, uint32_t, count);
+    blob.regions = ARENA_ARRAY(&scratch, NearbyLimbs, region_count);
     bool ok = !scratch.failed || FAIL_MEMORY(model->error);
     for (size_t z = 0; ok && z < blob.sides[2]; z += LARGEST_CUBE) {
         for (size_t y = 0; y < blob.sides[1]; y += LARGEST_CUBE)
             for (size_t x = 0; x < blob.sides[0]; x += LARGEST_CUBE)
                 classify_cube(&blob, &blob.all, (size_t[]){x, y, z}, LARGEST_CUBE);
-        ok = progress_report(model->progress, "sculpting", (double)z / (double)blob.sides[2]) ||
-             FAIL_CANCELLED(model->error);
+        triangles += count_triangles(&blob, z * blob.strides[2], min_size((z + LARGEST_CUBE) * blob.strides[2], count));
+        ok = recipe_has_room(model, triangles) &&
+             (progress_report(model->progress, "sculpting", (double)z / (double)blob.sides[2]) ||
+              FAIL_CANCELLED(model->error));
     }
     ok =
         ok && add_faces(&blob, count) &&

@@ -33,7 +33,7 @@ bool lathe_make(Model *model, const Recipe *recipe) {
         ok = add_triangle(&builder, recipe, (Triangle){{here, next, here + sides}}) &&
              add_triangle(&builder, recipe, (Triangle){{next, next + sides, here + sides}});
     }
-    ok = ok && recipe_has_room(&builder) &&
+    ok = ok && recipe_has_room(model, builder.mesh.triangles.count) &&
          (builder.mesh.triangles.count > 0 || FAIL(model->error, "the rings of this lathe enclose no surface")) &&
          builder_close_model(&builder);
     builder_free(&builder);

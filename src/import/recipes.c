@@ -1,10 +1,10 @@
 #include "import/recipes.h"
 
-bool recipe_has_room(const Builder *builder) {
-    return builder->model->scene->generated_triangles + builder->mesh.triangles.count <= RECIPES_MAX_TRIANGLES ||
-           FAIL(builder->model->error,
+bool recipe_has_room(const Model *model, size_t triangles) {
+    return model->scene->generated_triangles + triangles <= RECIPES_MAX_TRIANGLES ||
+           FAIL(model->error,
                 "the scene's lathes, blobs and texts make more triangles than the limit of %d; "
-                "'define' a shape once and 'instance' it to use it often",
+                "use a larger 'step', or 'define' a shape once and 'instance' it",
                 RECIPES_MAX_TRIANGLES);
 }
 

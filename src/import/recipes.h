@@ -10,5 +10,5 @@ bool blob_make(Model *model, const Recipe *recipe);
 bool lathe_make(Model *model, const Recipe *recipe);
 bool lettering_make(Model *model, const Recipe *recipe);
 
-/* Fails once the mesh so far takes the scene past its limit on generated triangles. */
-bool recipe_has_room(const Builder *builder);
+/* Fails if a mesh of so many triangles would take the scene past its limit on generated triangles. */
+bool recipe_has_room(const Model *model, size_t triangles);

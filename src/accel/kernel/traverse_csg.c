@@ -79,6 +79,9 @@ static LaneMask classify_mesh(Sweep *sweep, const CsgNode *leaf, LaneMask rays) 
     const unsigned traced = lanes_bits(rays) & load_packet(&stream, 0, origin, direction);
     lanes_store(hits.distance, lanes_splat(RAY_T_MAX));
     memset(hits.instance, 0xFF, sizeof hits.instance);
+    memset(hits.triangle, 0, sizeof hits.triangle);
+    lanes_store(hits.u, lanes_splat(0));
+    lanes_store(hits.v, lanes_splat(0));
     if (traced && instance->mesh->bvh.root != BVH_NONE)
         traverse_blas(&stream, traced);
     unsigned found = 0;

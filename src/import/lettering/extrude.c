@@ -119,8 +119,9 @@ static void add_band(Extrusion *extrusion, float bottom, float top) {
     if (extrusion->failed || !sides)
         return;
     band.count = keep_boundary(sides + band.first, extrusion->sides.count - band.first);
-    Band *below = extrusion->bands.count > 0 ? &extrusion->bands.items[extrusion->bands.count - 1] : NULL;
-    bool goes_on = below && below->count == band.count;
+    Band none = {.count = SIZE_MAX};
+    Band *below = extrusion->bands.count > 0 ? &extrusion->bands.items[extrusion->bands.count - 1] : &none;
+    bool goes_on = below->count == band.count;
     for (size_t i = 0; goes_on && i < band.count; i++)
         goes_on = sides[below->first + i].edge == sides[band.first + i].edge;
     for (size_t i = 0; goes_on && i < band.count; i++)

@@ -71,7 +71,7 @@ static bool add_letter(Typesetter *setter, const Letter *letter, Vec2 at) {
              builder_corner(builder, (Corner){.vertex = (uint32_t)builder->mesh.positions.count - 1}) &&
              (i % 3 < 2 || builder_face(builder));
     }
-    return ok && recipe_has_room(builder);
+    return ok && recipe_has_room(builder->model, builder->mesh.triangles.count);
 }
 
 /* Moves `at` past the line. Unless `adds`, it only measures. */
