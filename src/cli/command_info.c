@@ -61,8 +61,10 @@ static bool count_contents(const Document *document, ModelCounts *counts) {
     const Scene *scene = &document->scene;
     const Model *model = &document->studio.model;
     const Contents *contents = document->kind == DOCUMENT_MODEL ? &model->contents : &scene->contents;
+    counts->bounds = document->studio.bounds;
     bool ok = count_objects(scene, contents, model->counts_meshes_once, counts) &&
-              (document->workbench || scene_bounds_measure(scene, contents, &counts->bounds));
+              (document->workbench || document->kind == DOCUMENT_MODEL ||
+               scene_bounds_measure(scene, contents, &counts->bounds));
     counts->lights = contents->lights.count + model->area_lights;
     for (size_t i = 0; document->workbench && i < document->workbench->setup.optics.count; i++) {
         const Optic *optic = &document->workbench->setup.optics.items[i];
@@ -90,6 +92,24 @@ static void report_corner(Report *report, const char *key, const SceneBounds *bo
     report_point(report, key,
                  (double[]){origin[0] + (double)corner.x, origin[1] + (double)corner.y, origin[2] + (double)corner.z},
                  (double)(level_size * 100 < size.z ? level_size : vec3_max_abs(size)));
+}
+
+/* What --clip and --file-camera can choose from, in the order of their numbers. */
+static void report_playback(Report *report, const Model *model) {
+    const size_t clips = model->clips.count;
+    const size_t count = clips + model->cameras.count;
+    Arena arena = {0};
+    ChoiceLabel *labels = ARENA_ARRAY(&arena, ChoiceLabel, count);
+    const char **texts = ARENA_ARRAY(&arena, const char *, count);
+    for (size_t i = 0; !arena.failed && i < count; i++) {
+        labels[i] = i < clips ? clip_label(model, (ClipChoice)i) : camera_label(model, i - clips + 1);
+        texts[i] = labels[i].text;
+    }
+    if (!arena.failed) {
+        report_list(report, "clip_names", texts, clips);
+        report_list(report, "camera_names", texts + clips, count - clips);
+    }
+    arena_free(&arena);
 }
 
 static void print_counts(const Document *document, const ModelCounts *counts, bool json) {
@@ -123,6 +143,7 @@ static void print_counts(const Document *document, const ModelCounts *counts, bo
     report_corner(&report, "bounds_max", &counts->bounds, counts->bounds.whole.max);
     report_list(&report, "material_names", counts->materials.list.items, counts->materials.list.count);
     report_list(&report, "part_names", counts->parts.list.items, counts->parts.list.count);
+    report_playback(&report, &document->studio.model);
     report_list(&report, "warnings", scene->warnings, scene->warning_count);
     report_end(&report);
 }

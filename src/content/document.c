@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "content/builtin.h"
 #include "content/document_inspection.h"
+#include "content/studio_camera.h"
 #include "content/studio_lights.h"
 #include "import/image.h"
 #include "scene/parse.h"
@@ -115,7 +116,8 @@ static bool arrange(Document *document, Arrangement arrangement, const Kernel *k
     TraceScene *world = &document->world;
     Inspection *inspection = &document->inspection;
     inspection_detach(inspection);
-    if (document->kind == DOCUMENT_MODEL && !studio_arrange(&document->studio, arrangement.up, arrangement.look, error))
+    if (document->kind == DOCUMENT_MODEL &&
+        !studio_arrange(&document->studio, arrangement.up, arrangement.look, arrangement.playback, error))
         return false;
     if (!inspection->model.world)
         return true;
@@ -136,6 +138,7 @@ static bool arrange_both(Document *document, Arrangement arrangement, const Kern
         return false;
     Legend legend;
     arrangement.up = document->studio.up;
+    arrangement.playback = (Playback){0};
     if (other && !legend_choose(&legend, &other->inspection.model, arrangement.inspection.color_by.text, &(Error){""}))
         arrangement.inspection.color_by = (ColoringName){"none"};
     return !other || arrange(other, arrangement, kernel, settings, error);
@@ -194,6 +197,10 @@ void document_aim_camera(Document *document, const Viewpoint *viewpoint, float a
     Camera *camera = &document->scene.camera;
     if (document->workbench)
         return;
+    if (document->kind == DOCUMENT_MODEL && viewpoint->kind != VIEWPOINT_OWN)
+        studio_use_camera(&document->studio, 0);
+    else if (document->kind == DOCUMENT_MODEL)
+        studio_fit_camera(&document->studio, aspect);
     camera->start = viewpoint_pose(viewpoint, &document->inspection.model.frame, camera->start, aspect);
     camera->path.count = viewpoint->kind == VIEWPOINT_OWN ? camera->path.count : 0;
     camera->lens.is_parallel |= viewpoint->is_parallel;

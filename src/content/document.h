@@ -21,6 +21,7 @@ extern const char *const LIGHT_MODE_NAMES[];
 typedef struct Arrangement {
     UpAxis up;
     Look look;
+    Playback playback;
     InspectionChoices inspection; /* these go for a scene too */
 } Arrangement;
 

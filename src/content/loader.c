@@ -128,6 +128,8 @@ bool loader_open(Loader *loader, size_t index, Error *error) {
     loader->arrangement.up = loader_up_for(loader, loader_wanted_name(loader));
     loader->arrangement.inspection =
         playlist_was_given(&loader->playlist, index) ? loader->defaults.arrangement.inspection : (InspectionChoices){0};
+    loader->arrangement.playback =
+        playlist_was_given(&loader->playlist, index) ? loader->defaults.arrangement.playback : (Playback){0};
     return start(loader, LOAD_OPEN, error);
 }
 
@@ -147,6 +149,7 @@ void loader_cancel(Loader *loader) {
     if (loader->document && loader->document->kind != DOCUMENT_EMPTY) {
         loader->wanted = loader->shown;
         loader->arrangement.up = loader->document->studio.up;
+        loader->arrangement.playback = loader->document->studio.playback;
         loader->arrangement.inspection = inspection_choices(&loader->document->inspection);
     }
 }

@@ -1,10 +1,10 @@
 #include "content/studio.h"
 
 #include "base/file.h"
+#include "content/studio_camera.h"
 #include "content/studio_lights.h"
 #include "geometry/upright.h"
 #include "import/numbers.h"
-#include "scene/world_transform.h"
 
 static const float WALL_SHARE = 0.5F;
 static const float VIEW_YAW = 0.379F; /* a little from the right */
@@ -24,19 +24,43 @@ static Bounds stretched_bulk(const Studio *studio) {
     return bounds_transformed(studio->bounds.bulk, &stretch);
 }
 
-bool studio_load(Studio *studio, const InputFile *input, ImportSettings settings, Scene *scene, Error *error) {
-    const char *path = scene->path = input->name;
+static bool shows_splats(const Studio *studio) {
+    const Scene *scene = studio->model.scene;
+    return scene && scene->meshes.count == 1 && mesh_is_splats(scene->meshes.items);
+}
+
+static bool measure_model(Studio *studio, Error *error) {
     Model *model = &studio->model;
-    if (!import_input(input, scene, settings, model, error))
-        return false;
-    if (!scene_bounds_measure(scene, &model->contents, &studio->bounds) ||
-        !own_materials_keep(&studio->originals, scene))
+    const Contents *contents = &model->contents;
+    if (!(model->clips.count > 0 ? scene_bounds_measure_clip(model->scene, contents,
+                                                             clip_duration_s(model, contents->clip), &studio->bounds)
+                                 : scene_bounds_measure(model->scene, contents, &studio->bounds)))
         return FAIL_MEMORY(error);
     if (!vec3_equal(model->hints.stretch, vec3_splat(1)))
         studio->bounds.radius = vec3_length(bounds_size(stretched_bulk(studio))) / 2;
     const float radius = studio->bounds.radius;
-    if (!(radius >= 1e-11F && radius <= 1e11F))
-        return FAIL(error, "%s: the model's radius is %g, and the limits are 1e-11 and 1e11", path, (double)radius);
+    return (radius >= 1e-11F && radius <= 1e11F) ||
+           FAIL(error, "%s: the model's radius is %g, and the limits are 1e-11 and 1e11", model->path, (double)radius);
+}
+
+/* Splats always have a far background. */
+static void warn_of_strays(Studio *studio) {
+    const SceneBounds *bounds = &studio->bounds;
+    if (bounds->stray_count > 0 && !shows_splats(studio) &&
+        vec3_max_abs(bounds_size(bounds->whole)) > 2 * vec3_max_abs(bounds_size(bounds->bulk)))
+        model_warn(&studio->model, "%zu stray %s far from the rest, outside the first view", bounds->stray_count,
+                   bounds->stray_count == 1 ? "vertex lies" : "vertices lie");
+}
+
+bool studio_load(Studio *studio, const InputFile *input, ImportSettings settings, Scene *scene, Error *error) {
+    Model *model = &studio->model;
+    scene->path = input->name;
+    if (!import_input(input, scene, settings, model, error) || !measure_model(studio, error))
+        return false;
+    warn_of_strays(studio);
+    studio->groups = ARENA_ARRAY(&scene->arena, WorldTransform, model->contents.groups.count);
+    if (!studio->groups || !own_materials_keep(&studio->originals, scene))
+        return FAIL_MEMORY(error);
     Material floor = material_default();
     floor.color = rgb(0.075F, 0.09F, 0.13F);
     floor.one_sided = true; /* so that the model can be seen from below */
@@ -45,11 +69,6 @@ bool studio_load(Studio *studio, const InputFile *input, ImportSettings settings
 
 void studio_free(Studio *studio) {
     model_free(&studio->model);
-}
-
-static bool shows_splats(const Studio *studio) {
-    const Scene *scene = studio->model.scene;
-    return scene && scene->meshes.count == 1 && mesh_is_splats(scene->meshes.items);
 }
 
 StudioFrame studio_frame_to_keep(const Studio *studio) {
@@ -98,14 +117,22 @@ static bool has_lamp(const Studio *studio) {
     return glowing > 0 && glowing < studio->originals.count;
 }
 
+static bool is_inside(const Studio *studio, const WorldTransform *group) {
+    return bounds_contain(studio->bounds.bulk, world_transform_from(group, studio->bounds.origin).origin);
+}
+
 static bool has_light_inside(const Studio *studio, const WorldTransform *groups) {
     const Contents *own = &studio->model.contents;
-    for (const Light *light = own->lights.items; light < own->lights.items + own->lights.count; light++)
-        if (light->kind != LIGHT_SUN &&
-            bounds_contain(studio->bounds.bulk,
-                           world_transform_from(&groups[light->group], studio->bounds.origin).origin))
+    for (size_t i = 0; i < own->lights.count; i++)
+        if (own->lights.items[i].kind != LIGHT_SUN && is_inside(studio, &groups[own->lights.items[i].group]))
             return true;
     return false;
+}
+
+/* A closed box with a light in it may be a room, or a mere box. Its file's camera tells, or else its furniture. */
+static bool is_seen_from_inside(const Studio *studio, const WorldTransform *groups) {
+    const uint32_t camera = studio->model.camera_group;
+    return camera ? is_inside(studio, &groups[camera]) : studio->bounds.inner_share > 0.02F;
 }
 
 static StudioLayout lay_out(const Studio *studio, const WorldTransform *groups) {
@@ -123,10 +150,11 @@ static StudioLayout lay_out(const Studio *studio, const WorldTransform *groups) 
                                     vec3_dot(vec3_sub(outward, opening), vec3_along(front, vec3(0, 0, 1), 1e-6F)) > 0))
             opening = outward;
     }
-    layout.lights_itself =
-        model->area_lights > 0 || (walls >= 4 && (has_lamp(studio) || has_light_inside(studio, groups)));
-    layout.is_room = layout.lights_itself && walls >= 4;
     layout.has_opening = vec3_max_abs(opening) > 0;
+    layout.is_room =
+        walls >= 4 && (model->area_lights > 0 || ((has_lamp(studio) || has_light_inside(studio, groups)) &&
+                                                  (layout.has_opening || is_seen_from_inside(studio, groups))));
+    layout.lights_itself = model->area_lights > 0 || layout.is_room;
     front = layout.is_room && layout.has_opening ? opening : front;
     if (hypotf(front.x, front.z) > 0.1F * vec3_length(front))
         layout.turn = affine_compose(
@@ -134,17 +162,6 @@ static StudioLayout lay_out(const Studio *studio, const WorldTransform *groups) 
     layout.half =
         vec3_scale(bounds_size(bounds_transformed(stretched_bulk(studio), &layout.turn)), 0.5F / studio->bounds.radius);
     return layout;
-}
-
-/* A flat model is seen more from above, and a wide one from nearer, as the picture is wide too. */
-static Camera camera_for_object(const StudioLayout *layout) {
-    const Vec3 half = layout->half;
-    const float pitch = radians(lerp(42, 17, saturate(half.y / 0.5F)));
-    const float tallness = min_f(1, 1.15F * (half.y * cosf(pitch) + hypotf(half.x, half.z) * sinf(pitch)));
-    const Vec3 toward = {sinf(VIEW_YAW) * cosf(pitch), sinf(pitch), cosf(VIEW_YAW) * cosf(pitch)};
-    return (Camera){{vec3_scale(toward, 3.75F * max_f(tallness, 0.8F)), vec3_splat(0), 32},
-                    .steering = STEERING_ORBIT,
-                    .speed = 0.5F};
 }
 
 /* What a sensor saw from one side is best seen from there. */
@@ -264,29 +281,42 @@ static bool light_room(Studio *studio, const WorldTransform *groups, Error *erro
            FAIL_MEMORY(error);
 }
 
-bool studio_arrange(Studio *studio, UpAxis up, Look look, Error *error) {
+static bool choose_playback(Studio *studio, Playback playback, Error *error) {
+    Model *model = &studio->model;
+    if (!playback_resolve(&playback, model, error))
+        return false;
+    const bool is_new_clip = playback.clip != model->contents.clip;
+    studio->playback = playback;
+    model->scene->contents.clip = model->contents.clip = playback.clip;
+    return !is_new_clip || measure_model(studio, error);
+}
+
+static void set_up_cameras(Studio *studio, const StudioLayout *layout) {
+    const bool is_capture = studio->model.hints.view.fov > 0;
+    studio->own_camera = is_capture        ? camera_for_capture(studio, layout)
+                         : layout->is_room ? camera_for_room(studio, layout)
+                                           : studio_orbit_camera(layout->half, VIEW_YAW);
+    studio->orbited_half = is_capture || layout->is_room ? vec3_splat(0) : layout->half;
+    studio->turn = layout->turn;
+    studio->home = studio->own_camera.start;
+    studio_use_camera(studio, studio->playback.camera);
+}
+
+bool studio_arrange(Studio *studio, UpAxis up, Look look, Playback playback, Error *error) {
     Scene *scene = studio->model.scene;
-    Arena scratch = {0};
-    WorldTransform *groups = ARENA_ARRAY(&scratch, WorldTransform, studio->model.contents.groups.count);
-    if (!groups)
-        return FAIL_MEMORY(error);
-    group_transforms(&studio->model.contents, 0, false, groups);
+    const WorldTransform *groups = studio->groups;
+    if (!choose_playback(studio, playback, error))
+        return false;
+    group_transforms(&studio->model.contents, 0, false, studio->groups);
     studio->own_up = up || studio->own_up ? studio->own_up : guess_up(studio);
     studio->up = up ? up : studio->own_up;
     studio->look = look;
     const StudioLayout layout = lay_out(studio, groups);
     look_apply(&studio->originals, look, layout.lights_itself, scene);
     scene->contents.groups.count = scene->contents.objects.count = scene->contents.lights.count = 0;
-    scene->camera = layout.is_room ? camera_for_room(studio, &layout) : camera_for_object(&layout);
-    if (studio->model.hints.view.fov > 0)
-        scene->camera = camera_for_capture(studio, &layout);
-    studio->turn = layout.turn;
-    studio->home = scene->camera.start;
+    set_up_cameras(studio, &layout);
     studio->lamp_count = 0;
     scene->sky = (Sky){.bounce = true};
-    const bool ok =
-        place_model(studio, &layout, error) &&
-        (layout.lights_itself ? light_room(studio, groups, error) : light_object(studio, &layout, groups, error));
-    arena_free(&scratch);
-    return ok;
+    return place_model(studio, &layout, error) &&
+           (layout.lights_itself ? light_room(studio, groups, error) : light_object(studio, &layout, groups, error));
 }

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "content/look.h"
+#include "content/playback.h"
 #include "import/import.h"
 #include "scene/scene_bounds.h"
+#include "scene/world_transform.h"
 
 typedef struct Studio {
     Model model;
@@ -18,6 +20,10 @@ typedef struct Studio {
     Pose home;         /* of the camera, for which the lamps are set */
     size_t lamp_count; /* the scene's last lights, which are the studio's own */
     Keyframe tour[5];
+    Playback playback;
+    Camera own_camera;
+    Vec3 orbited_half;      /* of the bulk's size, if that camera circles it; else zero */
+    WorldTransform *groups; /* of the model, in its file's space; those that move are at any time */
 } Studio;
 
 /* Where a model was put in the studio. Zeroed, it is nowhere. */
@@ -39,4 +45,4 @@ void studio_keep_frame(Studio *studio, const StudioFrame *frame);
 Affine studio_upright_turn(UpAxis up);
 
 /* Sets the scene up afresh. With UP_UNKNOWN, it goes by the file, or else guesses. The meshes stay as they are. */
-bool studio_arrange(Studio *studio, UpAxis up, Look look, Error *error);
+bool studio_arrange(Studio *studio, UpAxis up, Look look, Playback playback, Error *error);
