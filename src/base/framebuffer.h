@@ -3,11 +3,29 @@
 
 #include "base/image.h"
 
+typedef enum BackgroundKind {
+    BACKGROUND_SKY, /* the scene's own */
+    BACKGROUND_COLOR,
+    BACKGROUND_NONE, /* a pixel's fourth lane is its transparency, and its colour is premultiplied */
+} BackgroundKind;
+
+/* What shows where the camera sees no object. */
+typedef struct Background {
+    BackgroundKind kind;
+    Srgb8 color;
+    bool is_chosen; /* by the user */
+} Background;
+
 typedef struct PictureFormat {
     int width, height;
     float pixel_aspect; /* a pixel's width over its height */
     bool is_linear;     /* it holds radiance as it is, without exposure or tone mapping */
+    Background background;
 } PictureFormat;
+
+static inline bool picture_has_alpha(const PictureFormat *format) {
+    return format->background.kind == BACKGROUND_NONE;
+}
 
 #define NO_OBJECT UINT32_MAX
 

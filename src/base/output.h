@@ -18,6 +18,11 @@ typedef struct Encoded {
     size_t size;        /* the same or, for an output that writes to its `fd`, what it wrote */
     bool filled_budget; /* more bytes would have given a better picture */
     bool is_exact;      /* nothing is left to send of this picture */
+
+    /* An image may take several frames to send. The first `closing` bytes then end one that an earlier frame began, and
+     * the last `opening` bytes belong to one that goes on in the next. Nothing else may be sent in between. */
+    size_t closing, opening;
+    size_t cell_bytes; /* after `closing`: the glyphs and colours, which are all that a cast records */
 } Encoded;
 
 /* Any of these may be NULL. Errors give the reason without a file's name. */

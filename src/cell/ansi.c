@@ -1,6 +1,8 @@
 #include "cell/ansi.h"
 
-enum { MOST_BYTES_A_CELL = sizeof "\033[9999;9999H\033[27;38;2;255;255;255;48;2;255;255;255m" + UTF8_MAX_BYTES };
+#include "cell/character.h"
+
+enum { MOST_BYTES_A_CELL = sizeof "\033[9999;9999H\033[27;38;2;255;255;255;48;2;255;255;255m" + CHARACTER_MAX_BYTES };
 
 /* A column of -1 is not known: terminals differ over where the cursor is after the last column. */
 typedef struct Cursor {
@@ -48,6 +50,16 @@ static char *put_ink(char *out, Ink ink, unsigned base) {
     return put_number(out, entry);
 }
 
+static char *put_character(char *out, uint32_t character) {
+    if (character < 1U << CHARACTER_BITS)
+        return out + utf8_encode(character, out);
+    uint32_t codes[CHARACTER_MAX_CODES];
+    const size_t count = character == CHARACTER_SECOND_HALF ? 0 : character_unpack(character, codes);
+    for (size_t i = 0; i < count; i++)
+        out += utf8_encode(codes[i], out);
+    return out;
+}
+
 /* Under reverse video the pen's foreground is set as the terminal's background, and the other way round. */
 static char *put_cell(char *out, SgrState *sgr, Cell cell, bool may_swap) {
     Pen *pen = &sgr->pen;
@@ -66,7 +78,7 @@ static char *put_cell(char *out, SgrState *sgr, Cell cell, bool may_swap) {
         out = start;
     else
         out[-1] = 'm';
-    return out + utf8_encode(cell.code, out);
+    return put_character(out, cell.code);
 }
 
 /* A count of 1 is the default, and can be left out. */
@@ -79,14 +91,15 @@ static char *put_forward(char *out, int columns) {
     return columns > 0 ? put_counted(out, columns, "C") : out;
 }
 
-static char *put_move(char *out, Cursor from, Cursor to) {
+/* With `is_relative`, it never names a row of the screen, and `from` must have a row. */
+static char *put_move(char *out, Cursor from, Cursor to, bool is_relative) {
     if (to.row == from.row && from.column >= 0)
         return to.column >= from.column ? put_forward(out, to.column - from.column)
                                         : put_forward(put_text(out, "\r"), to.column);
     const size_t by_lines = 2 * (size_t)(to.row - from.row) + ansi_forward_bytes(to.column);
     const size_t by_place =
         3 + ansi_digits((unsigned)to.row + 1) + (to.column > 0 ? 1 + ansi_digits((unsigned)to.column + 1) : 0);
-    if (from.row >= 0 && by_lines <= by_place) {
+    if (from.row >= 0 && (by_lines <= by_place || is_relative)) {
         for (int row = from.row; row < to.row; row++)
             out = put_text(out, "\r\n"); /* a bare line feed keeps its column only if the line discipline lets it */
         return put_forward(out, to.column);
@@ -108,12 +121,13 @@ typedef struct Writer {
     size_t limit;
     Cursor cursor;
     SgrState sgr;
+    bool is_relative;
 } Writer;
 
 /* Returns where the next thing is to be put. It counts only once `commit` has taken it. */
 static char *begin_at(const Writer *writer, Cursor place) {
-    return put_move(writer->out == writer->start ? put_text(writer->out, "\033[m") : writer->out, writer->cursor,
-                    place);
+    return put_move(writer->out == writer->start ? put_text(writer->out, "\033[m") : writer->out, writer->cursor, place,
+                    writer->is_relative);
 }
 
 static bool commit(Writer *writer, char *end, Cursor after) {
@@ -137,15 +151,31 @@ static bool write_shifts(Writer *writer, const CellGrid *shown, int row, const R
     return true;
 }
 
+/* Half of a wide character, whose other half has been drawn over, becomes a space. */
+static Cell whole_cell_at(const Cell *cells, int column, int columns) {
+    Cell cell = cells[column];
+    if (cell.code == CHARACTER_SECOND_HALF ||
+        (character_is_wide(cell.code) && (column + 1 == columns || cells[column + 1].code != CHARACTER_SECOND_HALF)))
+        cell.code = ' ';
+    return cell;
+}
+
 static bool write_cells(Writer *writer, const CellGrid *shown, int row, const Cell *cells) {
     Cell *old = grid_row(shown, row);
-    for (int column = 0; column < shown->columns; column++) {
-        if (cell_looks_same(old[column], cells[column]))
+    for (int column = 0, width = 1; column < shown->columns; column += width) {
+        const Cell cell = whole_cell_at(cells, column, shown->columns);
+        width = 1 + character_is_wide(cell.code);
+        if (cell.code == CELL_UNKNOWN ||
+            (cell_looks_same(old[column], cell) && (width == 1 || old[column + 1].code == CHARACTER_SECOND_HALF)))
             continue;
-        char *end = put_cell(begin_at(writer, (Cursor){column, row}), &writer->sgr, cells[column], true);
-        if (!commit(writer, end, (Cursor){column + 1 < shown->columns ? column + 1 : -1, row}))
+        char *end = put_cell(begin_at(writer, (Cursor){column, row}), &writer->sgr, cell, true);
+        if (!commit(writer, end, (Cursor){column + width < shown->columns ? column + width : -1, row}))
             return false;
-        old[column] = cells[column];
+        if (column + width < shown->columns && old[column + width].code == CHARACTER_SECOND_HALF)
+            old[column + width].code = CELL_UNKNOWN;
+        old[column] = cell;
+        if (width == 2)
+            old[column + 1] = (Cell){CHARACTER_SECOND_HALF, cell.fg, cell.bg};
     }
     return true;
 }
@@ -159,6 +189,27 @@ Span ansi_write_changes(const CellGrid *shown, const RowShifts *shifts, const Ce
             !write_cells(&writer, shown, row, grid_row(next, row)))
             break;
     return (Span){bytes_out, (size_t)(writer.out - bytes_out)};
+}
+
+bool ansi_shows(const CellGrid *shown, const CellGrid *next) {
+    for (int row = 0; row < next->rows; row++)
+        for (int column = 0; column < next->columns; column++) {
+            const Cell cell = whole_cell_at(grid_row(next, row), column, next->columns);
+            if (!cell_looks_same(grid_row(shown, row)[column], cell))
+                return false;
+            column += character_is_wide(cell.code);
+        }
+    return true;
+}
+
+Span ansi_write_in_place(const CellGrid *shown, const CellGrid *next, char *bytes_out) {
+    Writer writer = {.limit = SIZE_MAX, .sgr.pen = {INK_DEFAULT, INK_DEFAULT}, .is_relative = true};
+    writer.start = writer.out = bytes_out;
+    for (int row = 0; row < next->rows; row++)
+        write_cells(&writer, shown, row, grid_row(next, row));
+    char *end = put_text(writer.out, "\033[m\r");
+    end = writer.cursor.row > 0 ? put_counted(end, writer.cursor.row, "A") : end;
+    return (Span){bytes_out, (size_t)(end - bytes_out)};
 }
 
 Span ansi_write_lines(const CellGrid *grid, char *bytes_out) {

@@ -23,6 +23,13 @@ size_t ansi_capacity(const CellGrid *grid);
 Span ansi_write_changes(const CellGrid *shown, const RowShifts *shifts, const CellGrid *next, size_t limit,
                         char *bytes_out);
 
+/* Whether nothing is left to write. */
+bool ansi_shows(const CellGrid *shown, const CellGrid *next);
+
+/* As ansi_write_changes, for a picture that may be anywhere on the screen. The cursor starts and ends on its first
+ * cell. */
+Span ansi_write_in_place(const CellGrid *shown, const CellGrid *next, char *bytes_out);
+
 /* The grid as lines, for a file or a pipe. Each ends with the colours reset, if it set any. */
 Span ansi_write_lines(const CellGrid *grid, char *bytes_out);
 

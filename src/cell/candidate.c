@@ -184,8 +184,8 @@ size_t candidates_with_brush(const Fitter *fitter, size_t index, const Candidate
                              float lambda, float error_limit, Candidate *candidates_out) {
     if (!is_priced_exactly(fitter))
         return candidates_of_best_glyph(fitter, index, best, brush, candidates_out);
-    const bool has_fg = brush->pen.fg != INK_UNKNOWN;
-    const bool has_bg = brush->pen.bg != INK_UNKNOWN;
+    const bool has_fg = brush->pen.fg < INK_DEFAULT;
+    const bool has_bg = brush->pen.bg < INK_DEFAULT;
     size_t count = is_shade(best->code) ? candidates_of_best_glyph(fitter, index, best, brush, candidates_out) : 0;
     if (has_bg) {
         const Choice choice = mosaic_best_with_both(&fitter->mosaic, fitter_moments(fitter, index),

@@ -97,7 +97,9 @@ static void study_row_task(void *context, size_t row) {
         CellState *cell = &encoder->states[i];
         cell->candidates[0] = candidate_of_cell(job->fitter, i, wanted);
         cell->candidate_count = 0;
-        cell->is_text = !cell_looks_same(wanted, job->fitter->best.cells[i]);
+        /* The terminal's own background has no known colour, so nothing else can be weighed against it. */
+        cell->is_text = !cell_looks_same(wanted, job->fitter->best.cells[i]) ||
+                        (wanted.bg == INK_DEFAULT && is_priced_exactly(job->fitter));
         if (cell->is_text)
             cell->candidates[0].error = 0;
         cell->shown_error = is_right        ? cell->candidates[0].error
@@ -246,7 +248,7 @@ Encoding encoder_encode(Encoder *encoder, const Fitter *fitter, size_t budget, b
     }
     const Span changes =
         ansi_write_changes(&encoder->shown, encoder->finishing ? NULL : encoder->shifts, next, budget, encoder->bytes);
-    const bool is_exact = grid_looks_same(&encoder->shown, &encoder->wanted);
+    const bool is_exact = ansi_shows(&encoder->shown, &encoder->wanted);
     return (Encoding){changes,
                       !is_exact && changes.length > budget / 2 && (encoder->finishing || encoder->lambda > LEAST_PRICE),
                       is_exact};

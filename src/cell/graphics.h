@@ -15,6 +15,12 @@ typedef enum GraphicsMode {
 /* By GraphicsMode, then NULL. */
 extern const char *const GRAPHICS_NAMES[];
 
+/* The most pixels that are drawn for a window: those of a 4K screen. */
+enum { MOST_SCREEN_PIXELS = 3840 * 2160 };
+
+/* In pixels, for a terminal that does not say. */
+enum { USUAL_CELL_WIDTH = 8 };
+
 /* What one terminal offers. */
 typedef struct GraphicsSupport {
     GraphicsMode mode;           /* never GRAPHICS_AUTO */

@@ -1,9 +1,8 @@
 #include "cell/grid.h"
 
 #include <string.h>
-#include <wchar.h>
 
-#include "base/text.h"
+#include "cell/character.h"
 
 CellGrid grid_create(Arena *arena, int columns, int rows) {
     return (CellGrid){columns, rows, ARENA_ARRAY(arena, Cell, (size_t)columns * (size_t)rows)};
@@ -17,13 +16,6 @@ void grid_copy(const CellGrid *from, const CellGrid *to) {
     memcpy(to->cells, from->cells, grid_area(from) * sizeof(Cell));
 }
 
-bool grid_looks_same(const CellGrid *a, const CellGrid *b) {
-    for (size_t i = 0; i < grid_area(a); i++)
-        if (!cell_looks_same(a->cells[i], b->cells[i]))
-            return false;
-    return true;
-}
-
 void grid_shift(const CellGrid *grid, int row, RowShift shift) {
     Cell *cells = grid_row(grid, row) + shift.column;
     const bool leftward = shift.count > 0;
@@ -33,12 +25,32 @@ void grid_shift(const CellGrid *grid, int row, RowShift shift) {
     memset(leftward ? cells + kept : cells, 0, gap * sizeof *cells);
 }
 
+void grid_lay_over(const CellGrid *overlay, const CellGrid *grid) {
+    for (size_t i = 0; i < grid_area(grid); i++)
+        if (overlay->cells[i].code != CELL_UNKNOWN)
+            grid->cells[i] = overlay->cells[i];
+}
+
+/* A wide character that loses one half loses the other too. */
+static void put_cell(const CellGrid *grid, int column, int row, Cell cell) {
+    if (row < 0 || row >= grid->rows || column < 0 || column >= grid->columns)
+        return;
+    Cell *place = grid_row(grid, row) + column;
+    if (place->code == CHARACTER_SECOND_HALF && column > 0 && cell.code != CHARACTER_SECOND_HALF)
+        place[-1].code = ' ';
+    if (character_is_wide(place->code) && column + 1 < grid->columns)
+        place[1].code = ' ';
+    *place = cell;
+}
+
 int grid_print(const CellGrid *grid, int column, int row, Cell style, const char *text) {
-    for (; *text; column++) {
-        const uint32_t code = text_next_printable(&text);
-        style.code = code < 0x7F || (code != REPLACEMENT_CHARACTER && wcwidth((wchar_t)code) == 1) ? code : '?';
-        if (row >= 0 && row < grid->rows && column >= 0 && column < grid->columns)
-            grid_row(grid, row)[column] = style;
+    while (*text) {
+        const uint32_t character = character_read(&text);
+        const bool is_wide = character_is_wide(character);
+        const bool is_cut = is_wide && (column == -1 || column + 1 == grid->columns);
+        put_cell(grid, column++, row, (Cell){is_cut ? ' ' : character, style.fg, style.bg});
+        if (is_wide)
+            put_cell(grid, column++, row, (Cell){is_cut ? ' ' : CHARACTER_SECOND_HALF, style.fg, style.bg});
     }
     return column;
 }

@@ -27,7 +27,7 @@ static inline bool ink_is_indexed(Ink ink) {
 }
 
 typedef struct Cell {
-    uint32_t code; /* a character one column wide, or CELL_UNKNOWN */
+    uint32_t code; /* a code point, anything else that character.h describes, or CELL_UNKNOWN */
     Ink fg, bg;
 } Cell;
 
@@ -58,7 +58,6 @@ static inline Cell *grid_row(const CellGrid *grid, int row) {
 CellGrid grid_create(Arena *arena, int columns, int rows);
 void grid_forget(const CellGrid *grid);
 void grid_copy(const CellGrid *from, const CellGrid *to);
-bool grid_looks_same(const CellGrid *a, const CellGrid *b);
 
 /* From `column` on, a row moves left by `count` cells, or right if that is negative. What it uncovers is unknown. */
 typedef struct RowShift {
@@ -74,6 +73,8 @@ typedef struct RowShifts {
 
 void grid_shift(const CellGrid *grid, int row, RowShift shift);
 
-/* Writes text in the style's colours, clipped to the grid, and returns the column after it. A character that is a
- * control, or that the locale does not give one column, becomes a question mark. */
+/* Both have one size. Where the overlay is CELL_UNKNOWN, the grid stays as it is. */
+void grid_lay_over(const CellGrid *overlay, const CellGrid *grid);
+
+/* Writes text in the style's colours, clipped to the grid, and returns the column after it. */
 int grid_print(const CellGrid *grid, int column, int row, Cell style, const char *text);

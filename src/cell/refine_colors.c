@@ -13,7 +13,7 @@ static InkUse use_of(const RowTask *task, int column, Cell *cell) {
     const size_t index = task->first_cell + (size_t)column;
     const GlyphPlace place = mosaic_find(&fitter->mosaic, cell->code);
     InkUse use = {.cell = cell};
-    if (place.glyph < 0)
+    if (place.glyph < 0 || task->states[column].is_text)
         return use;
     const float weight = task->states[column].weight;
     const float cover = fitter->mosaic.cover[place.glyph / 4][place.glyph % 4];

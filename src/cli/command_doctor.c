@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cell/ansi.h"
 #include "cli/commands.h"
+#include "output/graphics/protocol.h"
 
 enum { CARD_COLUMNS = 76, CARD_LABEL = 12, CARD_ROWS = 10 };
 
@@ -68,13 +69,27 @@ static void print_link(const Examination *found, const Capabilities *capabilitie
                                    : "the terminal acknowledges",
              remote ? "remote" : "local");
     char finding[64];
-    if (probe_needs_fixed_rate(&found->probe, answers))
-        snprintf(finding, sizeof finding, "a fixed %.0f kbit/s", MODEST_RATE * 8e-3);
+    const double fixed_rate = probe_fixed_rate(&found->probe, answers);
+    if (isfinite(fixed_rate))
+        snprintf(finding, sizeof finding, "a fixed %.0f kbit/s", fixed_rate * 8e-3);
     else if (answers)
         snprintf(finding, sizeof finding, "measured, round trip %.0f ms", found->round_trip_s * 1e3);
     else
         snprintf(finding, sizeof finding, "no limit");
     print_finding("link", finding, reason, "--bandwidth 2M");
+}
+
+static void print_pixels(const Examination *found, const Capabilities *capabilities) {
+    Error missing;
+    const bool is_built_in = graphics_is_built_in(capabilities->graphics, &missing);
+    print_finding("graphics", GRAPHICS_NAMES[is_built_in ? capabilities->graphics : GRAPHICS_OFF],
+                  is_built_in ? capabilities->graphics_reason : missing.message, "--graphics");
+    const Size cell = graphics_probe_cell(&found->probe.graphics);
+    char shape[32];
+    snprintf(shape, sizeof shape, "%d:%d", cell.columns ? cell.columns : 1, cell.columns ? cell.rows : 2);
+    print_finding("cell shape", shape,
+                  cell.columns ? "the terminal says so, in pixels" : "assumed, as the terminal does not say",
+                  "--cell-shape 1:2.2");
 }
 
 static Rgb hue_at(float share) {
@@ -116,7 +131,7 @@ static bool print_card(CellStyle style, Error *error) {
         for (size_t i = 0; i < grid_area(&card); i++)
             card.cells[i] = plain;
         int row = draw_ramps(&card, style.color != COLOR_MONO, &arena);
-        for (GlyphMode mode = style.glyphs == GLYPHS_ASCII ? GLYPHS_ASCII : GLYPHS_BLOCKS; mode < GLYPH_MODE_COUNT;
+        for (GlyphMode mode = style.glyphs == GLYPHS_ASCII ? GLYPHS_ASCII : GLYPHS_BLOCKS; mode <= GLYPHS_ASCII;
              mode++) {
             if (mode == GLYPHS_HALF)
                 continue;
@@ -146,6 +161,6 @@ Status command_doctor(const Options *options, Pool *pool, Error *error) {
     print_finding("glyphs", GLYPH_NAMES[capabilities.style.glyphs], capabilities.glyphs_reason, "--glyphs");
     print_finding("sync", capabilities.synchronizes ? "on" : "off", capabilities.synchronizes_reason, "--sync");
     print_link(&found, &capabilities);
-    print_finding("cell shape", "1:2", "assumed, as terminals often report false sizes", "--cell-shape 1:2.2");
+    print_pixels(&found, &capabilities);
     return status_from(print_card(style_chosen(options->settings.output.style, capabilities.style), error));
 }

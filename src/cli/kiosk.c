@@ -18,7 +18,8 @@ bool kiosk_restrict(Options *options, Error *error) {
     if (settings->record || settings->stats)
         return FAIL(error, "--kiosk writes no --record or --stats");
     settings->policy = (Policy){.idle_limit_s = asked.idle_limit_s > 0 ? asked.idle_limit_s : 300,
-                                .time_limit_s = asked.time_limit_s > 0 ? asked.time_limit_s : 1800};
+                                .time_limit_s = asked.time_limit_s > 0 ? asked.time_limit_s : 1800,
+                                .max_pixels = 800 * 600};
     settings->load.import.starts_no_helper = settings->bake.keeps_cache_unchanged = true;
     settings->output.cells = cells_chosen(&settings->output, (Size){200, 60});
     options->threads = options->threads ? options->threads : 1;

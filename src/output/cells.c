@@ -4,14 +4,15 @@
 
 #include "base/file.h"
 #include "cell/ansi.h"
+#include "cell/cutout.h"
 #include "output/formats.h"
 
 enum { USEFUL_RAYS_PER_BYTE = 6 };
 
 void cell_output_init(CellOutput *cells, const OutputSettings *settings, Pool *pool, Arena *arena) {
     const Size size = settings->cells;
-    const PictureFormat format = {size.columns * CELL_WIDTH, size.rows * CELL_HEIGHT,
-                                  (float)CELL_HEIGHT / CELL_WIDTH / settings->cell_shape, false};
+    const PictureFormat format = picture_format(settings, (Size){size.columns * CELL_WIDTH, size.rows * CELL_HEIGHT},
+                                                (float)CELL_HEIGHT / CELL_WIDTH / settings->cell_shape);
     *cells = (CellOutput){.output = {&CELL_OUTPUT, format, -1}, .pool = pool};
     fitter_init(&cells->fitter, settings->style, size.columns, size.rows, arena);
     encoder_init(&cells->encoder, size.columns, size.rows, arena);
@@ -20,19 +21,24 @@ void cell_output_init(CellOutput *cells, const OutputSettings *settings, Pool *p
 void cell_output_take(Output *output, const Framebuffer *frame) {
     CellOutput *cells = (CellOutput *)output;
     fitter_fit(&cells->fitter, &frame->color, cells->pool);
+    if (picture_has_alpha(&output->format))
+        cutout_apply(&cells->fitter, &frame->color, cells->pool);
+}
+
+Encoded cell_output_encode(CellOutput *cells, EncodeRequest request) {
+    encoder_begin(&cells->encoder, &cells->fitter);
+    if (cells->overlay)
+        grid_lay_over(cells->overlay, &cells->encoder.wanted);
+    const Encoding encoding =
+        encoder_encode(&cells->encoder, &cells->fitter, request.bytes, request.is_still, cells->pool);
+    const size_t size = encoding.changes.length;
+    return (Encoded){encoding.changes, size, encoding.filled_budget, encoding.is_exact, .cell_bytes = size};
 }
 
 static bool encode_changes(Output *output, const Framebuffer *frame, EncodeRequest request, Encoded *encoded_out,
                            Error *error) {
     (void)frame, (void)error;
-    CellOutput *cells = (CellOutput *)output;
-    encoder_begin(&cells->encoder, &cells->fitter);
-    for (size_t i = 0; cells->overlay && i < grid_area(cells->overlay); i++)
-        if (cells->overlay->cells[i].code != CELL_UNKNOWN)
-            cells->encoder.wanted.cells[i] = cells->overlay->cells[i];
-    const Encoding encoding =
-        encoder_encode(&cells->encoder, &cells->fitter, request.bytes, request.is_still, cells->pool);
-    *encoded_out = (Encoded){encoding.changes, encoding.changes.length, encoding.filled_budget, encoding.is_exact};
+    *encoded_out = cell_output_encode((CellOutput *)output, request);
     return true;
 }
 

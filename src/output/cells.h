@@ -19,6 +19,7 @@ void cell_output_init(CellOutput *cells, const OutputSettings *settings, Pool *p
 
 /* For outputs that are built on this one. */
 void cell_output_take(Output *output, const Framebuffer *frame);
+Encoded cell_output_encode(CellOutput *cells, EncodeRequest request);
 
 /* The best fit, whole, as lines of text. */
 bool cell_output_write_lines(const CellOutput *cells, int fd, size_t *size_out, Error *error);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "output/bitmap.h"
 #include "output/formats.h"
 
 #ifdef HAVE_STB
@@ -20,25 +21,25 @@ static void write_png_bytes(void *context, void *bytes, int size) {
     sink->ok = file_write(sink->fd, bytes, (size_t)size, sink->error);
 }
 
-bool write_png(int fd, const Image *picture, Error *error) {
-    Srgb8 *pixels = calloc(image_area(picture), sizeof *pixels);
+bool write_png(int fd, const Image *picture, bool has_alpha, Error *error) {
+    Arena arena = {0};
+    const Bitmap bitmap = bitmap_create(&arena, picture->width, picture->height);
     /* stb calls back once, with the whole file, unless memory runs out. */
     PngSink sink = {fd, FAIL_MEMORY(error), error};
-    if (!pixels)
+    if (!bitmap.pixels)
         return false;
-    Srgb8 *pixel = pixels;
-    for (int y = 0; y < picture->height; y++)
-        for (int x = 0; x < picture->width; x++)
-            *pixel++ = srgb8_from_rgb(image_row(picture, y)[x]);
-    stbi_write_png_to_func(write_png_bytes, &sink, picture->width, picture->height, 3, pixels, 0);
-    free(pixels);
+    bitmap_from_image(&bitmap, picture, has_alpha, NULL);
+    for (size_t i = 0; !has_alpha && i < bitmap_area(&bitmap); i++)
+        memmove((Srgb8 *)bitmap.pixels + i, &bitmap.pixels[i], sizeof(Srgb8));
+    stbi_write_png_to_func(write_png_bytes, &sink, bitmap.width, bitmap.height, has_alpha ? 4 : 3, bitmap.pixels, 0);
+    arena_free(&arena);
     return sink.ok;
 }
 
 #else
 
-bool write_png(int fd, const Image *picture, Error *error) {
-    (void)fd, (void)picture;
+bool write_png(int fd, const Image *picture, bool has_alpha, Error *error) {
+    (void)fd, (void)picture, (void)has_alpha;
     return FAIL(error, "this raytty was built without stb and writes no PNG; install libstb-dev and rebuild");
 }
 
@@ -67,7 +68,7 @@ static bool encode_pfm(Output *output, const Framebuffer *frame, EncodeRequest r
 static bool encode_png(Output *output, const Framebuffer *frame, EncodeRequest request, Encoded *encoded_out,
                        Error *error) {
     (void)request, (void)encoded_out;
-    return write_png(output->fd, &frame->color, error);
+    return write_png(output->fd, &frame->color, picture_has_alpha(&output->format), error);
 }
 
 static Output *create(const OutputType *type, bool is_linear, const OutputSettings *settings, Arena *arena) {
@@ -76,7 +77,7 @@ static Output *create(const OutputType *type, bool is_linear, const OutputSettin
                           : (Size){settings->cells.columns * CELL_WIDTH, settings->cells.rows * CELL_HEIGHT};
     Output *output = ARENA_ARRAY(arena, Output, 1);
     if (output)
-        *output = (Output){type, {size.columns, size.rows, 1, is_linear}, -1};
+        *output = (Output){type, {size.columns, size.rows, 1, is_linear, settings->background}, -1};
     return output;
 }
 

@@ -195,10 +195,13 @@ void quantizer_train(Quantizer *quantizer, const Bitmap *bitmaps, size_t count, 
         quantizer->table[slot] = (uint32_t)WHITE_KEY << 8 | white;
 }
 
-uint8_t quantizer_nearest(Quantizer *quantizer, Rgba8 pixel) {
+uint8_t quantizer_nearest(const Quantizer *quantizer, Rgba8 pixel) {
     const uint32_t key = rgba8_key(pixel);
-    uint32_t *answer = &quantizer->table[hash_mix(key) % TABLE_SLOTS];
-    if (*answer >> 8 != key)
-        *answer = key << 8 | search(quantizer, lab_from_rgba8(pixel));
-    return (uint8_t)*answer;
+    uint32_t *slot = &quantizer->table[hash_mix(key) % TABLE_SLOTS];
+    uint32_t answer = __atomic_load_n(slot, __ATOMIC_RELAXED);
+    if (answer >> 8 != key) {
+        answer = key << 8 | search(quantizer, lab_from_rgba8(pixel));
+        __atomic_store_n(slot, answer, __ATOMIC_RELAXED);
+    }
+    return (uint8_t)answer;
 }

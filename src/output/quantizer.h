@@ -1,5 +1,5 @@
 /* Chooses a palette for some pictures, by least squared error in L*a*b*, and finds a colour's nearest entry. Nothing
- * allocates after quantizer_init. For one thread. */
+ * allocates after quantizer_init. */
 #pragma once
 
 #include "output/bitmap.h"
@@ -29,4 +29,5 @@ void quantizer_init(Quantizer *quantizer, Arena *arena);
 /* The bitmaps have one size. Pixels that are not solid do not count. There is always at least one entry. */
 void quantizer_train(Quantizer *quantizer, const Bitmap *bitmaps, size_t count, QuantizerSettings settings);
 
-uint8_t quantizer_nearest(Quantizer *quantizer, Rgba8 pixel);
+/* Many threads may call this at once. */
+uint8_t quantizer_nearest(const Quantizer *quantizer, Rgba8 pixel);

@@ -3,6 +3,7 @@
 
 #include "base/output.h"
 #include "cell/fit.h"
+#include "cell/graphics.h"
 
 /* A size, a style or a bandwidth that is zero was not chosen. */
 typedef struct OutputSettings {
@@ -10,9 +11,25 @@ typedef struct OutputSettings {
     CellStyle style;
     float cell_shape; /* a cell's height over its width */
     double fps;
-    double bandwidth;  /* in bytes a second */
-    const char *title; /* of a recording */
+    bool has_cell_shape, has_fps; /* the user gave them */
+    Background background;
+    double bandwidth;         /* in bytes a second */
+    const char *title;        /* of a recording */
+    GraphicsSupport graphics; /* the user sets only its mode */
+
+    /* `render` fills in the rest. */
+    bool wants_cells;     /* in a file that could also hold pixels */
+    long frames, overlap; /* of an animation; and how many more follow, to be faded into the first ones */
 } OutputSettings;
+
+static inline PictureFormat picture_format(const OutputSettings *settings, Size pixels, float pixel_aspect) {
+    return (PictureFormat){pixels.columns, pixels.rows, pixel_aspect, false, settings->background};
+}
+
+/* Whether the user has asked for characters, by choosing which or how they are coloured. */
+static inline bool style_is_chosen(CellStyle style) {
+    return style.glyphs != GLYPHS_AUTO || style.color != COLOR_AUTO;
+}
 
 /* The user's choices, and `automatic` where there are none. */
 static inline CellStyle style_chosen(CellStyle chosen, CellStyle automatic) {

@@ -2,6 +2,9 @@
 
 #include "base/clock.h"
 
+/* Rays side by side cost less than scattered ones, and no time goes to resolving. The deadline still holds. */
+enum { REFINING_BONUS = 3 };
+
 enum { RAYS_BETWEEN_REPORTS = 1 << 19, PIXELS_PER_OVERLAY_RAY = 48 };
 
 Pipeline pipeline_create(Pool *pool, bool is_repeatable) {
@@ -64,7 +67,7 @@ static Budget ray_budget(const Pipeline *pipeline, const FrameRequest *request, 
     Budget budget = governor_budget(&pipeline->governor, pixels, request->allowed_s, now_s);
     const Output *output = pipeline->output;
     if (pipeline->need < NEED_RESTART)
-        return budget;
+        return (Budget){budget.rays * (request->defers_resolve ? REFINING_BONUS : 1), budget.deadline_s};
     if (pipeline->settles && output->type->useful_rays)
         budget.rays = min_size(budget.rays, output->type->useful_rays(output, request->encode.bytes));
     if (request->view->overlay && request->view->sampling.threshold == 0) /* or samples would hide the regions */
@@ -84,6 +87,23 @@ static bool settle(Pipeline *pipeline, const FrameRequest *request, Error *error
         pipeline->frame.sampled.rays += renderer->type->refine(renderer, (Budget){RAYS_BETWEEN_REPORTS, HUGE_VAL});
     }
     return true;
+}
+
+static void paint_background_task(void *context, size_t y) {
+    const Renderer *renderer = context;
+    const Rgb background = rgb_from_srgb8(renderer->format.background.color) - (Rgb){0, 0, 0, 1};
+    Rgb *row = image_row(&renderer->frame.color, (int)y);
+    for (int x = 0; x < renderer->frame.color.width; x++)
+        row[x] += background * row[x][3];
+}
+
+static void resolve(const Pipeline *pipeline, const FrameView *view) {
+    Renderer *renderer = pipeline->renderer;
+    renderer->type->resolve(renderer, view);
+    if (renderer->format.background.kind == BACKGROUND_COLOR)
+        pool_run(pipeline->pool, (size_t)renderer->frame.color.height, paint_background_task, renderer);
+    if (pipeline->output->type->take)
+        pipeline->output->type->take(pipeline->output, &renderer->frame);
 }
 
 static bool render(Pipeline *pipeline, const FrameRequest *request, Error *error) {
@@ -109,11 +129,9 @@ static bool render(Pipeline *pipeline, const FrameRequest *request, Error *error
     /* Refining costs less for each ray than a new picture does, so it tells the governor nothing of that. */
     pipeline->cost = (FrameCost){pipeline->need == NEED_RESTART ? sampled->rays : 0, clock_now_s() - start_s, 0,
                                  sampled->choosing_s};
-    if (pipeline->need >= NEED_RESOLVE) {
-        renderer->type->resolve(renderer, view);
-        if (pipeline->output->type->take)
-            pipeline->output->type->take(pipeline->output, &renderer->frame);
-    }
+    pipeline->has_resolved = pipeline->need >= NEED_RESOLVE && !(request->defers_resolve && wants_refining(pipeline));
+    if (pipeline->has_resolved)
+        resolve(pipeline, view);
     pipeline->cost.total_s = clock_now_s() - start_s;
     pipeline->need = NEED_ENCODE;
     pipeline->has_picture = true;

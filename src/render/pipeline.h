@@ -21,6 +21,7 @@ typedef struct FrameRequest {
     const FrameView *view; /* not used by FRAME_ENCODE */
     double rays_per_pixel; /* a fixed budget, which gives the same picture each time; 0 leaves it to the governor */
     double allowed_s;      /* the time that the governor may fill */
+    bool defers_resolve;   /* the output is given the picture only if it has settled */
     EncodeRequest encode;
     SettleListener *settle; /* if it is not NULL, the picture is taken to its final state, however long that takes */
     void *context;
@@ -35,8 +36,9 @@ typedef struct Pipeline {
     Renderer *renderer;
     Governor governor;
     Need need;
-    bool has_picture; /* which the output has taken */
-    bool settles;     /* that picture is to be refined while nothing changes */
+    bool has_picture;  /* which the output has taken */
+    bool settles;      /* that picture is to be refined while nothing changes */
+    bool has_resolved; /* the last frame gave the output a new picture */
     FrameCost cost;
     FrameStats frame; /* the results of the last frame; its number and time are the caller's to set */
     Encoded encoded;

@@ -54,7 +54,7 @@ static bool history_has_room(const Link *link) {
 
 size_t link_room(const Link *link, double now_s) {
     const LinkState state = link_state(link, now_s);
-    if (state == LINK_MUTE)
+    if (state == LINK_MUTE || link->is_in_image)
         return SIZE_MAX;
     if (link->draining || !history_has_room(link))
         return 0;
@@ -152,8 +152,12 @@ void link_answered(Link *link, Receipt receipt, double now_s) {
         link->draining = false;
         link->congested_since_s = HUGE_VAL;
     }
+    /* A terminal that was busy starting up makes the round trip seem long, and queues then go unseen. A frame that
+     * comes back sooner than that shows it, and itself says nothing of the rate. */
+    const bool was_too_long = receipt == RECEIPT_ACK && took_s < link->round_trip_s - QUEUE_SLACK_S;
+    link->draining |= was_too_long;
     link->round_trip_s = fmin(link->round_trip_s, took_s);
     link->lag_s = link->lag_s > 0 ? link->lag_s + (took_s - link->lag_s) / 4 : took_s;
-    if (receipt == RECEIPT_ACK)
+    if (receipt == RECEIPT_ACK && !was_too_long)
         adjust_rate(link, sent, took_s - link->round_trip_s);
 }

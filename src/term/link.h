@@ -31,6 +31,7 @@ enum { LINK_HISTORY = 512 };
 
 typedef struct Link {
     double frame_period_s; /* the sender keeps this up to date */
+    bool is_in_image;      /* and this too: an image is partly sent, so nothing can be acknowledged until it ends */
     double opened_s;
     SentFrame history[LINK_HISTORY]; /* a ring */
     size_t sent_count, answered_count;

@@ -7,9 +7,11 @@
 #include "base/thread.h"
 #include "term/signals.h"
 
+enum { MAX_SPANS = 5 };
+
 /* In one call where it can, since each write becomes a packet of its own. A terminal that has gone shows at a read. */
 static void write_spans(const Span *spans, size_t count) {
-    struct iovec parts[3];
+    struct iovec parts[MAX_SPANS];
     for (size_t i = 0; i < count; i++)
         parts[i] = (struct iovec){(void *)spans[i].start, spans[i].length};
     const ssize_t result = writev(STDOUT_FILENO, parts, (int)count);
@@ -23,13 +25,17 @@ static void write_spans(const Span *spans, size_t count) {
 }
 
 static void write_output(Screen *screen, const Transmission *transmission) {
-    const Span spans[] = {transmission->head, transmission->body, transmission->tail};
-    if (transmission->reset.columns > 0)
+    const Span spans[MAX_SPANS] = {transmission->closing, transmission->head, transmission->body, transmission->tail,
+                                   transmission->opening};
+    if (transmission->reset.columns > 0) {
+        write_spans(spans, 1);
         screen_reset(screen, transmission->reset);
-    write_spans(spans, transmission->grid ? 2 : 3);
-    if (transmission->grid) {
+    } else if (transmission->grid) {
+        write_spans(spans, 2);
         screen_draw(screen, transmission->grid);
         write_spans(&transmission->tail, 1);
+    } else {
+        write_spans(spans, MAX_SPANS);
     }
 }
 

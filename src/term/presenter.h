@@ -7,12 +7,14 @@
 #include "base/text.h"
 #include "term/screen.h"
 
-/* Any part may be left out, and the rest go in this order. Their memory stays the caller's. */
+/* Any part may be left out, and the rest go in this order; nothing follows a reset. Their memory stays the caller's. */
 typedef struct Transmission {
-    Size reset; /* clears the screen, which now has this size */
+    Span closing; /* the end of an image that the last transmission left open */
+    Size reset;   /* clears the screen, which now has this size */
     Span head, body;
     const CellGrid *grid; /* drawn by curses */
     Span tail;
+    Span opening; /* part of an image that the next one goes on with */
 } Transmission;
 
 typedef struct Presenter {

@@ -15,6 +15,13 @@
 #define ASK_SYNCHRONIZES "\033[?2026$p"
 #define ASK_COLOR "\033[48;2;11;22;33m\033P$qm\033\\\033[m"
 
+/* In bytes a second. The first is 1 Mbit/s, which nearly any link carries, and makes a cast of 4 MB in 20 s. tmux reads
+ * without limit and sends on about a third more, so the second keeps a link of 500 kbit/s from falling behind. */
+static const double MODEST_RATE = 125e3;
+static const double MULTIPLEXER_RATE = 40e3;
+
+enum { LEAST_SIXEL_COLORS = 64 }; /* with fewer, cells look better */
+
 typedef enum Tolerance { TAKES_NO_MORE, TAKES_MODE_QUERY, TAKES_ALL } Tolerance;
 
 typedef struct KnownTerminal {
@@ -23,22 +30,26 @@ typedef struct KnownTerminal {
     Answer truecolor, synchronizes;
     Tolerance tolerance;
     Relay relay;
+    GraphicsMode graphics; /* GRAPHICS_AUTO leaves it to the replies */
+    bool has_seams;        /* it draws block glyphs from the font, which leaves a gap below them */
 } KnownTerminal;
 
 static const KnownTerminal KNOWN[] = {
-    {"tmux", "tmux", "84;", "tmux", ANSWER_NONE, ANSWER_NONE, TAKES_MODE_QUERY, RELAY_MULTIPLEXER},
-    {"GNU screen", NULL, "83;", "screen", ANSWER_NO, ANSWER_NO, TAKES_NO_MORE, RELAY_MULTIPLEXER},
-    {"kitty", "kitty", NULL, "xterm-kitty", ANSWER_YES, ANSWER_YES, TAKES_NO_MORE, RELAY_NONE},
-    {"Ghostty", "ghostty", NULL, "xterm-ghostty", ANSWER_YES, ANSWER_YES, TAKES_NO_MORE, RELAY_NONE},
-    {"foot", "foot", NULL, "foot", ANSWER_YES, ANSWER_YES, TAKES_NO_MORE, RELAY_NONE},
-    {"WezTerm", "WezTerm", NULL, "wezterm", ANSWER_YES, ANSWER_YES, TAKES_NO_MORE, RELAY_NONE},
-    {"iTerm2", "iTerm2", NULL, NULL, ANSWER_YES, ANSWER_YES, TAKES_NO_MORE, RELAY_NONE},
-    {"Alacritty", NULL, NULL, "alacritty", ANSWER_YES, ANSWER_NONE, TAKES_MODE_QUERY, RELAY_NONE},
-    {"mosh", NULL, "1;10;0c", NULL, ANSWER_NONE, ANSWER_NO, TAKES_NO_MORE, RELAY_MOSH},
-    {"macOS Terminal", NULL, "1;95;0c", NULL, ANSWER_NONE, ANSWER_NO, TAKES_NO_MORE, RELAY_NONE},
-    {"xterm.js, as in VS Code", "xterm.js", "0;276;0c", NULL, ANSWER_YES, ANSWER_NONE, TAKES_MODE_QUERY, RELAY_NONE},
-    {"PuTTY", NULL, "0;136;0c", "putty", ANSWER_YES, ANSWER_NONE, TAKES_NO_MORE, RELAY_NONE},
-    {"Konsole or QTerminal", "Konsole", "0;115;0c", NULL, ANSWER_YES, ANSWER_NONE, TAKES_NO_MORE, RELAY_NONE},
+    {"tmux", "tmux", "84;", "tmux", .tolerance = TAKES_MODE_QUERY, .relay = RELAY_MULTIPLEXER},
+    {"GNU screen", NULL, "83;", "screen", ANSWER_NO, ANSWER_NO, .relay = RELAY_MULTIPLEXER},
+    {"Zellij", "Zellij", .truecolor = ANSWER_YES, .tolerance = TAKES_MODE_QUERY, .relay = RELAY_MULTIPLEXER},
+    {"kitty", "kitty", NULL, "xterm-kitty", ANSWER_YES, ANSWER_YES, .graphics = GRAPHICS_KITTY},
+    {"Ghostty", "ghostty", NULL, "xterm-ghostty", ANSWER_YES, ANSWER_YES, .graphics = GRAPHICS_KITTY},
+    {"foot", "foot", NULL, "foot", ANSWER_YES, .synchronizes = ANSWER_YES},
+    {"WezTerm", "WezTerm", NULL, "wezterm", ANSWER_YES, ANSWER_YES, .graphics = GRAPHICS_ITERM2},
+    {"iTerm2", "iTerm2", NULL, NULL, ANSWER_YES, ANSWER_YES, .graphics = GRAPHICS_ITERM2},
+    {"xterm", "XTerm(", .tolerance = TAKES_ALL, .has_seams = true},
+    {"Alacritty", NULL, NULL, "alacritty", ANSWER_YES, .tolerance = TAKES_MODE_QUERY},
+    {"mosh", NULL, "1;10;0c", .synchronizes = ANSWER_NO, .relay = RELAY_MOSH},
+    {"macOS Terminal", NULL, "1;95;0c", .synchronizes = ANSWER_NO},
+    {"xterm.js, as in VS Code", "xterm.js", "0;276;0c", NULL, ANSWER_YES, .tolerance = TAKES_MODE_QUERY},
+    {"PuTTY", NULL, "0;136;0c", "putty", .truecolor = ANSWER_YES},
+    {"Konsole or QTerminal", "Konsole", "0;115;0c", .truecolor = ANSWER_YES},
 };
 
 static const KnownTerminal UNKNOWN = {.tolerance = TAKES_ALL};
@@ -87,13 +98,22 @@ const char *probe_take_queries(Probe *probe) {
         probe->stage = PROBE_IDENTITY_ASKED;
         if (is_basic(probe->environment.term))
             return "";
-        return probe->environment.utf8_locale ? ASK_IDENTITY : ASK_IDENTITY ASK_UTF8;
+        return probe->environment.utf8_locale || probe->keeps_screen ? ASK_IDENTITY : ASK_IDENTITY ASK_UTF8;
     }
-    if (probe->stage != PROBE_IDENTIFIED)
+    const bool is_second = probe->stage == PROBE_IDENTIFIED;
+    if (!is_second && !(probe->stage == PROBE_DONE && probe->needs_sizes))
         return "";
-    const Tolerance tolerance = *probe->attributes || *probe->version ? identify(probe)->tolerance : TAKES_NO_MORE;
-    probe->stage = tolerance == TAKES_NO_MORE ? PROBE_DONE : PROBE_FEATURES_ASKED;
-    return tolerance == TAKES_ALL ? ASK_SYNCHRONIZES ASK_COLOR : tolerance == TAKES_MODE_QUERY ? ASK_SYNCHRONIZES : "";
+    const KnownTerminal *known = identify(probe);
+    const Tolerance tolerance = is_second && (*probe->attributes || *probe->version) ? known->tolerance : TAKES_NO_MORE;
+    const bool has_sixel = probe->graphics.lists_sixel && known->relay == RELAY_NONE;
+    const bool has_images = has_sixel || (known->graphics && starts_with(probe->version, known->version));
+    snprintf(probe->queries, sizeof probe->queries, "%s%s%s%s", tolerance >= TAKES_MODE_QUERY ? ASK_SYNCHRONIZES : "",
+             tolerance == TAKES_ALL ? ASK_COLOR : "", has_images ? ASK_CELL_SIZE : "",
+             has_sixel ? ASK_SIXEL_LIMITS : "");
+    probe->needs_sizes = false;
+    if (is_second)
+        probe->stage = *probe->queries ? PROBE_FEATURES_ASKED : PROBE_DONE;
+    return probe->queries;
 }
 
 static bool ends_with(const char *text, char final) {
@@ -109,6 +129,7 @@ static Answer answer_of(bool yes) {
 }
 
 void probe_take_reply(Probe *probe, const char *reply) {
+    graphics_probe_take_reply(&probe->graphics, reply);
     if (reply_is_mark(reply) && (probe->stage == PROBE_IDENTITY_ASKED || probe->stage == PROBE_FEATURES_ASKED))
         probe->stage++;
     else if (starts_with(reply, "P>|"))
@@ -163,8 +184,45 @@ static ColorMode find_color(const Probe *probe, const KnownTerminal *known, cons
                    "terminfo says so, and nothing says that there are more", reason_out);
 }
 
-bool probe_needs_fixed_rate(const Probe *probe, bool terminal_answers) {
-    return probe->environment.remote && (!terminal_answers || identify(probe)->relay == RELAY_MULTIPLEXER);
+double probe_fixed_rate(const Probe *probe, bool terminal_answers) {
+    const Environment *around = &probe->environment;
+    if (around->remote && identify(probe)->relay == RELAY_MULTIPLEXER)
+        return MULTIPLEXER_RATE;
+    return around->recorded || (around->remote && !terminal_answers) ? MODEST_RATE : HUGE_VAL;
+}
+
+static GraphicsMode graphics_because(GraphicsMode mode, const char *reason, const char **reason_out) {
+    *reason_out = reason;
+    return mode;
+}
+
+/* Only a reply counts. TERM is passed on by programs that drop images, or print them as text. */
+static GraphicsMode find_graphics(const Probe *probe, const KnownTerminal *known, const char **reason_out) {
+    const GraphicsProbe *found = &probe->graphics;
+    if (probe->environment.no_color)
+        return graphics_because(GRAPHICS_OFF, "NO_COLOR is set", reason_out);
+    if (probe->environment.recorded)
+        return graphics_because(GRAPHICS_OFF, "asciinema is recording, and its players show no images", reason_out);
+    if (known->relay != RELAY_NONE)
+        return graphics_because(GRAPHICS_OFF, "another program stands between raytty and the terminal", reason_out);
+    if (probe->stage != PROBE_DONE)
+        return graphics_because(GRAPHICS_OFF, "the terminal has not said what it is", reason_out);
+    const GraphicsMode own = starts_with(probe->version, known->version) ? known->graphics : GRAPHICS_AUTO;
+    if (own != GRAPHICS_AUTO)
+        return graphics_because(own, "this terminal is known to have it", reason_out);
+    if (!found->lists_sixel)
+        return graphics_because(GRAPHICS_OFF, "the terminal lists no way to show images", reason_out);
+    if (found->sixel_colors > 0 && found->sixel_colors < LEAST_SIXEL_COLORS)
+        return graphics_because(GRAPHICS_OFF, "its sixel has too few colours; for xterm, set numColorRegisters",
+                                reason_out);
+    if (graphics_probe_cell(found).columns == 0)
+        return graphics_because(GRAPHICS_OFF, "it has sixel, but does not say how large a cell is", reason_out);
+    return graphics_because(GRAPHICS_SIXEL, "the terminal says so", reason_out);
+}
+
+GraphicsSupport probe_graphics(const Probe *probe, GraphicsMode mode) {
+    return graphics_probe_support(
+        &probe->graphics, mode ? mode : find_graphics(probe, identify(probe), &(const char *){""}), probe->version);
 }
 
 Capabilities probe_capabilities(const Probe *probe) {
@@ -174,8 +232,9 @@ Capabilities probe_capabilities(const Probe *probe) {
     capabilities.style.color = find_color(probe, known, &capabilities.color_reason);
 
     const bool utf8 = probe->environment.utf8_locale || probe->takes_utf8 == ANSWER_YES;
-    capabilities.style.glyphs = utf8 && !basic ? GLYPHS_BLOCKS : GLYPHS_ASCII;
-    capabilities.glyphs_reason = basic ? "this kind of terminal has few block characters, or none"
+    capabilities.style.glyphs = !utf8 || basic ? GLYPHS_ASCII : known->has_seams ? GLYPHS_SEAMLESS : GLYPHS_BLOCKS;
+    capabilities.glyphs_reason = basic                      ? "this kind of terminal has few block characters, or none"
+                                 : utf8 && known->has_seams ? "this terminal leaves a gap below the other blocks"
                                  : probe->environment.utf8_locale ? "the locale is UTF-8"
                                  : utf8                           ? "the locale is not UTF-8, but the terminal took it"
                                                                   : "the locale is not UTF-8";
@@ -186,5 +245,9 @@ Capabilities probe_capabilities(const Probe *probe) {
     capabilities.synchronizes_reason = probe->synchronizes ? "the terminal says so"
                                        : answer            ? "known of this terminal"
                                                            : "not confirmed, but harmless where it is missing";
+
+    const Size cell = graphics_probe_cell(&probe->graphics);
+    capabilities.cell_shape = cell.columns > 0 ? (float)cell.rows / (float)cell.columns : 0;
+    capabilities.graphics = find_graphics(probe, known, &capabilities.graphics_reason);
     return capabilities;
 }

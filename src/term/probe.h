@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cell/fit.h"
+#include "term/graphics_probe.h"
 #include "term/screen.h"
 
 /* The environment's say. Strings are never NULL. */
@@ -37,6 +38,10 @@ typedef struct Probe {
     char version[48];    /* XTVERSION */
     char attributes[24]; /* DA2 */
     Answer color_readback, synchronizes, takes_utf8;
+    GraphicsProbe graphics;
+    bool keeps_screen; /* no query may draw or move the cursor */
+    bool needs_sizes;  /* the window has changed since they were asked */
+    char queries[96];
 } Probe;
 
 /* Each reason is a phrase for `raytty doctor`. */
@@ -45,7 +50,9 @@ typedef struct Capabilities {
     CellStyle style;
     bool synchronizes;
     Relay relay;
-    const char *color_reason, *glyphs_reason, *synchronizes_reason;
+    GraphicsMode graphics;
+    float cell_shape; /* its height over its width; 0 if the terminal does not say */
+    const char *color_reason, *glyphs_reason, *synchronizes_reason, *graphics_reason;
 } Capabilities;
 
 /* The queries that are due, if any, or else "". They do not include the mark that must follow them. */
@@ -56,11 +63,11 @@ void probe_take_reply(Probe *probe, const char *reply);
 
 Capabilities probe_capabilities(const Probe *probe);
 
-/* In bytes a second: 1 Mbit/s, which nearly any link carries. */
-#define MODEST_RATE 125e3
+/* What the terminal offers in that mode or, for GRAPHICS_AUTO, in the one that it was found to have. */
+GraphicsSupport probe_graphics(const Probe *probe, GraphicsMode mode);
 
-/* Whether there is a network that acknowledgements do not cross, so that output should keep to MODEST_RATE. */
-bool probe_needs_fixed_rate(const Probe *probe, bool terminal_answers);
+/* In bytes a second, where acknowledgements do not tell how much gets through; else HUGE_VAL. */
+double probe_fixed_rate(const Probe *probe, bool terminal_answers);
 
 /* The answer to LINK_MARK_QUERY, which is primary device attributes. */
 bool reply_is_mark(const char *reply);

@@ -12,6 +12,8 @@
 
 #include "base/file.h"
 #include "cell/ansi.h"
+#include "cell/character.h"
+#include "cell/graphics.h"
 #include "term/signals.h"
 
 /* Buttons, dragging, and positions in SGR form. terminfo's XM has no dragging. */
@@ -26,6 +28,7 @@ struct Screen {
     struct termios shell_modes;
     int palette_size; /* 0, 8 or 16; there is a pair for each two colours */
     bool has_mouse, is_ansi;
+    bool has_kitty_images;
     char plain[64]; /* resets the colours, which curses cannot know that the ANSI writer has set */
     char rescue[512];
 };
@@ -35,6 +38,15 @@ Size screen_size(void) {
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0 || size.ws_row == 0)
         return (Size){80, 24};
     return (Size){size.ws_col, size.ws_row};
+}
+
+/* OpenSSH for Windows claims 640x480 for every window. */
+Size screen_cell_size(void) {
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0 || size.ws_row == 0)
+        return (Size){0};
+    const bool is_false = size.ws_xpixel == 640 && size.ws_ypixel == 480 && (640 % size.ws_col || 480 % size.ws_row);
+    return is_false ? (Size){0} : (Size){size.ws_xpixel / size.ws_col, size.ws_ypixel / size.ws_row};
 }
 
 static const char *capability(const char *name) {
@@ -168,11 +180,22 @@ void screen_resume(Screen *screen) {
     send(screen->has_mouse ? PASTE_ON MOUSE_ON : screen->is_ansi ? PASTE_ON : "");
 }
 
+void screen_expect_kitty_images(Screen *screen) {
+    if (screen->has_kitty_images)
+        return;
+    screen->has_kitty_images = true;
+    char rescue[sizeof screen->rescue];
+    memcpy(rescue, screen->rescue, sizeof rescue);
+    snprintf(screen->rescue, sizeof screen->rescue, "\033\\" KITTY_REMOVE_ALL "%.400s", rescue);
+    signals_set_rescue(screen->rescue, &screen->shell_modes);
+}
+
 void screen_quiet(Screen *screen) {
     send(screen->has_mouse ? PASTE_OFF MOUSE_OFF : screen->is_ansi ? PASTE_OFF : "");
 }
 
 void screen_leave(Screen *screen) {
+    send(screen->has_kitty_images ? KITTY_REMOVE_ALL : "");
     send(screen->plain);
     endwin();
     tcsetattr(STDOUT_FILENO, TCSANOW, &screen->shell_modes);
@@ -185,6 +208,7 @@ void screen_close(Screen *screen) {
 }
 
 void screen_reset(Screen *screen, Size size) {
+    send(screen->has_kitty_images ? KITTY_REMOVE_ALL : "");
     send(screen->plain);
     resize_term(size.rows, size.columns);
     erase();
@@ -205,9 +229,14 @@ void screen_draw(Screen *screen, const CellGrid *grid) {
     for (int row = 0; row < grid->rows; row++)
         for (int column = 0; column < grid->columns; column++) {
             const Cell cell = grid_row(grid, row)[column];
+            if (cell.code == CHARACTER_SECOND_HALF)
+                continue;
+            uint32_t codes[CHARACTER_MAX_CODES];
+            wchar_t text[CHARACTER_MAX_CODES + 1] = {0};
+            for (size_t count = character_unpack(cell.code ? cell.code : ' ', codes); count > 0; count--)
+                text[count - 1] = (wchar_t)codes[count - 1];
             cchar_t character;
-            setcchar(&character, (const wchar_t[]){cell.code ? (wchar_t)cell.code : L' ', 0}, A_NORMAL,
-                     pair_for(screen, cell), NULL);
+            setcchar(&character, text, A_NORMAL, pair_for(screen, cell), NULL);
             mvadd_wchnstr(row, column, &character, 1);
         }
     refresh();

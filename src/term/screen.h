@@ -20,6 +20,9 @@ typedef struct Terminfo {
 /* Of standard output, or else 80x24. */
 Size screen_size(void);
 
+/* A cell's width and height in pixels, by the size of the window, or else zero. */
+Size screen_cell_size(void);
+
 /* Takes over standard output, which is a terminal. */
 Screen *screen_open(Terminfo *terminfo_out, Error *error);
 
@@ -29,6 +32,9 @@ void screen_quiet(Screen *screen);
 /* Gives the terminal back as it was, and takes it again. */
 void screen_leave(Screen *screen);
 void screen_resume(Screen *screen);
+
+/* From now on, kitty's images are removed whenever the screen is cleared or given back, even after a crash. */
+void screen_expect_kitty_images(Screen *screen);
 
 void screen_close(Screen *screen);
 

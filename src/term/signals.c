@@ -130,6 +130,10 @@ Signals signals_take(void) {
                      atomic_exchange(&continued, false)};
 }
 
+bool signals_are_ending(void) {
+    return ending;
+}
+
 void signals_set_rescue(const char *bytes, const struct termios *modes) {
     rescue_length = 0;
     if (!bytes)

@@ -29,6 +29,9 @@ void signals_wake(void);
 /* What has come since the last call. `ending` stays set. */
 Signals signals_take(void);
 
+/* Whether a signal has asked the program to end. It leaves the others to be taken. */
+bool signals_are_ending(void);
+
 /* From now on, a fatal signal first sends `bytes` and sets `modes` on standard output. NULL for `bytes` ends that. */
 void signals_set_rescue(const char *bytes, const struct termios *modes);
 

@@ -18,17 +18,25 @@ enum { SECONDS_TO_LEAVE = 4 };
 static const double LAST_REPLY_PATIENCE_S = 2;
 static const double FIRST_REPLY_PATIENCE_S = 1.5; /* from the start, for a terminal that may be mute or just far away */
 
-/* A player's terminal answers the recorded queries again. This gives the player time to swallow the answers. */
-static const double RECORDING_TAIL_S = 0.5;
-
 bool terminal_is_present(void) {
     const char *term = getenv("TERM");
     return isatty(STDOUT_FILENO) && !(term && strcmp(term, "dumb") == 0);
 }
 
+static bool may_send_queries(Terminal *terminal) {
+    return terminal->may_query && !terminal->image_end && !presenter_is_busy(&terminal->presenter);
+}
+
+static Span take_image_end(Terminal *terminal) {
+    const Span end = span_of(terminal->image_end ? terminal->image_end : "");
+    terminal->image_end = NULL;
+    terminal->link.is_in_image = false;
+    return end;
+}
+
 static void send_queries(Terminal *terminal) {
     const double now_s = clock_now_s();
-    if (!terminal->may_query || presenter_is_busy(&terminal->presenter))
+    if (!may_send_queries(terminal))
         return;
     const bool first = terminal->probe.stage == PROBE_UNASKED;
     const char *queries = probe_take_queries(&terminal->probe);
@@ -58,7 +66,10 @@ bool terminal_open(Terminal *terminal, bool may_query, SyncMode sync, Error *err
         screen_close(terminal->screen);
         return false;
     }
-    terminal->may_query = may_query && terminal->terminfo.is_ansi && terminal->input_fd >= 0;
+    /* Queries in a cast are answered again when it is played, and the answers would land at the viewer's prompt. */
+    terminal->may_query =
+        may_query && !terminal->probe.environment.recorded && terminal->terminfo.is_ansi && terminal->input_fd >= 0;
+    terminal->probe.graphics.window_cell = screen_cell_size();
     terminal->probe.environment.terminfo_colors = terminal->terminfo.colors;
     memcpy(terminal->decoder.keys, terminal->terminfo.keys, sizeof terminal->decoder.keys);
     link_init(&terminal->link, terminal->may_query ? clock_now_s() : -HUGE_VAL);
@@ -68,7 +79,7 @@ bool terminal_open(Terminal *terminal, bool may_query, SyncMode sync, Error *err
 
 void terminal_wait(Terminal *terminal, double until_s) {
     send_queries(terminal);
-    if (terminal->may_query && !presenter_is_busy(&terminal->presenter))
+    if (may_send_queries(terminal))
         until_s = fmin(until_s, link_next_mark_s(&terminal->link));
     signals_wait(until_s);
 }
@@ -105,20 +116,27 @@ Event terminal_next_event(Terminal *terminal) {
     return event;
 }
 
-static void discard_input(Terminal *terminal, double until_s, bool stop_when_answered) {
+static void discard_input(Terminal *terminal, double until_s) {
     for (;;) {
         while (terminal_next_event(terminal).kind != EVENT_NONE)
             continue;
-        if (terminal_has_hung_up(terminal) || clock_now_s() >= until_s ||
-            (stop_when_answered && link_is_idle(&terminal->link)))
+        if (terminal_has_hung_up(terminal) || clock_now_s() >= until_s || link_is_idle(&terminal->link))
             return;
         signals_wait(until_s);
     }
 }
 
+static void close_image(Terminal *terminal) {
+    if (!terminal->image_end)
+        return;
+    presenter_send(&terminal->presenter, (Transmission){.closing = take_image_end(terminal)});
+    presenter_wait(&terminal->presenter);
+}
+
 /* The answer to a last mark shows that all which the terminal has sent, mouse reports included, has arrived. */
 static void leave(Terminal *terminal) {
     presenter_wait(&terminal->presenter);
+    close_image(terminal);
     screen_quiet(terminal->screen);
     const Link *link = &terminal->link;
     const bool has_answered = link_state(link, clock_now_s()) == LINK_MEASURED;
@@ -128,10 +146,8 @@ static void leave(Terminal *terminal) {
         link_sent(&terminal->link, RECEIPT_MARK, 0, false, clock_now_s());
         presenter_send(&terminal->presenter, (Transmission){.head = span_of(LINK_MARK_QUERY)});
         presenter_wait(&terminal->presenter);
-        discard_input(terminal, until_s, true);
+        discard_input(terminal, until_s);
     }
-    if (terminal->may_query && terminal->probe.environment.recorded)
-        discard_input(terminal, clock_now_s() + RECORDING_TAIL_S, false);
     input_reader_stop(&terminal->reader);
     screen_leave(terminal->screen);
 }
@@ -157,11 +173,21 @@ void terminal_suspend(Terminal *terminal) {
 
 void terminal_reclaim(Terminal *terminal) {
     presenter_wait(&terminal->presenter);
+    close_image(terminal);
     screen_resume(terminal->screen);
 }
 
 void terminal_reset(Terminal *terminal, Size size) {
-    presenter_send(&terminal->presenter, (Transmission){.reset = size});
+    presenter_send(&terminal->presenter, (Transmission){take_image_end(terminal), .reset = size});
+}
+
+void terminal_measure_cells(Terminal *terminal) {
+    GraphicsProbe *graphics = &terminal->probe.graphics;
+    const Size cell = screen_cell_size();
+    if (cell.columns != graphics->window_cell.columns || cell.rows != graphics->window_cell.rows)
+        graphics->reported_cell = (Size){0};
+    graphics->window_cell = cell;
+    terminal->probe.needs_sizes = true;
 }
 
 static int colors_of(ColorMode mode) {
@@ -184,13 +210,22 @@ bool terminal_draws_with_curses(const Terminal *terminal, CellStyle style) {
 
 void terminal_present(Terminal *terminal, TerminalFrame frame) {
     const double now_s = clock_now_s();
+    const bool stays_in_image = terminal->image_end && frame.closing.length == 0;
+    terminal->image_end = frame.opening.length > 0 ? frame.image_end : NULL;
+    terminal->link.is_in_image = terminal->image_end;
+    if (stays_in_image) {
+        presenter_send(&terminal->presenter, (Transmission){.opening = frame.opening});
+        return;
+    }
     const bool wrap = terminal->sync ? terminal->sync == SYNC_ON
                                      : terminal->terminfo.is_ansi && probe_capabilities(&terminal->probe).synchronizes;
     const bool ask = terminal->may_query && link_wants_ack(&terminal->link, now_s);
     if (ask)
-        link_sent(&terminal->link, RECEIPT_ACK, frame.bytes, frame.filled_budget, now_s);
+        link_sent(&terminal->link, RECEIPT_ACK, frame.bytes - frame.opening.length, frame.filled_budget, now_s);
     presenter_send(&terminal->presenter,
-                   (Transmission){.head = span_of(wrap ? ANSI_FRAME_BEGIN : ""),
+                   (Transmission){.closing = frame.closing,
+                                  .opening = frame.opening,
+                                  .head = span_of(wrap ? ANSI_FRAME_BEGIN : ""),
                                   .body = frame.grid ? span_of("") : frame.changes,
                                   .grid = frame.grid,
                                   .tail = span_of(wrap  ? (ask ? ANSI_FRAME_END LINK_ACK_QUERY : ANSI_FRAME_END)

@@ -22,7 +22,8 @@ typedef struct Terminal {
     int input_fd; /* negative if there is no keyboard */
     Chunk input;  /* where the last event came from */
     size_t input_used;
-    char queries[128]; /* while the presenter sends them */
+    const char *image_end; /* while an image is partly sent, what would cut it short; else NULL */
+    char queries[128];     /* while the presenter sends them */
 } Terminal;
 
 /* Whether standard output is a terminal that can show a moving picture. */
@@ -47,6 +48,9 @@ static inline bool terminal_has_hung_up(const Terminal *terminal) {
 /* Clears the screen and takes its new size. The presenter must not be busy. */
 void terminal_reset(Terminal *terminal, Size size);
 
+/* Call when the window may have changed, as its font may have too. */
+void terminal_measure_cells(Terminal *terminal);
+
 /* Sends any queries that are due, then sleeps until input, a signal, the end of a send, or that time by clock_now_s. */
 void terminal_wait(Terminal *terminal, double until_s);
 
@@ -64,6 +68,8 @@ typedef struct TerminalFrame {
     Span changes;         /* the same as ANSI */
     size_t bytes;         /* that it will take */
     bool filled_budget;
+    Span closing, opening; /* parts of images, which go before the frame and after it */
+    const char *image_end; /* cuts short the image that `opening` is part of */
 } TerminalFrame;
 
 /* What terminal_present adds to a frame, at most. */

@@ -8,8 +8,21 @@
 static const double SHARE_BESIDE_A_JOB = 0.5;
 static const double SILENT_S = 0.15; /* a job's progress is not worth showing sooner */
 
+/* The one that makes the frames at present. */
+static const Pipeline *shown_pipeline(const Live *live) {
+    return live->display.graphics.is_sharp ? &live->display.graphics.sharp : &live->workspace.pipeline;
+}
+
+static bool picture_is_final(const Live *live) {
+    return !live->activity.is_moving && pipeline_is_final(shown_pipeline(live));
+}
+
+/* Tiles can take a while to send, and the view counts as still only once they all have been. */
 static bool is_final(const Live *live) {
-    return !live->activity.is_moving && pipeline_is_final(&live->workspace.pipeline);
+    const Display *display = &live->display;
+    const Graphics *graphics = &display->graphics;
+    return picture_is_final(live) && !graphics_is_due(graphics, &live->workspace.pipeline, display->wants_graphics) &&
+           !(graphics->is_sharp && still_output_has_tiles_to_send(graphics->still));
 }
 
 static void draw_message(const Live *live, const Hud *hud, double now_s) {
@@ -35,7 +48,7 @@ static void draw_message(const Live *live, const Hud *hud, double now_s) {
 
 static void draw_hud(const Live *live, double now_s) {
     const Workspace *workspace = &live->workspace;
-    const Renderer *renderer = workspace->pipeline.renderer;
+    const Renderer *renderer = shown_pipeline(live)->renderer;
     const Mode *mode = live->mode;
     Hud hud = hud_begin(live->display.hud, live->display.cells->fitter.style.color);
     if (mode->document)
@@ -59,7 +72,7 @@ static void draw_hud(const Live *live, double now_s) {
 
 static bool wants_frame(Live *live, double now_s) {
     const Workspace *workspace = &live->workspace;
-    if (live->pacer.is_rendered || workspace->pipeline.need != NEED_NOTHING || !is_final(live) ||
+    if (live->pacer.is_rendered || shown_pipeline(live)->need != NEED_NOTHING || !is_final(live) ||
         (workspace->settings->frames && !live_awaits_first(live)))
         return true;
     live->is_resting = true;
@@ -73,9 +86,7 @@ static double output_cap(const Live *live, double now_s) {
     const Terminal *terminal = &live->display.terminal;
     const Recorder *recorder = &live->recording.recorder;
     const double asked = live->workspace.settings->output.bandwidth;
-    const double for_link = probe_needs_fixed_rate(&terminal->probe, link_state(&terminal->link, now_s) != LINK_MUTE)
-                                ? MODEST_RATE
-                                : HUGE_VAL;
+    const double for_link = probe_fixed_rate(&terminal->probe, link_state(&terminal->link, now_s) != LINK_MUTE);
     return asked > 0 ? asked : fmin(for_link, recorder_is_on(recorder) ? recorder_default_rate(recorder) : HUGE_VAL);
 }
 
@@ -109,9 +120,17 @@ static bool render_frame(Live *live, double now_s, Error *error) {
     if (live->activity.is_moving)
         pipeline_require(&workspace->pipeline, NEED_RESTART);
     const FrameView view = live->mode->type->advance(live->mode, time);
-    const FrameRequest request = {FRAME_RENDER, &view, workspace->settings->rays_per_pixel, time_allowed_s(live),
-                                  .encode.bytes = pacer->frame_bytes};
-    return pipeline_frame(&workspace->pipeline, &request, error);
+    FrameRequest request = {FRAME_RENDER, &view, workspace->settings->rays_per_pixel, time_allowed_s(live),
+                            .encode.bytes = pacer->frame_bytes};
+    const GraphicsCue cue = {
+        live->display.wants_graphics, live->activity.is_moving, recorder_is_on(&live->recording.recorder),
+        live->has_had_input,          pacer->frame_bytes,       now_s};
+    Graphics *graphics = &live->display.graphics;
+    live->has_had_input = false;
+    if (!pipeline_frame(graphics_plan_frame(graphics, &workspace->pipeline, cue, &request), &request, error))
+        return false;
+    graphics_note_progress(graphics, clock_now_s());
+    return true;
 }
 
 static void account_for_frame(Live *live, size_t bytes) {
@@ -122,7 +141,7 @@ static void account_for_frame(Live *live, size_t bytes) {
                                   pacer->beat_s + (clock_cpu_s() - live->frame_began_cpu_s) / workspace->settings->cpu);
     if (live_awaits_first(live))
         return;
-    const FrameStats *made = &workspace->pipeline.frame;
+    const FrameStats *made = &shown_pipeline(live)->frame;
     const FrameStats frame = {live->frame_number++, workspace->timeline.scene_s, made->duration_s, made->sampled,
                               bytes};
     Error error;
@@ -131,18 +150,34 @@ static void account_for_frame(Live *live, size_t bytes) {
     meter_add(&live->meter, &frame, pacer->period_s, pacer->next_beat_s);
 }
 
-static bool send_frame(Live *live, double now_s, Error *error) {
-    Pipeline *pipeline = &live->workspace.pipeline;
+static bool send_picture(Live *live, size_t wire_bytes, size_t *sent_out, Error *error) {
     Display *display = &live->display;
-    draw_hud(live, now_s);
-    const size_t bytes = display_output_bytes(display, pacer_send_frame(&live->pacer, &display->terminal.link, now_s));
-    const FrameRequest request = {FRAME_ENCODE, .allowed_s = time_allowed_s(live), .encode = {bytes, is_final(live)}};
+    Pipeline *pipeline = display->graphics.is_sharp ? &display->graphics.sharp : &live->workspace.pipeline;
+    const FrameRequest request = {FRAME_ENCODE, .allowed_s = time_allowed_s(live),
+                                  .encode = {display_output_bytes(display, wire_bytes), picture_is_final(live)}};
+    draw_hud(live, clock_now_s());
     if (!pipeline_frame(pipeline, &request, error))
         return false;
-    const size_t sent = display_send(display, &pipeline->encoded);
-    recording_add(&live->recording, &display->cells->encoder.shown, pipeline->encoded.bytes, &live->workspace.messages);
+    const Encoded *encoded = &pipeline->encoded;
+    *sent_out = display_send(display, encoded);
+    recording_add(&live->recording, &display->cells->encoder.shown,
+                  (Span){encoded->bytes.start + encoded->closing, encoded->cell_bytes}, &live->workspace.messages);
+    return true;
+}
+
+static bool send_frame(Live *live, double now_s, Error *error) {
+    size_t sent = 0;
+    if (!send_picture(live, pacer_send_frame(&live->pacer, &live->display.terminal.link, now_s), &sent, error))
+        return false;
     account_for_frame(live, sent);
     return true;
+}
+
+void live_refresh_text(Live *live) {
+    Terminal *terminal = &live->display.terminal;
+    if (!presenter_is_busy(&terminal->presenter) &&
+        link_room(&terminal->link, clock_now_s()) >= live->pacer.frame_bytes)
+        send_picture(live, live->pacer.frame_bytes, &(size_t){0}, &(Error){""});
 }
 
 bool live_work(Live *live, double *wake_s_out, Error *error) {
@@ -150,15 +185,17 @@ bool live_work(Live *live, double *wake_s_out, Error *error) {
     Display *display = &live->display;
     Mode *mode = live->mode;
     *wake_s_out = HUGE_VAL;
-    if (mode->document && display_is_outdated(display)) {
+    if (mode->document && display_is_outdated(display, &workspace->settings->output)) {
         if (!display_update(display, &workspace->settings->output, workspace->pipeline.pool, error))
             return false;
-        pipeline_connect(&workspace->pipeline, &display->cells->output);
+        pipeline_connect(&workspace->pipeline, display_output(display));
         workspace->cells = (Size){display->hud.columns, display->hud.rows};
     }
     const double now_s = clock_now_s();
     live->activity = mode->document ? mode->type->update(mode, now_s) : (ModeActivity){0};
-    live->pacer.is_rendered &= workspace->pipeline.has_picture;
+    live->pacer.is_rendered &=
+        workspace->pipeline.has_picture && shown_pipeline(live)->has_picture &&
+        !(display->graphics.is_sharp && (live->activity.is_moving || workspace->pipeline.need >= NEED_RESOLVE));
     if (display->needs_reset || (!mode->document && !workspace->pipeline.has_picture) || !wants_frame(live, now_s))
         return true;
     const PacerStep step =

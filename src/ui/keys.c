@@ -1,6 +1,5 @@
 /* Where input goes, and the keys that work in every mode. */
 #include "base/file.h"
-#include "output/formats.h"
 #include "ui/live.h"
 
 enum { MOST_HELD_EVENTS = 256 };
@@ -37,8 +36,10 @@ static void step_exposure(Live *live, int direction) {
 static void cycle_glyphs(Live *live, int direction) {
     static const GlyphMode NEXT[GLYPH_MODE_COUNT] = {
         [GLYPHS_BLOCKS] = GLYPHS_HALF,     [GLYPHS_HALF] = GLYPHS_ASCII,     [GLYPHS_ASCII] = GLYPHS_BRAILLE,
-        [GLYPHS_BRAILLE] = GLYPHS_SEXTANT, [GLYPHS_SEXTANT] = GLYPHS_OCTANT, [GLYPHS_OCTANT] = GLYPHS_BLOCKS};
+        [GLYPHS_BRAILLE] = GLYPHS_SEXTANT, [GLYPHS_SEXTANT] = GLYPHS_OCTANT, [GLYPHS_OCTANT] = GLYPHS_SEAMLESS,
+        [GLYPHS_SEAMLESS] = GLYPHS_BLOCKS};
     (void)direction;
+    live->display.wants_graphics = false;
     const GlyphMode mode = live->display.chosen_style.glyphs = NEXT[display_style(&live->display).glyphs];
     say(&live->workspace.messages, "glyphs: %s%s", GLYPH_NAMES[mode],
         mode == GLYPHS_SEXTANT || mode == GLYPHS_OCTANT ? " (needs a recent font)" : "");
@@ -47,6 +48,7 @@ static void cycle_glyphs(Live *live, int direction) {
 static void cycle_colors(Live *live, int direction) {
     (void)direction;
     const CellStyle style = display_style(&live->display);
+    live->display.wants_graphics = false;
     live->display.chosen_style = (CellStyle){style.glyphs, style.color == COLOR_MONO ? COLOR_TRUE : style.color + 1};
     say(&live->workspace.messages, "colours: %s", COLOR_NAMES[display_style(&live->display).color]);
 }
@@ -72,22 +74,16 @@ static void toggle_recording(Live *live, int direction) {
         say(&workspace->messages, "recording to %s; r stops", recording->file.path);
 }
 
-static void save_view(Live *live, int direction) {
-    const bool as_png = direction > 0;
-    Workspace *workspace = &live->workspace;
-    if (!workspace_may_write(workspace))
-        return;
-    OutputFile file;
-    size_t size = 0;
-    Error error = {"there is no picture yet"};
-    if (workspace->pipeline.has_picture && output_open_new(&file, as_png ? ".png" : ".ans", &error) &&
-        output_close(&file,
-                     as_png ? write_png(file.fd, &workspace->pipeline.renderer->frame.color, &error)
-                            : cell_output_write_lines(live->display.cells, file.fd, &size, &error),
-                     &error))
-        say(&workspace->messages, "saved %s", file.path);
+static void toggle_graphics(Live *live, int direction) {
+    (void)direction;
+    Display *display = &live->display;
+    const GraphicsMode mode = display_graphics(display).mode;
+    display->wants_graphics = mode != GRAPHICS_OFF && !display->wants_graphics;
+    if (mode == GRAPHICS_OFF)
+        say(&live->workspace.messages, "no real pixels here; raytty doctor says why");
     else
-        say_error(&workspace->messages, "not saved: %s", error.message);
+        say(&live->workspace.messages, "real pixels: %s",
+            GRAPHICS_NAMES[display->wants_graphics ? mode : GRAPHICS_OFF]);
 }
 
 static void redraw(Live *live, int direction) {
@@ -113,9 +109,10 @@ const LiveBinding LIVE_BINDINGS[] = {
     {{{'2', '1'}, {0}, "1 2", "darker, brighter"}, step_exposure},
     {{{'g'}, {0}, "g", "glyphs"}, cycle_glyphs},
     {{{'c'}, {0}, "c", "colours"}, cycle_colors},
+    {{{'#'}, {0}, "#", "real pixels, or cells"}, toggle_graphics},
     {{{'h'}, {0}, "h", "HUD: brief, full, off"}, cycle_hud},
     {{{'r'}, {0}, "r", "record a cast, or stop"}, toggle_recording},
-    {{{'x', 'y'}, {0}, "x y", "save as .png, as .ans"}, save_view},
+    {{{'x', 'y'}, {0}, "x y", "save as .png, as .ans"}, live_save_view},
     {{{CONTROL_KEY('l')}, {0}, "Ctrl-L", "draw afresh"}, redraw},
     {{{'?'}, {0}, "?", "these keys"}, toggle_help},
     {{{'q'}, {0}, "q", "quit"}, quit},

@@ -28,7 +28,8 @@ typedef struct Live {
     ModeActivity activity;
     Display display;
     Pacer pacer;
-    bool is_resting; /* nothing was left to do after the last frame */
+    bool is_resting;    /* nothing was left to do after the last frame */
+    bool has_had_input; /* since the last frame was rendered */
     double frame_began_cpu_s;
     long frame_number;
     Meter meter;
@@ -50,6 +51,12 @@ bool live_run(const Settings *settings, Playlist playlist, Pool *pool, LiveEnd *
 
 /* frame.c. Does what can be done now, and says when there is next anything to do, short of news. */
 bool live_work(Live *live, double *wake_s_out, Error *error);
+
+/* Sends the HUD, if the link has room, from work that holds up the loop. */
+void live_refresh_text(Live *live);
+
+/* screenshot.c. As a PNG if the direction is positive, and else as text. */
+void live_save_view(Live *live, int direction);
 
 /* keys.c. The bindings that every mode has, up to one with no label. */
 typedef struct LiveBinding {

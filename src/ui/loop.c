@@ -42,6 +42,7 @@ static void take_input(Live *live, double *last_input_s) {
         if (event.kind == EVENT_NONE || live->workspace.has_failed || live->is_quitting)
             return;
         *last_input_s = event.time_s;
+        live->has_had_input = true;
         live_take_event(live, &event);
     }
     signals_wake();
@@ -100,7 +101,8 @@ static bool create_modes(Live *live, Error *error) {
 static bool start(Live *live, Error *error) {
     Workspace *workspace = &live->workspace;
     const Settings *settings = workspace->settings;
-    live->display.chosen_style = settings->output.style;
+    display_choose(&live->display, &settings->output,
+                   settings->policy.max_pixels ? settings->policy.max_pixels : MOST_SCREEN_PIXELS);
     live->pacer.fps = settings->output.fps;
     live->frame_number = settings->start;
     live->is_resting = true;
@@ -133,7 +135,7 @@ bool live_run(const Settings *settings, Playlist playlist, Pool *pool, LiveEnd *
     stats_close(&live.stats);
     loader_free(&live.workspace.loader);
     pipeline_free(&live.workspace.pipeline);
-    arena_free(&live.display.arena);
+    display_free(&live.display);
     arena_free(&live.arena);
     free(live.held_events.items);
     return ok && (!*messages->failure.message || FAIL(error, "%s", messages->failure.message));

@@ -13,6 +13,7 @@ typedef enum HudMode { HUD_BRIEF, HUD_FULL, HUD_OFF, HUD_MODE_COUNT } HudMode;
 typedef struct Policy {
     bool may_write_files, may_suspend;
     double idle_limit_s, time_limit_s;
+    size_t max_pixels; /* of a picture in real pixels */
 } Policy;
 
 typedef struct Settings {
@@ -23,6 +24,8 @@ typedef struct Settings {
     bool overlay, tour;
     double rays_per_pixel;
     long frames, start;
+    double seconds, turn_s; /* of an animation, and of the tour */
+    Size screenshot_size;
     double cpu; /* in cores */
     OutputSettings output;
     HudMode hud;

@@ -116,6 +116,29 @@ TEST(seamless_glyphs_never_ink_most_of_a_cells_lower_edge) {
     rig_close();
 }
 
+TEST(wide_and_decomposed_characters_reach_the_screen_and_leave_it_cleanly) {
+    if (!setlocale(LC_CTYPE, "C.UTF-8"))
+        skip();
+    Random random = {29, 0};
+    rig_open(9, 2, (CellStyle){GLYPHS_BLOCKS, COLOR_TRUE});
+    show_random_discs(&random, 9);
+    send(SIZE_MAX, true, "\u70B9e\u0323\u0302\u1112\u1161\u11AB\u304B\u3099x\u70B9");
+    static const uint32_t EXPECTED[][4] = {{0, 0x70B9}, {2, 'e', 0x323, 0x302}, {3, 0xD55C}, {5, 0x304C}, {7, 'x'}};
+    for (size_t i = 0; i < COUNT_OF(EXPECTED); i++) {
+        VTermScreenCell cell = {0};
+        vterm_screen_get_cell(rig.emulator.screen, (VTermPos){1, (int)EXPECTED[i][0]}, &cell);
+        for (int k = 0; k < 3 && EXPECTED[i][k + 1]; k++)
+            assert_int_equal(cell.chars[k], EXPECTED[i][k + 1]);
+    }
+    static const char *const TEXTS[] = {"a\u70B9\u4E91", "\u70B9b\u4E91\u4E91", "abc", "\u4E91", ""};
+    for (int frame = 0; frame < 40; frame++)
+        send(random_bits(&random) % 120, false, TEXTS[random_bits(&random) % COUNT_OF(TEXTS)]);
+    assert_true(send(SIZE_MAX, true, "").is_exact);
+    emulator_assert_shows(&rig.emulator, &rig.fitter.best);
+    rig_close();
+    setlocale(LC_CTYPE, "C");
+}
+
 TEST(a_shift_leaves_no_blank_however_tight_the_budget) {
     Random random = {23, 0};
     for (size_t budget = 200; budget < 600; budget += 40) {
@@ -196,6 +219,7 @@ int main(void) {
         cmocka_unit_test(a_tight_budget_is_used_up_and_spread_evenly),
         cmocka_unit_test(seamless_glyphs_never_ink_most_of_a_cells_lower_edge),
         cmocka_unit_test(a_shift_leaves_no_blank_however_tight_the_budget),
+        cmocka_unit_test(wide_and_decomposed_characters_reach_the_screen_and_leave_it_cleanly),
         cmocka_unit_test(a_pan_is_followed_by_sliding_the_rows),
         cmocka_unit_test(text_goes_first_and_leaves_no_trace),
         cmocka_unit_test(prices_are_the_bytes_that_the_writer_takes),

@@ -105,7 +105,7 @@ int main(int count, char **arguments) {
                 draw_screen(&pty->emulator, &font, &picture);
             } else {
                 CHECK(output_open(&file, path, &error) &&
-                          output_close(&file, write_png(file.fd, &picture, &error), &error),
+                          output_close(&file, write_png(file.fd, &picture, false, &error), &error),
                       "%s", error.message);
             }
         }

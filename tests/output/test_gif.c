@@ -17,7 +17,7 @@ static size_t last_size;
 static Animation round_trip(const Bitmap *frames, size_t count, GifSettings settings) {
     Error error;
     const int fd = creat("test.gif", 0600);
-    CHECK(gif_write(fd, frames, count, settings, &error), "%s", error.message);
+    CHECK(gif_write(fd, frames, count, settings, NULL, &error), "%s", error.message);
     close(fd);
     const FileData file = read_all("test.gif");
     last_size = file.size;
@@ -36,7 +36,7 @@ TEST(few_colours_are_kept_exactly) {
     Random random = {7, 0};
     Bitmap frames[3];
     for (unsigned i = 0; i < COUNT_OF(frames); i++) {
-        frames[i] = bitmap_create(&arena, 211, 149);
+        frames[i] = bitmap_create(&arena, 311, 149);
         uint32_t bits = 0;
         for (size_t at = 0; at < bitmap_area(&frames[i]); at++) {
             bits = random_bits(&random) % (1 + 20 * i) == 0 ? random_bits(&random) : bits;

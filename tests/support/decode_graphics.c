@@ -34,7 +34,7 @@ static uint8_t from_percent(int percent) {
 static void read_color(SixelReader *reader) {
     int n[5];
     const int count = read_numbers(reader, n);
-    CHECK(n[0] < 256 && (count == 1 || n[1] == 2), "a bad colour");
+    CHECK(n[0] < 256 && (count == 1 || n[1] == 2 || reader->at == reader->end), "a bad colour");
     reader->color = n[0];
     if (count == 5)
         reader->palette[n[0]] = (Rgba8){from_percent(n[2]), from_percent(n[3]), from_percent(n[4]), 255};
@@ -228,6 +228,14 @@ Bitmap make_test_bitmap(int width, int height, int phase, bool has_hole, Arena *
                                                    : (Rgba8){255, (uint8_t)(255 * y / height), 0, 255};
         }
     return bitmap;
+}
+
+bool bitmap_is_clear(const Bitmap *bitmap) {
+    for (int y = 0; y < bitmap->height; y++)
+        for (int x = 0; x < bitmap->width; x++)
+            if (bitmap_row(bitmap, y)[x].a > 0)
+                return false;
+    return true;
 }
 
 double bitmap_delta_e(const Bitmap *bitmap, const Bitmap *truth) {

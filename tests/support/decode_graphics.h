@@ -43,5 +43,7 @@ Bitmap decode_first_image(const char *stream, Arena *arena);
  */
 Bitmap make_test_bitmap(int width, int height, int phase, bool has_hole, Arena *arena);
 
+bool bitmap_is_clear(const Bitmap *bitmap);
+
 /* The root of the mean squared ΔE, over the pixels that are solid in `truth`. */
 double bitmap_delta_e(const Bitmap *bitmap, const Bitmap *truth);

@@ -94,10 +94,10 @@ TEST(a_c_locale_gets_ascii_until_the_terminal_proves_utf8) {
 TEST(only_a_hidden_remote_link_gets_the_fixed_rate) {
     for (const Model *model = MODELS; model < MODELS + COUNT_OF(MODELS); model++) {
         Probe probe = converse(model);
-        assert_false(probe_needs_fixed_rate(&probe, true) || probe_needs_fixed_rate(&probe, false));
+        assert_true(isinf(probe_fixed_rate(&probe, true)) && isinf(probe_fixed_rate(&probe, false)));
         probe.environment.remote = true;
-        assert_true(probe_needs_fixed_rate(&probe, false));
-        assert_int_equal(probe_needs_fixed_rate(&probe, true), model->relay == RELAY_MULTIPLEXER);
+        assert_true(isfinite(probe_fixed_rate(&probe, false)));
+        assert_int_equal(probe_fixed_rate(&probe, true) * 8 < 400e3, model->relay == RELAY_MULTIPLEXER);
     }
 }
 

@@ -5,7 +5,10 @@
 
 enum { BLOCK_BYTES = 255, MOST_HEADER_BYTES = 1024, DISPOSE_KEEP = 1, DISPOSE_CLEAR = 2 };
 
-/* In squared ΔE, as lzw_encode takes it. */
+/* A frame is coded in parts, on several threads. One of this size fills the dictionary about once in any case. */
+enum { PIXELS_A_PART = 40000, MAX_PARTS = 16 };
+
+/* In squared ΔE, as lzw_encode_part takes it. */
 static const float LEAST_SLACK = 0.15F;
 static const float FIRST_SLACK = 1;
 static const float MOST_SLACK = 16;
@@ -19,10 +22,12 @@ static const float ELASTICITY = 0.35F;
 typedef struct GifWriter {
     GifSettings settings;
     Quantizer palette;
-    LzwEncoder lzw;
+    Pool *pool;
+    LzwEncoder lzw[MAX_PARTS];
+    BitWriter parts[MAX_PARTS];
     uint8_t *shown; /* the entry that each pixel of the canvas has */
     PixelGoal *goals;
-    uint8_t *entries, *codes, *bytes;
+    uint8_t *entries, *part_codes, *codes, *bytes;
     float slack;
 } GifWriter;
 
@@ -30,6 +35,13 @@ typedef struct GifWriter {
 typedef struct FrameBox {
     int left, top, width, height;
 } FrameBox;
+
+typedef struct FrameJob {
+    GifWriter *writer;
+    const Bitmap *frame, *before;
+    FrameBox box;
+    size_t parts;
+} FrameJob;
 
 static uint8_t *put_bytes(uint8_t *out, const void *bytes, size_t count) {
     memcpy(out, bytes, count);
@@ -73,7 +85,7 @@ static FrameBox box_to_draw(const Bitmap *frame, const Bitmap *before) {
 }
 
 /* `shown` is the pixel's entry on the canvas, or GIF_CLEAR_ENTRY. A pixel that rests may change only for the better. */
-static PixelGoal goal_for(GifWriter *writer, Rgba8 pixel, uint8_t shown, bool rests) {
+static PixelGoal goal_for(const GifWriter *writer, Rgba8 pixel, uint8_t shown, bool rests) {
     if (!rgba8_is_solid(pixel))
         return (PixelGoal){.most_error = -1};
     const Lab *labs = writer->palette.labs;
@@ -90,22 +102,42 @@ static PixelGoal goal_for(GifWriter *writer, Rgba8 pixel, uint8_t shown, bool re
     return goal;
 }
 
-static Span code_frame(GifWriter *writer, const Bitmap *frame, const Bitmap *before, FrameBox box) {
-    size_t count = 0;
-    for (int y = box.top; y < box.top + box.height; y++)
+static void code_part_task(void *context, size_t part) {
+    const FrameJob *job = context;
+    GifWriter *writer = job->writer;
+    const FrameBox box = job->box;
+    const int top = box.top + (int)((size_t)box.height * part / job->parts);
+    const int bottom = box.top + (int)((size_t)box.height * (part + 1) / job->parts);
+    const size_t first = (size_t)(top - box.top) * (size_t)box.width;
+    PixelGoal *goal = writer->goals + first;
+    for (int y = top; y < bottom; y++)
         for (int x = box.left; x < box.left + box.width; x++) {
-            const Rgba8 pixel = bitmap_row(frame, y)[x];
-            writer->goals[count++] =
-                goal_for(writer, pixel, before ? writer->shown[y * frame->width + x] : GIF_CLEAR_ENTRY,
-                         before && is_same(pixel, bitmap_row(before, y)[x]));
+            const Rgba8 pixel = bitmap_row(job->frame, y)[x];
+            *goal++ = job->before ? goal_for(writer, pixel, writer->shown[y * job->frame->width + x],
+                                             is_same(pixel, bitmap_row(job->before, y)[x]))
+                                  : goal_for(writer, pixel, GIF_CLEAR_ENTRY, false);
         }
-    const Span codes = lzw_encode(&writer->lzw, writer->goals, count, writer->slack, writer->entries, writer->codes);
-    const uint8_t *entry = writer->entries;
-    for (int y = box.top; y < box.top + box.height; y++)
+    uint8_t *bytes = writer->part_codes + lzw_capacity(first) + part * lzw_capacity(0);
+    const uint8_t *entry = writer->entries + first;
+    writer->parts[part] = (BitWriter){bytes, bytes, 0, 0};
+    lzw_encode_part(&writer->lzw[part], writer->goals + first, (size_t)(goal - writer->goals) - first, writer->slack,
+                    part + 1 == job->parts, writer->entries + first, &writer->parts[part]);
+    for (int y = top; y < bottom; y++)
         for (int x = box.left; x < box.left + box.width; x++, entry++)
             if (*entry != GIF_CLEAR_ENTRY)
-                writer->shown[y * frame->width + x] = *entry;
-    return codes;
+                writer->shown[y * job->frame->width + x] = *entry;
+}
+
+/* The number of parts does not depend on the threads, so neither do the bytes. */
+static Span code_frame(GifWriter *writer, const Bitmap *frame, const Bitmap *before, FrameBox box) {
+    const size_t worthwhile = groups_of((size_t)box.width * (size_t)box.height, PIXELS_A_PART);
+    FrameJob job = {writer, frame, before, box, min_size(worthwhile, (size_t)min_i(box.height, MAX_PARTS))};
+    pool_run(writer->pool, job.parts, code_part_task, &job);
+    BitWriter stream = {writer->codes, writer->codes, 0, 0};
+    lzw_start_stream(&stream);
+    for (size_t part = 0; part < job.parts; part++)
+        lzw_append_part(&stream, &writer->parts[part]);
+    return lzw_end_stream(&stream);
 }
 
 /* Delays are in hundredths of a second. Each is rounded so that their sum keeps time. */
@@ -139,7 +171,8 @@ static void adjust_slack(GifWriter *writer, size_t frame_bytes, size_t written, 
 
 static bool write_frames(GifWriter *writer, int fd, const Bitmap *frames, size_t count, Error *error) {
     quantizer_train(&writer->palette, frames, count, (QuantizerSettings){GIF_CLEAR_ENTRY, 256, 0});
-    lzw_init(&writer->lzw, &writer->palette);
+    for (size_t part = 0; part < MAX_PARTS; part++)
+        lzw_init(&writer->lzw[part], &writer->palette);
     size_t written = 0;
     for (size_t index = 0; index < count; index++) {
         /* Whatever rests keeps the first frame's pixels to the end. */
@@ -155,18 +188,21 @@ static bool write_frames(GifWriter *writer, int fd, const Bitmap *frames, size_t
     return true;
 }
 
-bool gif_write(int fd, const Bitmap *frames, size_t count, GifSettings settings, Error *error) {
+bool gif_write(int fd, const Bitmap *frames, size_t count, GifSettings settings, Pool *pool, Error *error) {
     const size_t area = bitmap_area(frames);
+    const size_t capacity = lzw_capacity(area) + MAX_PARTS * lzw_capacity(0);
     Arena arena = {0};
     GifWriter *writer = ARENA_ARRAY(&arena, GifWriter, 1);
     if (writer) {
         writer->settings = settings;
+        writer->pool = pool;
         quantizer_init(&writer->palette, &arena);
         writer->shown = ARENA_ARRAY(&arena, uint8_t, area);
         writer->goals = ARENA_ARRAY(&arena, PixelGoal, area);
         writer->entries = ARENA_ARRAY(&arena, uint8_t, area);
-        writer->codes = ARENA_ARRAY(&arena, uint8_t, lzw_capacity(area));
-        writer->bytes = ARENA_ARRAY(&arena, uint8_t, lzw_capacity(area) / 128 * 129 + 2 * MOST_HEADER_BYTES);
+        writer->part_codes = ARENA_ARRAY(&arena, uint8_t, capacity);
+        writer->codes = ARENA_ARRAY(&arena, uint8_t, capacity);
+        writer->bytes = ARENA_ARRAY(&arena, uint8_t, capacity / 128 * 129 + 2 * MOST_HEADER_BYTES);
     }
     const bool ok = writer && !arena.failed ? write_frames(writer, fd, frames, count, error) : FAIL_MEMORY(error);
     arena_free(&arena);

@@ -15,4 +15,4 @@ typedef struct GifSettings {
 } GifSettings;
 
 /* The frames have one size, with sides below 65536. The error gives the reason without the file's name. */
-bool gif_write(int fd, const Bitmap *frames, size_t count, GifSettings settings, Error *error);
+bool gif_write(int fd, const Bitmap *frames, size_t count, GifSettings settings, Pool *pool, Error *error);

@@ -1,12 +1,6 @@
 #include "output/gif/lzw.h"
 
-enum { CLEAR_CODE = 256, END_CODE = 257, FIRST_FREE_CODE = 258, FIRST_WIDTH = 9, MOST_VISITS = 400 };
-
-typedef struct BitWriter {
-    uint8_t *out;
-    uint32_t bits;
-    int count;
-} BitWriter;
+enum { CLEAR_CODE = 256, END_CODE = 257, FIRST_FREE_CODE = 258, FIRST_WIDTH = 9, MOST_VISITS = 60 };
 
 /* The search for the next string. Each pixel that a string covers gains the slack, less its added error. */
 typedef struct Match {
@@ -107,31 +101,37 @@ static uint8_t first_entry(const LzwNode *nodes, unsigned code) {
     return (uint8_t)code;
 }
 
-Span lzw_encode(LzwEncoder *encoder, const PixelGoal *goals, size_t count, float slack, uint8_t *entries_out,
-                uint8_t *bytes_out) {
+void lzw_start_stream(BitWriter *stream) {
+    put_code(stream, CLEAR_CODE, FIRST_WIDTH);
+}
+
+void lzw_append_part(BitWriter *stream, const BitWriter *part) {
+    for (const uint8_t *byte = part->start; byte < part->out; byte++)
+        put_code(stream, *byte, 8);
+    put_code(stream, part->bits, part->count);
+}
+
+Span lzw_end_stream(BitWriter *stream) {
+    put_code(stream, 0, 7);
+    return (Span){(const char *)stream->start, (size_t)(stream->out - stream->start)};
+}
+
+void lzw_encode_part(LzwEncoder *encoder, const PixelGoal *goals, size_t count, float slack, bool is_last,
+                     uint8_t *entries_out, BitWriter *part) {
     LzwNode *nodes = encoder->nodes;
-    BitWriter writer = {.out = bytes_out};
-    unsigned previous = CLEAR_CODE;
-    unsigned newest = LZW_CODES - 1;
-    int width = FIRST_WIDTH;
     for (size_t at = 0; at < count;) {
-        if (newest == LZW_CODES - 1) {
-            put_code(&writer, CLEAR_CODE, width);
-            clear_dictionary(nodes);
-            previous = CLEAR_CODE;
-            newest = END_CODE;
-            width = FIRST_WIDTH;
+        unsigned previous = CLEAR_CODE;
+        int width = FIRST_WIDTH;
+        clear_dictionary(nodes);
+        for (unsigned newest = END_CODE; at < count && newest < LZW_CODES - 1; width += ++newest == 1U << width) {
+            Match match = {encoder, goals + at, count - at, slack, 0, goals[at].nearest, 1, -INFINITY};
+            find_match(encoder, &match, previous, newest);
+            link_node(nodes, newest, previous, first_entry(nodes, match.code));
+            spell(nodes, match.code, match.length, entries_out + at);
+            put_code(part, match.code, width);
+            at += match.length;
+            previous = match.code;
         }
-        Match match = {encoder, goals + at, count - at, slack, 0, goals[at].nearest, 1, -INFINITY};
-        find_match(encoder, &match, previous, newest);
-        link_node(nodes, newest, previous, first_entry(nodes, match.code));
-        spell(nodes, match.code, match.length, entries_out + at);
-        put_code(&writer, match.code, width);
-        at += match.length;
-        previous = match.code;
-        width += ++newest == 1U << width;
+        put_code(part, is_last && at == count ? END_CODE : CLEAR_CODE, width);
     }
-    put_code(&writer, END_CODE, width);
-    put_code(&writer, 0, 7);
-    return (Span){(const char *)bytes_out, (size_t)(writer.out - bytes_out)};
 }

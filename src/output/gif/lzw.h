@@ -36,7 +36,19 @@ static inline size_t lzw_capacity(size_t pixels) {
     return pixels * 3 / 2 + pixels / 1024 + 16;
 }
 
+/* Bits, the lowest of each byte first. */
+typedef struct BitWriter {
+    uint8_t *start, *out;
+    uint32_t bits; /* that do not yet fill a byte */
+    int count;
+} BitWriter;
+
+/* A stream is made of parts that are coded independently. Each ends by clearing the dictionary, or ends the stream. */
+void lzw_start_stream(BitWriter *stream);
+void lzw_append_part(BitWriter *stream, const BitWriter *part);
+Span lzw_end_stream(BitWriter *stream);
+
 /* Codes 8-bit entries, and tells which each pixel got. On average a pixel's error is less than `slack` above its least.
  */
-Span lzw_encode(LzwEncoder *encoder, const PixelGoal *goals, size_t count, float slack, uint8_t *entries_out,
-                uint8_t *bytes_out);
+void lzw_encode_part(LzwEncoder *encoder, const PixelGoal *goals, size_t count, float slack, bool is_last,
+                     uint8_t *entries_out, BitWriter *part);

@@ -113,7 +113,7 @@ static void improve_column(const Quantizer *quantizer, const Bitmap *band, int x
         *column = *before;
 }
 
-void sixel_choose_entries(Quantizer *quantizer, const Bitmap *band, float lambda, SixelColumn *columns_out) {
+void sixel_choose_entries(const Quantizer *quantizer, const Bitmap *band, float lambda, SixelColumn *columns_out) {
     int last_used[SIXEL_CLEAR + 1];
     for (size_t i = 0; i < COUNT_OF(last_used); i++)
         last_used[i] = LONG_AGO;

@@ -12,4 +12,4 @@ typedef struct SixelColumn {
 
 /* Gives the band's pixels their entries, for the least error + `lambda` * bytes. The band may have fewer than six rows.
  */
-void sixel_choose_entries(Quantizer *quantizer, const Bitmap *band, float lambda, SixelColumn *columns_out);
+void sixel_choose_entries(const Quantizer *quantizer, const Bitmap *band, float lambda, SixelColumn *columns_out);
