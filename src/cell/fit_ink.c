@@ -62,7 +62,7 @@ static Lab ground_color(const CellPixels *pixels, ColorMode mode) {
 
 /* Tone must not drown the strokes, so all but the lightest parts get little ink. */
 static Cell fit_drawing(const Fitter *fitter, const CellPixels *pixels, float environment) {
-    static const char TONES[] = "           ...:+o#@@";
+    static const char TONES[] = "           ..::+o#@@";
     const char stroke = outline_stroke(fitter, pixels->column, pixels->row);
     const float lightness = pixels->mean[0] + 0.4F * (pixels->mean[0] - environment);
     const char tone = TONES[(size_t)(saturate(lightness / 100) * (sizeof TONES - 2) + 0.5F)];

@@ -7,12 +7,16 @@
 #include "base/thread.h"
 #include "cli/commands.h"
 #include "cli/completions.h"
+#include "output/graphics/protocol.h"
 #include "output/overwrite.h"
 
 const Command COMMANDS[] = {
     {"", "[options] [SCENE | FILE...]", "look round; press ? for the keys", command_live, 0, SIZE_MAX,
-     " --record --kiosk "},
-    {"render", "[options] SCENE [-o FILE]", "write pictures, text or a cast", command_render, 1, 1, " --output "},
+     " --record --screenshot-size --kiosk "},
+    {"render", "[options] SCENE [-o FILE]", "write pictures, text, a GIF or a cast", command_render, 1, 1,
+     " --output --seconds "},
+    {"banner", "[options] SCENE [-o FILE.sh]", "play a turn in a few rows, or save it as a script", command_banner, 1,
+     1, " --output --seconds "},
     {"info", "[--json] SCENE", "count what is in a scene", command_info, 1, 1, " --json "},
     {"scenes", "", "list the built-in scenes", command_scenes, 0, 0, ""},
     {"bake", "[options] SCENE", "work out its light, for the cache", command_bake, 1, 1, ""},
@@ -52,6 +56,8 @@ static Status run(Options *options, Error *error) {
         return STATUS_DONE;
     if (!check_outputs(options, error))
         return STATUS_USAGE;
+    if (!graphics_is_built_in(options->settings.output.graphics.mode, error))
+        return STATUS_FAILED;
     LoadRequest *load = &options->settings.load;
     load->kernel = kernel_find(options->kernel);
     if (!load->kernel)

@@ -136,7 +136,7 @@ static bool prepare(Bench *bench, Pool *pool, Error *error) {
     static const OutputType NOTHING = {0};
     OutputSettings *output = &bench->settings.output;
     bench->settings.tour = true;
-    bench->no_output = (Output){&NOTHING, {output->pixels.columns, output->pixels.rows, 1, false}, -1};
+    bench->no_output = (Output){&NOTHING, picture_format(output, output->pixels, 1), -1};
     if (!output->pixels.columns) {
         output->cells = cells_chosen(output, (Size){160, 48});
         output->style = style_chosen(output->style, (CellStyle){GLYPHS_BLOCKS, COLOR_TRUE});

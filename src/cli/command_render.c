@@ -1,12 +1,15 @@
-/* `raytty render`. Each frame is made from the scene, the options and its number alone; only a cast looks back. */
+/* `raytty render` and `raytty banner`. Each frame is made from the scene, the options and its number alone; only the
+ * outputs for animations look back. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "cli/animation.h"
 #include "cli/commands.h"
 #include "cli/lab_report.h"
 #include "cli/progress_bar.h"
+#include "cli/render_target.h"
 #include "output/atomic_file.h"
 #include "output/formats.h"
 #include "ui/mode.h"
@@ -57,38 +60,18 @@ static int numbered_path(const char *pattern, long frame, char *path_out, size_t
     return numbers;
 }
 
-static bool choose_format(Render *render, Error *error) {
+static bool check_name(Render *render, Error *error) {
     const char *output = render->options->output;
-    const FileFormat *format = render->format = file_format_for(output ? output : ".ans", error);
+    const FileFormat *format = render->format;
+    const bool is_several = render->options->settings.frames > 1 || render->options->settings.seconds > 0;
     char path[2 * PATH_MAX];
     render->file_a_frame = output && numbered_path(output, 0, path, sizeof path) > 0;
-    if (!format)
-        return false;
-    if (format->layout == FRAMES_ANIMATED && render->file_a_frame)
+    if (format->layout >= FRAMES_ANIMATED && render->file_a_frame)
         return FAIL(error, "%s: %s holds all its frames, so its name takes no number", output, format->kind->name);
-    if (format->layout == FRAMES_ONE_EACH && render->frames > 1 && !render->file_a_frame)
+    if (format->layout == FRAMES_ONE_EACH && is_several && !render->file_a_frame)
         return FAIL(error, "%s: several frames need a name with a number in it, such as frame%%04d%s", output,
                     format->extension);
     return render->file_a_frame || overwrite_check_kind(output, format->kind, error);
-}
-
-static OutputSettings choose_settings(const Options *options, const FileFormat *format) {
-    OutputSettings settings = options->settings.output;
-    Size cells = format->cells;
-    CellStyle automatic = {GLYPHS_BLOCKS, COLOR_TRUE};
-    const Probe probe = {.environment = environment_read()};
-    const bool to_terminal = !options->output && isatty(STDOUT_FILENO);
-    if (to_terminal) { /* with a row to spare for the prompt */
-        cells = (Size){min_i(screen_size().columns, GRID_MAX_SIDE), clamp_i(screen_size().rows - 1, 1, GRID_MAX_SIDE)};
-        automatic = probe_capabilities(&probe).style;
-    }
-    if ((!options->output && probe.environment.no_color) || (to_terminal && !terminal_is_present()))
-        automatic.color = COLOR_MONO;
-    settings.style.color = format->color ? format->color : settings.style.color;
-    settings.style = style_chosen(settings.style, automatic);
-    settings.cells = cells_chosen(&settings, cells);
-    settings.title = path_name(options->scene);
-    return settings;
 }
 
 /* A picture may be of the same kind as a texture that the scene has read. */
@@ -112,8 +95,10 @@ static bool open_file(Render *render, long frame, Error *error) {
 static bool make_frame(Render *render, double time_s, Error *error) {
     const Settings *settings = &render->options->settings;
     const Sampling sampling = settings->sampling;
-    const FrameView view =
-        MODES[mode_index_for(render->document)]->scripted_view(render->document, settings, time_s, false);
+    const double tour_s = time_s * (document_tour_length_s(render->document) / settings->turn_s);
+    FrameView view = MODES[mode_index_for(render->document)]->scripted_view(render->document, settings, tour_s, false);
+    if (!render->document->workbench)
+        view.scene.time_s = time_s;
     const bool settles = sampling.samples || sampling.kind == SAMPLER_FULL ||
                          (settings->rays_per_pixel == 0 && sampling_settles(sampling, settings->overlay));
     const bool by_threshold = sampling.threshold > 0 || sampling.kind == SAMPLER_GRID;
@@ -144,25 +129,25 @@ static bool write_frame(Render *render, Error *error) {
     return output_close(&render->file, ok, error);
 }
 
-Status command_render(const Options *options, Pool *pool, Error *error) {
-    if (options->output && path_has_extension(options->output, ".csv"))
-        return status_from(lab_report_write_csv(options, error));
-    const Settings *settings = &options->settings;
-    Render render = {options, .frames = settings->frames ? settings->frames : 1,
+static Status render_frames(Options options, bool is_banner, Pool *pool, Error *error) {
+    Settings *settings = &options.settings;
+    Render render = {&options, render_target_choose(&options, is_banner, error),
                      .pipeline = pipeline_create(pool, true)};
-    if (!choose_format(&render, error))
+    if (!render.format || !check_name(&render, error))
         return STATUS_USAGE;
+    render.document = console_load_lit(options.scene, settings, error);
     Arena arena = {0};
-    const OutputSettings output_settings = choose_settings(options, render.format);
-    Output *output = render.format->create(&output_settings, pool, &arena);
-    bool ok = (!arena.failed || FAIL_MEMORY(error)) &&
-              (render.document = console_load_lit(options->scene, settings, error)) &&
-              stats_open(&render.stats, settings->stats, error);
+    Output *output = NULL;
+    if (render.document) {
+        animation_plan(settings, render.format, render.document);
+        render.frames = settings->output.frames + settings->output.overlap;
+        output = render.format->create(&settings->output, pool, &arena);
+    }
+    bool ok =
+        render.document && (!arena.failed || FAIL_MEMORY(error)) && stats_open(&render.stats, settings->stats, error);
     if (ok)
         pipeline_connect(&render.pipeline, output);
-    if (ok && render.format->layout == FRAMES_ANIMATED && !settings->frames && settings->tour)
-        render.frames = lrint(fmax(1, document_tour_length_s(render.document) * settings->output.fps));
-    if (options->output)
+    if (options.output || render.format->layout == FRAMES_BANNER)
         signals_catch_endings();
     for (render.bar = progress_bar_start(); ok && render.index < render.frames; render.index++)
         ok = write_frame(&render, error);
@@ -174,4 +159,14 @@ Status command_render(const Options *options, Pool *pool, Error *error) {
     if (signals_take().ending)
         signals_die(signals_take().ending);
     return status_from(ok);
+}
+
+Status command_render(const Options *options, Pool *pool, Error *error) {
+    if (options->output && path_has_extension(options->output, ".csv"))
+        return status_from(lab_report_write_csv(options, error));
+    return render_frames(*options, false, pool, error);
+}
+
+Status command_banner(const Options *options, Pool *pool, Error *error) {
+    return render_frames(*options, true, pool, error);
 }

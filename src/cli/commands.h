@@ -4,7 +4,8 @@
 #include "cli/console.h"
 #include "cli/options.h"
 
-CommandMain command_live, command_render, command_info, command_scenes, command_bake, command_bench, command_doctor;
+CommandMain command_live, command_render, command_banner, command_info, command_scenes, command_bake, command_bench,
+    command_doctor;
 
 /* All of the program. Returns its exit status. */
 int app_main(int argument_count, char **arguments);

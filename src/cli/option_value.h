@@ -18,14 +18,15 @@ struct OptionSpec {
     const char *const *choices; /* up to NULL */
 };
 
-OptionReader read_path;    /* const char * */
-OptionReader read_choice;  /* an enum: `low` and the index of the choice */
-OptionReader read_whole;   /* int or long, from `low` to `high` */
-OptionReader read_number;  /* float or double, likewise */
-OptionReader read_size;    /* Size, at most `low` a side and `high` in all */
-OptionReader read_shape;   /* float: height over width */
-OptionReader read_rate;    /* double: bytes a second */
-OptionReader read_percent; /* float or double: a share, cut down to `high` */
+OptionReader read_path;       /* const char * */
+OptionReader read_choice;     /* an enum: `low` and the index of the choice */
+OptionReader read_whole;      /* int or long, from `low` to `high` */
+OptionReader read_number;     /* float or double, likewise */
+OptionReader read_size;       /* Size, at most `low` a side and `high` in all */
+OptionReader read_shape;      /* float: height over width */
+OptionReader read_background; /* Background */
+OptionReader read_rate;       /* double: bytes a second */
+OptionReader read_percent;    /* float or double: a share, cut down to `high` */
 
 /* As "one|two|three". */
 void option_join_choices(const OptionSpec *spec, char *text_out, size_t capacity);

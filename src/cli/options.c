@@ -95,13 +95,20 @@ static bool check_together(Options *options, Error *error) {
         return FAIL(error, "--samples goes with --sampler full, or with --light path");
     if (options->max_visitors && !options->kiosk)
         return FAIL(error, "--max-visitors goes with --kiosk");
+    if (settings->frames && settings->seconds > 0)
+        return FAIL(error, "give --frames or --seconds, not both");
+    OutputSettings *output = &settings->output;
+    output->has_cell_shape = output->cell_shape > 0;
+    output->has_fps = output->fps > 0;
+    output->cell_shape = output->has_cell_shape ? output->cell_shape : 2;
+    output->fps = output->has_fps ? output->fps : 30;
+    settings->tour |= settings->turn_s > 0;
     settings->bake.cpu = settings->cpu;
     return !options->kiosk || kiosk_restrict(options, error);
 }
 
 bool options_parse(int count, char *const *arguments, Options *options_out, Error *error) {
-    *options_out = (Options){COMMANDS, .settings = {.output = {.cell_shape = 2, .fps = 30},
-                                                    .policy = {.may_write_files = true, .may_suspend = true}}};
+    *options_out = (Options){COMMANDS, .settings = {.policy = {.may_write_files = true, .may_suspend = true}}};
     bool only_words = false;
     for (int i = 1; i < count; i++) {
         const char *argument = arguments[i];

@@ -97,6 +97,11 @@ static double time_allowed_s(const Live *live) {
            (cpu > 0 ? fmin(1, cpu / pool_threads(live->workspace.pipeline.pool)) : 1);
 }
 
+static double tour_speed(const Live *live) {
+    const double turn_s = live->workspace.settings->turn_s;
+    return turn_s > 0 && live->mode->document ? document_tour_length_s(live->mode->document) / turn_s : 1;
+}
+
 static bool render_frame(Live *live, double now_s, Error *error) {
     Workspace *workspace = &live->workspace;
     Timeline *timeline = &workspace->timeline;
@@ -109,7 +114,7 @@ static bool render_frame(Live *live, double now_s, Error *error) {
     const FrameTime time = {pacer->beat_s, pacer->period_s, live->is_resting};
     const double passed_s = live->is_resting || timeline->is_paused ? 0 : fmin(pacer->beat_s - last_beat_s, 1);
     timeline->scene_s += passed_s;
-    timeline->tour_s += timeline->is_touring ? passed_s : 0;
+    timeline->tour_s += timeline->is_touring ? passed_s * tour_speed(live) : 0;
     if (live->is_resting)
         meter_restart(&live->meter, now_s);
     live->is_resting = false;

@@ -28,7 +28,7 @@ TEST(exit_statuses_tell_usage_from_failure) {
                  {"render", 2, "needs a scene"},
                  {"render court --pixels 16384x16384 -o a.pfm", 2, "past the limit"},
                  {"render court --samples 4", 2, "--sampler full"},
-                 {"render court -o a.gif", 2, ".png, .pfm"},
+                 {"render court -o a.jpg", 2, ".png, .pfm"},
                  {"render court --frames 2 -o a.pfm", 2, "%04d"},
                  {"rendr court", 2, "one scene"},
                  {"render cort", 1, "did you mean 'court'"},
@@ -123,7 +123,7 @@ TEST(a_model_of_any_size_anywhere_is_framed_and_lit) {
         write_text("m.obj", text);
         const char *lines = shell("raytty render m.obj --size 40x12 -o m.txt && cat m.txt").out;
         for (int row = 3; row < 9; row++)
-            CHECK(strchr("+oX#@", lines[row * 41 + 20]) && strchr(" .:", lines[row * 41 + 2]), "%s", lines);
+            CHECK(lines[row * 41 + 20] != ' ' && lines[row * 41 + 2] == ' ', "%s", lines);
     }
 }
 

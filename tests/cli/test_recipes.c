@@ -38,7 +38,7 @@ TEST(a_range_of_frames_has_the_same_bytes_in_each_kind_of_scene) {
 }
 
 TEST(ffmpeg_makes_a_video_and_a_gif) {
-    take_recipe("A video", "s/900/6 --pixels 32x20/", "ffmpeg");
+    take_recipe("A video", "s/900/6 --pixels 32x20/;s/seconds 4/seconds 0.2 --pixels 32x20/", "ffmpeg");
     assert_string_equal(shell("rm -f f0*; sh -e recipe.sh </dev/null && head -c 6 mirrors.gif").out, "GIF89a");
 }
 

@@ -12,7 +12,7 @@ Document *document_open(const char *name, Pool *pool) {
 
 void frames_open(Frames *frames, int width, int height, Pool *pool) {
     static const OutputType NOTHING = {0};
-    *frames = (Frames){{&NOTHING, {width, height, 1, false}, -1}, pipeline_create(pool, false)};
+    *frames = (Frames){{&NOTHING, {width, height, .pixel_aspect = 1}, -1}, pipeline_create(pool, false)};
     pipeline_connect(&frames->pipeline, &frames->output);
 }
 

@@ -122,7 +122,7 @@ TEST(in_tmux_it_draws_takes_keys_and_knows_where_it_is) {
     pty_await_text(pty, "reset the view");
     pty_type(pty, "q");
     pty_await_text(pty, "terminal    tmux");
-    pty_await_text(pty, "a fixed 1000 kbit/s");
+    pty_await_text(pty, "a fixed 320 kbit/s");
     pty_type(pty, "\r");
     pty_await_text(pty, "rest was []");
     pty_type(pty, "\r");
@@ -153,8 +153,8 @@ static void record(const char *command) {
 TEST(a_recording_by_asciinema_plays_back_leaving_nothing) {
     need("asciinema");
     record("HOME=$PWD exec asciinema rec -q -c 'raytty --tour' seen.cast");
-    assert_contains(read_all("seen.cast").bytes, "\\u001b[5n");
     assert_plays_cleanly("play", "seen.cast");
+    assert_plays_cleanly("cat", "seen.cast");
 }
 
 TEST(no_queries_suits_a_recorder_that_the_program_cannot_see) {

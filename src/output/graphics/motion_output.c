@@ -75,22 +75,41 @@ static Encoded encode_image(MotionOutput *motion, const Framebuffer *picture) {
         .bytes = {motion->bytes, size}, .size = size, .filled_budget = motion->tolerance > 0, .is_exact = true};
 }
 
+/* No stale pixel may stay, whatever the budget. Each run of cells that the encoder left out is wiped in one colour. */
+static char *put_wipe(StillOutput *still, char *out) {
+    const CellOutput *cells = still->cells;
+    const CellGrid *next = &still->beneath;
+    grid_copy(&cells->encoder.shown, next);
+    Ink ink = INK_DEFAULT;
+    for (size_t i = 0; i < grid_area(next); i++) {
+        if (next->cells[i].code != CELL_UNKNOWN)
+            continue;
+        if (i % (size_t)next->columns == 0 || cells->encoder.shown.cells[i - 1].code != CELL_UNKNOWN)
+            ink = cells->fitter.best.cells[i].bg;
+        next->cells[i] = (Cell){' ', ink, ink};
+    }
+    return put_text_changes(still->cells, next, SIZE_MAX, out);
+}
+
+/* Floating images go last, so that the cells are ready under them. */
 static Encoded encode_cells(MotionOutput *motion, const Framebuffer *picture, EncodeRequest request) {
     StillOutput *still = motion->still;
     if (!motion->is_fitted)
         cell_output_take(&still->cells->output, picture);
     motion->is_fitted = true;
     motion->is_sent = false;
-    if (still->backdrop_id || (!still->encoder.protocol->floats && still_output_shows_tiles(still)))
+    const bool must_erase = !still->encoder.protocol->floats && still_output_shows_tiles(still);
+    if (still->backdrop_id || must_erase)
         request.bytes = max_size(request.bytes, (size_t)(REPAINT_BYTES_A_CELL * (double)grid_area(&still->beneath)));
     char *const start = still_output_cancel(still, motion->bytes);
-    char removal[WITHDRAW_BYTES];
-    const size_t removal_length = (size_t)(still_output_withdraw(still, removal) - removal);
+    char removal[WITHDRAW_BYTES] = "";
+    still_output_withdraw(still, removal);
     Encoded encoded = cell_output_encode(still->cells, request);
-    memcpy(start, encoded.bytes.start, encoded.bytes.length);
-    memcpy(start + encoded.bytes.length, removal, removal_length);
+    memcpy(start, encoded.bytes.start, encoded.size);
+    char *out = must_erase ? put_wipe(still, start + encoded.size) : start + encoded.size;
     encoded.closing = (size_t)(start - motion->bytes);
-    encoded.size += encoded.closing + removal_length;
+    encoded.cell_bytes = (size_t)(out - start);
+    encoded.size = (size_t)(stpcpy(out, removal) - motion->bytes);
     encoded.bytes = (Span){motion->bytes, encoded.size};
     return encoded;
 }
@@ -116,7 +135,7 @@ void motion_output_init(MotionOutput *motion, StillOutput *still, Arena *arena) 
     *motion = (MotionOutput){.output = {.type = &TYPE, .format = format, .fd = -1},
                              .still = still,
                              .needed_bytes = (size_t)(bytes_a_pixel * format.width * format.height)};
-    size_t capacity = ansi_capacity(&still->beneath) + WITHDRAW_BYTES + COMMAND_BYTES;
+    size_t capacity = 2 * ansi_capacity(&still->beneath) + WITHDRAW_BYTES + COMMAND_BYTES;
     if (protocol->floats && !picture_has_alpha(&format)) {
         motion->picture = bitmap_create(arena, format.width, format.height);
         image_encoder_init(&motion->encoder, &still->support, format.width, format.height, arena);

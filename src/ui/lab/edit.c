@@ -10,7 +10,7 @@ static const double MOST_ZOOM = 1e3; /* either way from the scene's own view */
 
 Mapping lab_mapping(const OpticsLab *lab) {
     const Output *output = lab->mode.workspace->pipeline.output;
-    const PictureFormat format = output ? output->format : (PictureFormat){1, 1, 1, false};
+    const PictureFormat format = output ? output->format : (PictureFormat){1, 1, .pixel_aspect = 1};
     return mapping_of(lab->workbench->viewport, format.width, format.height, format.pixel_aspect);
 }
 
