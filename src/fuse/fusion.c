@@ -4,14 +4,14 @@
 #include <time.h>
 
 #include "base/digest.h"
-#include "base/sort.h"
 #include "base/system.h"
+#include "fuse/guess_camera.h"
 #include "fuse/marching_cubes.h"
 #include "fuse/voxel_budget.h"
 #include "import/capture/records.h"
 #include "import/capture/up_axis.h"
 
-enum { MOST_AT_ONCE = 8, MOST_GUESSES = 2, MILLIMETRES = 1000, FIFTHS_OF_MILLIMETRES = 5000 };
+enum { MOST_AT_ONCE = 8, MOST_GUESSES = 2 };
 
 /* A writer is given this long to finish a frame's other files. */
 static const double SETTLING_S = 0.3;
@@ -98,43 +98,27 @@ static const char *keep_text(Fusion *fusion, const char *text) {
     return kept ? kept : "out of memory";
 }
 
-/* In the file's own units, in the first frame that has any. */
-static float median_depth(Fusion *fusion) {
-    enum { SAMPLES = 256, TRIES = 4 };
-    DepthFrame *frame = &fusion->slots[0].frame;
-    float depths[SAMPLES];
-    size_t count = 0;
-    for (size_t i = 0; i < min_size(fusion->sequence.frames.count, TRIES) && count == 0; i++) {
-        const FrameFiles files = {.depth = fusion->sequence.frames.items[i].depth, .pose = affine_identity()};
-        if (!depth_frame_read(frame, &files, &(DepthSettings){.units_a_metre = 1, .far_m = INFINITY},
-                              &fusion->slots[0].error))
-            continue;
-        for (size_t k = 0; k < SAMPLES; k++) {
-            depths[count] = frame->depths.items[records_sample_at(k, frame->depths.count)];
-            count += depths[count] > 0;
-        }
-    }
-    sort_floats(depths, count);
-    return count ? depths[count / 2] : 0;
-}
-
-/* Depth is mostly in millimetres. Where that would put it all beyond the far cut, it may be in TUM's units. */
+/* What the user gives comes before what the folder says, and that before a guess. */
 static void settle_depth(Fusion *fusion) {
     const FuseSettings *given = &fusion->settings;
     DepthSettings *depth = &fusion->depth;
     *depth = (DepthSettings){given->intrinsics.fx != 0 ? given->intrinsics : fusion->sequence.intrinsics,
                              given->depth_scale > 0 ? given->depth_scale : fusion->sequence.depth_scale, given->far_m};
-    if (depth->intrinsics.fx == 0)
-        fusion->guesses[fusion->guess_count++] =
-            "no file gives the camera's intrinsics, so a Kinect's are used; --intrinsics gives others";
-    if (depth->units_a_metre > 0)
+    if (depth->units_a_metre == 0) {
+        depth->units_a_metre = guess_depth_scale(&fusion->sequence, max_f(depth->far_m, FUSE_DEFAULT_FAR_M));
+        if (depth->units_a_metre != 1000)
+            fusion->guesses[fusion->guess_count++] =
+                "depth is too large for millimetres, so 5000 units are taken as a metre; --depth-scale gives another scale";
+    }
+    if (depth->intrinsics.fx != 0)
         return;
-    depth->units_a_metre = median_depth(fusion) > max_f(depth->far_m, FUSE_DEFAULT_FAR_M) * MILLIMETRES
-                               ? FIFTHS_OF_MILLIMETRES
-                               : MILLIMETRES;
-    if (depth->units_a_metre > MILLIMETRES)
-        fusion->guesses[fusion->guess_count++] =
-            "depth is too large for millimetres, so 5000 units are taken as a metre; --depth-scale gives another scale";
+    const Intrinsics guess = depth->intrinsics = guess_intrinsics(&fusion->sequence, *depth);
+    Error text = {"a Kinect's"};
+    if (guess.fx != 0)
+        error_format(&text, "%g,%g,%g,%g", (double)guess.fx, (double)guess.fy, (double)guess.cx, (double)guess.cy);
+    error_format(&text, "no file gives the camera's intrinsics, so %s are used; --intrinsics gives others",
+                 text.message);
+    fusion->guesses[fusion->guess_count++] = keep_text(fusion, text.message);
 }
 
 Fusion *fusion_open(const char *folder, FuseSettings settings, Error *error) {

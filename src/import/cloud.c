@@ -21,6 +21,9 @@ enum {
  * grid. */
 static const float RADIUS_SHARE = 0.65F;
 
+/* Points that fill a volume, as in a tree, lie behind each other, and so need less. */
+static const float VOLUME_RADIUS_SHARE = 0.42F;
+
 /* A run's positions, by axis. Spare places are infinitely far away. */
 typedef struct Neighbourhood {
     float at[3][RUN_POINTS];
@@ -59,20 +62,25 @@ static float reach_of(const float distances2[RUN_POINTS]) {
     return sqrtf(reach2);
 }
 
+typedef struct PlaneFit {
+    Vec3 normal;
+    float thickness; /* about the share of the points' variance that lies along the normal */
+} PlaneFit;
+
 static float sum_of(Float4 v) {
     return float4_sum3(v) + v[3];
 }
 
 /* The direction in which the neighbours spread least (Hoppe et al., 1992). It is the chief one of the adjugate of their
  * covariance, whose columns all lie close to it. */
-static Vec3 normal_of(const Neighbourhood *offsets, const float distances2[RUN_POINTS], float reach) {
+static PlaneFit fit_plane(const Neighbourhood *offsets, const float distances2[RUN_POINTS], float reach) {
     Float4 sums[3] = {{0}};
     Float4 products[3][3] = {{{0}}};
     Float4 weight = {0};
     for (size_t i = 0; i < RUN_POINTS && reach > 0; i += 4) {
         Float4 d[3];
         memcpy(&d[0], &distances2[i], sizeof d[0]);
-        const Int4 is_near = d[0] <= 6 * square(reach);
+        const Int4 is_near = d[0] <= 12 * square(reach);
         weight += float4_select(is_near, float4_splat(1), float4_splat(0));
         for (int a = 0; a < 3; a++) {
             memcpy(&d[a], &offsets->at[a][i], sizeof d[a]);
@@ -91,7 +99,9 @@ static Vec3 normal_of(const Neighbourhood *offsets, const float distances2[RUN_P
     const Vec3 z = {c[2][0], c[2][1], c[2][2]};
     const Vec3 columns[3] = {vec3_cross(y, z), vec3_cross(z, x), vec3_cross(x, y)};
     const Vec3 normal = columns[vec3_longest_axis(vec3(columns[0].x, columns[1].y, columns[2].z))];
-    return vec3_length(normal) > 1e-6F ? normal : vec3(0, 1, 0);
+    const float thickness =
+        vec3_dot(x, columns[0]) / ((columns[0].x + columns[1].y + columns[2].z) * (x.x + y.y + z.z));
+    return vec3_length(normal) > 1e-6F ? (PlaneFit){normal, thickness} : (PlaneFit){{0, 1, 0}, 0};
 }
 
 static size_t index_at(const Cloud *cloud, size_t place) {
@@ -111,11 +121,13 @@ static void measure_point(const Cloud *cloud, const Neighbourhood *run, size_t p
         distances2[i] = square(offsets.at[0][i]) + square(offsets.at[1][i]) + square(offsets.at[2][i]);
     }
     const float reach = reach_of(distances2);
-    const PackedNormal normal = normal_pack(normal_of(&offsets, distances2, reach));
+    const PlaneFit fit = fit_plane(&offsets, distances2, reach);
+    const PackedNormal normal = normal_pack(fit.normal);
+    const float radius = reach * lerp(RADIUS_SHARE, VOLUME_RADIUS_SHARE, smoothstep(0.04F, 0.1F, fit.thickness));
     for (size_t i = place; i < min_size(place + cloud->sharing, mesh->positions.count); i++) {
         PackedNormal *own = &mesh->point_normals.items[index_at(cloud, i)];
         *own = *own ? *own : normal;
-        mesh->radii.items[index_at(cloud, i)] = RADIUS_SHARE * reach;
+        mesh->radii.items[index_at(cloud, i)] = radius;
     }
 }
 

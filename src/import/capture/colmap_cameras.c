@@ -22,11 +22,14 @@ static Affine camera_to_world(const ColmapImage *image) {
     return pose;
 }
 
+static Vec3 sample_of(const Mesh *cloud, size_t index) {
+    return vec3_add(vec3_of_numbers(cloud->origin), cloud->positions.items[index * cloud->positions.count / SAMPLES]);
+}
+
 static float usual_distance(const ColmapViews *views, const Mesh *cloud) {
     float distances[SAMPLES];
     for (size_t i = 0; i < SAMPLES; i++) {
-        const Vec3 point =
-            vec3_add(vec3_of_numbers(cloud->origin), cloud->positions.items[i * cloud->positions.count / SAMPLES]);
+        const Vec3 point = sample_of(cloud, i);
         const float distance =
             vec3_length(vec3_sub(point, camera_to_world(&views->images.items[i % views->images.count]).origin));
         distances[i] = isfinite(distance) ? distance : 0;
@@ -77,20 +80,29 @@ static bool add_pyramid(Builder *builder, const ColmapViews *views, const Colmap
     return ok;
 }
 
-/* Cameras that all face one way are seen from behind and above, with what they saw beyond them. */
-static void choose_view(Model *model, const ColmapViews *views, float distance) {
-    const float share = 1 / (float)views->images.count;
-    Affine mean = {0};
+/* From above and behind the cameras, far enough back to show them and the points near them. */
+static void choose_view(Model *model, const ColmapViews *views, const Mesh *cloud, float distance) {
+    Vec3 down = vec3_splat(0);
+    Vec3 forward = vec3_scale(camera_to_world(views->images.items).x, 1e-3F); /* for where they cancel out */
+    Bounds box = bounds_empty();
     for (size_t i = 0; i < views->images.count; i++) {
         const Affine pose = camera_to_world(&views->images.items[i]);
-        mean = (Affine){.y = vec3_along(mean.y, pose.y, share),
-                        .z = vec3_along(mean.z, pose.z, share),
-                        .origin = vec3_along(mean.origin, pose.origin, share)};
+        down = vec3_add(down, pose.y);
+        forward = vec3_add(forward, pose.z);
+        box = bounds_with_point(box, pose.origin);
     }
-    model->up = up_axis_along(vec3_scale(mean.y, -1));
-    const Vec3 behind = vec3_along(vec3_along(mean.origin, mean.z, -0.9F * distance), mean.y, -0.35F * distance);
-    if (vec3_length(mean.z) > 0.7F && distance > 0)
-        model->hints.view = (Pose){behind, vec3_along(mean.origin, mean.z, 0.6F * distance), 42};
+    const Bounds cameras = box;
+    for (size_t i = 0; i < SAMPLES; i++)
+        if (vec3_length(vec3_sub(sample_of(cloud, i), bounds_center(cameras))) < 1.2F * distance)
+            box = bounds_with_point(box, sample_of(cloud, i));
+    model->up = up_axis_along(vec3_scale(down, -1));
+    const Vec3 up = up_axis_vector(model->up);
+    const Vec3 level = vec3_normalize(vec3_along(forward, up, -vec3_dot(forward, up)));
+    const Vec3 toward =
+        vec3_normalize(vec3_along(vec3_along(vec3_scale(up, 0.45F), level, -0.7F), vec3_cross(level, up), 0.55F));
+    const float back = 1.45F * vec3_length(bounds_size(box));
+    if (back > 0 && back < MESH_MAX_COORDINATE)
+        model->hints.view = (Pose){vec3_along(bounds_center(box), toward, back), bounds_center(box), 32};
 }
 
 bool colmap_draw_cameras(Model *model, const ColmapViews *views, const Mesh *cloud) {
@@ -98,7 +110,7 @@ bool colmap_draw_cameras(Model *model, const ColmapViews *views, const Mesh *clo
         return true;
     qsort(views->cameras.items, views->cameras.count, sizeof(ColmapCamera), compare_cameras);
     const float distance = usual_distance(views, cloud);
-    choose_view(model, views, distance);
+    choose_view(model, views, cloud, distance);
     Material material = material_default();
     material.color = rgb(0.95F, 0.2F, 0.06F);
     material.unlit = true;

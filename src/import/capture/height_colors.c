@@ -3,6 +3,7 @@
 #include "base/color_map.h"
 #include "base/sort.h"
 #include "import/capture/records.h"
+#include "import/capture/up_axis.h"
 
 enum { SAMPLES = 1024, STRAYS = SAMPLES / 200, LEVELS = 1024 };
 
@@ -39,13 +40,11 @@ static bool paint(Mesh *cloud, Vec3 up) {
 }
 
 bool height_colors_paint(Model *model) {
-    static const Vec3 UPS[UP_AXIS_COUNT] = {
-        [UP_X] = {1, 0, 0},        [UP_Y] = {0, 1, 0},        [UP_Z] = {0, 0, 1},
-        [UP_MINUS_X] = {-1, 0, 0}, [UP_MINUS_Y] = {0, -1, 0}, [UP_MINUS_Z] = {0, 0, -1}};
     for (size_t i = model->first_mesh;
          i < model->scene->meshes.count && model->plain != MATERIAL_UNSET && !model->is_literal; i++) {
         Mesh *mesh = &model->scene->meshes.items[i];
-        if (mesh_is_cloud(mesh) && mesh->positions.count > 0 && mesh->colors.count == 0 && !paint(mesh, UPS[model->up]))
+        if (mesh_is_cloud(mesh) && mesh->positions.count > 0 && mesh->colors.count == 0 &&
+            !paint(mesh, up_axis_vector(model->up)))
             return false;
     }
     return true;

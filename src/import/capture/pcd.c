@@ -184,8 +184,7 @@ static bool read_pcd(Model *model, Pcd *pcd) {
         return false;
     const Mesh *cloud = &model->scene->meshes.items[model->scene->meshes.count - 1];
     if (!model->up) {
-        model->hints.view = cloud_camera_view(cloud);
-        model->up = model->hints.view.fov > 0 ? UP_MINUS_Y : up_axis_guess(cloud, UP_Z);
+        model->up = cloud_is_in_camera_axes(cloud, &model->hints.view) ? UP_MINUS_Y : up_axis_guess(cloud, UP_Z);
     }
     return true;
 }

@@ -10,6 +10,13 @@ UpAxis up_axis_along(Vec3 direction) {
     return AXES[axis][vec3_axis(direction, axis) < 0];
 }
 
+Vec3 up_axis_vector(UpAxis up) {
+    static const Vec3 UPS[UP_AXIS_COUNT] = {
+        [UP_X] = {1, 0, 0},        [UP_Y] = {0, 1, 0},        [UP_Z] = {0, 0, 1},
+        [UP_MINUS_X] = {-1, 0, 0}, [UP_MINUS_Y] = {0, -1, 0}, [UP_MINUS_Z] = {0, 0, -1}};
+    return UPS[up];
+}
+
 static Vec3 sample_of(const Mesh *cloud, size_t index) {
     const Vec3 origin = {(float)cloud->origin[0], (float)cloud->origin[1], (float)cloud->origin[2]};
     return vec3_add(origin, cloud->positions.items[index * cloud->positions.count / SAMPLES]);
@@ -39,18 +46,18 @@ UpAxis up_axis_guess(const Mesh *cloud, UpAxis usual) {
     return usual;
 }
 
-Pose cloud_camera_view(const Mesh *cloud) {
+bool cloud_is_in_camera_axes(const Mesh *cloud, Pose *view_out) {
     Bounds seen = bounds_empty(); /* the slopes to the points, and their nearness */
     for (size_t i = 0; i < SAMPLES && cloud->positions.count > 0; i++) {
         const Vec3 point = sample_of(cloud, i);
         if (!(point.z > 0) || max_f(fabsf(point.x), fabsf(point.y)) > 1.5F * point.z)
-            return (Pose){0};
+            return false;
         seen = bounds_with_point(seen, vec3_scale(vec3(point.x, point.y, 1), 1 / point.z));
     }
     const Vec3 middle = bounds_center(seen);
     const float half_height = 0.6F * max_f(bounds_size(seen).y, 0.7F * bounds_size(seen).x);
-    return half_height > 0.05F ? (Pose){{0, 0, 0},
-                                        vec3_scale(vec3(middle.x, middle.y, 1), 1 / middle.z),
-                                        2 * atanf(half_height) / radians(1)}
-                               : (Pose){0};
+    if (min_f(bounds_size(seen).x, bounds_size(seen).y) > 0.1F)
+        *view_out = (Pose){
+            {0, 0, 0}, vec3_scale(vec3(middle.x, middle.y, 1), 1 / middle.z), 2 * atanf(half_height) / radians(1)};
+    return true;
 }
