@@ -84,7 +84,8 @@ TEST_LIBRARIES := -lcmocka -lvterm -lutil
 ALL_CODE := $(wildcard src/*/*.[ch] src/*/*/*.[ch] src/*/*/*.cc tests/*/*.[ch] tests/*/*/*.[ch])
 
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
-FUZZ_TARGETS ?= scene ply stl obj mtl off collada 3mf gltf wire bake replies
+FUZZ_TARGETS ?= scene ply stl obj mtl off collada 3mf gltf las pcd xyz kitti colmap splat spz ply_splats poses \
+	wire bake replies
 SECONDS_EACH ?= 300
 SANITIZE := -O2 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 

@@ -9,11 +9,14 @@ bool recipe_has_room(const Model *model, size_t triangles) {
 }
 
 bool recipe_make(Model *model, const Recipe *recipe) {
-    static bool (*const MAKERS[])(Model *, const Recipe *) = {
-        [RECIPE_BLOB] = blob_make, [RECIPE_LATHE] = lathe_make, [RECIPE_TEXT] = lettering_make};
+    static bool (*const MAKERS[])(Model *, const Recipe *) = {[RECIPE_BLOB] = blob_make,
+                                                              [RECIPE_LATHE] = lathe_make,
+                                                              [RECIPE_TEXT] = lettering_make,
+                                                              [RECIPE_VILLAGE] = village_make,
+                                                              [RECIPE_BLOSSOM] = blossom_make};
     Scene *scene = model->scene;
     if (!MAKERS[recipe->kind](model, recipe))
         return false;
-    scene->generated_triangles += scene->meshes.items[scene->meshes.count - 1].triangles.count;
-    return true;
+    scene->generated_triangles += mesh_element_count(&scene->meshes.items[scene->meshes.count - 1]);
+    return recipe_has_room(&(Builder){.model = model}, 0);
 }

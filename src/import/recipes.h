@@ -9,6 +9,8 @@ bool recipe_make(Model *model, const Recipe *recipe);
 bool blob_make(Model *model, const Recipe *recipe);
 bool lathe_make(Model *model, const Recipe *recipe);
 bool lettering_make(Model *model, const Recipe *recipe);
+bool village_make(Model *model, const Recipe *recipe);
+bool blossom_make(Model *model, const Recipe *recipe);
 
 /* Fails if a mesh of so many triangles would take the scene past its limit on generated triangles. */
 bool recipe_has_room(const Model *model, size_t triangles);

@@ -226,6 +226,8 @@ void parse_member(Parser *parser, WordId word, uint32_t group) {
     case WORD_LIGHT: parse_light(parser, group); break;
     case WORD_BLOB:
     case WORD_LATHE:
+    case WORD_VILLAGE:
+    case WORD_BLOSSOM:
     case WORD_TEXT: parse_recipe(parser, word, group); break;
     default: parse_shape(parser, word, group);
     }

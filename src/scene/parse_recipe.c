@@ -1,7 +1,7 @@
 /* `blob`, `lathe` and `text`: meshes that need no file. */
 #include "scene/parser.h"
 
-enum { USUAL_STEPS = 96, USUAL_SIDES = 96 };
+enum { USUAL_STEPS = 96, USUAL_SIDES = 96, USUAL_POINTS = 400000, USUAL_SPLATS = 60000 };
 
 static void add_limbs(Reader *reader, Limb *limbs, size_t *count) {
     static const WordId WORDS_IN[] = {WORD_FROM,  WORD_TO,    WORD_RADIUS, WORD_TIP,
@@ -88,6 +88,16 @@ static Recipe parse_lathe(Parser *parser, Block *block) {
     return recipe;
 }
 
+static Recipe parse_village(Parser *parser, Block *block) {
+    block_next(&parser->reader, block);
+    return (Recipe){.kind = RECIPE_VILLAGE, .count = (size_t)block_number(block, WORD_POINTS, USUAL_POINTS)};
+}
+
+static Recipe parse_blossom(Parser *parser, Block *block) {
+    block_next(&parser->reader, block);
+    return (Recipe){.kind = RECIPE_BLOSSOM, .count = (size_t)block_number(block, WORD_SPLATS, USUAL_SPLATS)};
+}
+
 typedef struct RecipeSyntax {
     WordId word;
     Recipe (*parse)(Parser *parser, Block *block);
@@ -97,6 +107,8 @@ typedef struct RecipeSyntax {
 static const RecipeSyntax RECIPES[] = {
     {WORD_BLOB, parse_blob, {WORD_LIMB, WORD_STEP, WORD_MATERIAL}},
     {WORD_LATHE, parse_lathe, {WORD_RING, WORD_SIDES, WORD_FACETED, WORD_STAGGER, WORD_MATERIAL}},
+    {WORD_VILLAGE, parse_village, {WORD_POINTS, WORD_MATERIAL}},
+    {WORD_BLOSSOM, parse_blossom, {WORD_SPLATS}},
     {WORD_TEXT,
      parse_text,
      {WORD_STRING, WORD_POSITION, WORD_HEIGHT, WORD_DEPTH, WORD_WEIGHT, WORD_ALIGN, WORD_FONT, WORD_MATERIAL}},

@@ -57,8 +57,8 @@ typedef ARRAY_OF(Keyframe) KeyframeList;
 /* The words that parse_member takes. */
 #define MEMBER_WORDS                                                                                                   \
     WORD_SPHERE, WORD_PLANE, WORD_QUAD, WORD_BOX, WORD_CYLINDER, WORD_CONE, WORD_TORUS, WORD_TEXT, WORD_MESH,          \
-        WORD_BLOB, WORD_LATHE, WORD_UNION, WORD_INTERSECTION, WORD_DIFFERENCE, WORD_LIGHT, WORD_GROUP, WORD_INSTANCE,  \
-        WORD_INCLUDE
+        WORD_BLOB, WORD_LATHE, WORD_VILLAGE, WORD_BLOSSOM, WORD_UNION, WORD_INTERSECTION, WORD_DIFFERENCE, WORD_LIGHT, \
+        WORD_GROUP, WORD_INSTANCE, WORD_INCLUDE
 
 /* parse_group.c */
 void parse_member(Parser *parser, WordId word, uint32_t group);

@@ -12,7 +12,7 @@ enum {
     BLOBS_MAX_CELLS = 200000000,     /* cubes of one step, in a whole scene */
 };
 
-typedef enum RecipeKind { RECIPE_BLOB, RECIPE_LATHE, RECIPE_TEXT } RecipeKind;
+typedef enum RecipeKind { RECIPE_BLOB, RECIPE_LATHE, RECIPE_TEXT, RECIPE_VILLAGE, RECIPE_BLOSSOM } RecipeKind;
 
 /* A cone with a ball on each end. */
 typedef struct Limb {
@@ -34,7 +34,7 @@ typedef struct Lettering {
 
 typedef struct Recipe {
     RecipeKind kind;
-    size_t count; /* of limbs, rings or lines */
+    size_t count; /* of limbs, rings, lines, points or splats */
 
     const Limb *limbs;
     Bounds bounds;

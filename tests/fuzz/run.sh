@@ -8,12 +8,14 @@ mkdir -p "$build/work/$target/corpus"
 cd "$build/work/$target"
 case $target in
 gltf | bake | replies | wire) program=$target ;;
+las | pcd | xyz | kitti | colmap | splat | spz | ply_splats | poses) program=capture ;;
 *) program='file' ;;
 esac
 case $target in
 scene) cp "$root"/scenes/*.scene corpus && cp "$root/tests/optics/format-1.scene" corpus && words="scene/words.c" ;;
 3mf) words='import/threemf*.c' ;;
 gltf) words='import/gltf/*.c' ;;
+las | pcd | xyz | kitti | colmap | splat | spz | ply_splats | poses) words='import/capture/*.c' ;;
 replies) words=term/probe.c ;;
 bake) words=bake/bake_file.c ;;
 *) words="import/$target*.c" ;;
