@@ -18,5 +18,5 @@ bool recipe_make(Model *model, const Recipe *recipe) {
     if (!MAKERS[recipe->kind](model, recipe))
         return false;
     scene->generated_triangles += mesh_element_count(&scene->meshes.items[scene->meshes.count - 1]);
-    return recipe_has_room(&(Builder){.model = model}, 0);
+    return recipe_has_room(model, 0);
 }
