@@ -59,6 +59,7 @@ static Status run(Options *options, Error *error) {
     if (!graphics_is_built_in(options->settings.output.graphics.mode, error))
         return STATUS_FAILED;
     LoadRequest *load = &options->settings.load;
+    load->hides_floor = options->settings.output.background.kind != BACKGROUND_SKY;
     load->kernel = kernel_find(options->kernel);
     if (!load->kernel)
         return status_from(FAIL(error, "this CPU cannot run the %s kernel", KERNEL_NAMES[options->kernel]));

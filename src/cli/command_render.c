@@ -135,6 +135,7 @@ static Status render_frames(Options options, bool is_banner, Pool *pool, Error *
                      .pipeline = pipeline_create(pool, true)};
     if (!render.format || !check_name(&render, error))
         return STATUS_USAGE;
+    settings->load.hides_floor = settings->output.background.kind != BACKGROUND_SKY; /* a banner has its own default */
     render.document = console_load_lit(options.scene, settings, error);
     Arena arena = {0};
     Output *output = NULL;

@@ -68,6 +68,7 @@ static bool read_model(Document *document, const InputFile *input, const LoadReq
     if (!studio_load(&document->studio, input, settings, &document->scene, error))
         return false;
     studio_keep_frame(&document->studio, &request->frame);
+    document->studio.hides_floor = request->hides_floor;
     return true;
 }
 

@@ -32,7 +32,8 @@ typedef struct LoadRequest {
     FuseSettings fuse; /* for a folder of RGB-D frames */
     StudioFrame frame; /* to keep from an earlier version of the model, or zeroed */
     Arrangement arrangement;
-    float stops; /* of exposure, above the automatic one */
+    bool hides_floor; /* of the studio */
+    float stops;      /* of exposure, above the automatic one */
     InspectionRequest inspection;
     bool is_live; /* it may be a folder, and a model that it is compared with is kept, to flip to */
 } LoadRequest;

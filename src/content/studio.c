@@ -238,6 +238,7 @@ static bool light_object(Studio *studio, const StudioLayout *layout, const World
     scene->headlight = (Headlight){rgb(0.75F, 0.7F, 0.62F), {vec3_scale(layout->half, -1), layout->half}};
     const Light key = studio_key_light();
     const Light fill = studio_fill_light();
+    const bool has_floor = !studio->hides_floor && !shows_splats(studio); /* it would cut into them */
     const Object floor = {SHAPE_PLANE, .material = studio->floor_material,
                           .placement = affine_scaling(vec3_splat(1), vec3(0, -layout->half.y - 1e-3F, 0))};
     float brightness = 0;
@@ -246,7 +247,7 @@ static bool light_object(Studio *studio, const StudioLayout *layout, const World
     return ((has_own && (brightness > 0 || ARRAY_PUSH(scene->contents.lights, key)) &&
              ARRAY_PUSH(scene->contents.lights, fill)) ||
             FAIL_MEMORY(error)) &&
-           (shows_splats(studio) || contents_add_object(&scene->contents, floor, error)); /* it would cut into them */
+           (!has_floor || contents_add_object(&scene->contents, floor, error));
 }
 
 /* Modellers hang a lamp just under the ceiling, and mean it to shine downward alone. Winding is believed only where all

@@ -13,6 +13,7 @@ typedef struct Studio {
     SceneBounds bounds;
     OwnMaterials originals;
     uint32_t floor_material;
+    bool hides_floor;
     UpAxis up;
     UpAxis own_up; /* by the file or its shape, once that has been needed */
     Look look;
