@@ -27,6 +27,11 @@ static inline bool picture_has_alpha(const PictureFormat *format) {
     return format->background.kind == BACKGROUND_NONE;
 }
 
+/* Its width over its height. */
+static inline float picture_aspect(PictureFormat format) {
+    return (float)format.width * format.pixel_aspect / (float)format.height;
+}
+
 #define NO_OBJECT UINT32_MAX
 
 typedef struct SurfaceId {

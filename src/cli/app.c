@@ -17,7 +17,9 @@ const Command COMMANDS[] = {
      " --output --seconds "},
     {"banner", "[options] SCENE [-o FILE.sh]", "play a turn in a few rows, or save it as a script", command_banner, 1,
      1, " --output --seconds "},
-    {"info", "[--json] SCENE", "count what is in a scene", command_info, 1, 1, " --json "},
+    {"info", "[--json] SCENE...", "count and measure what is in a scene", command_info, 1, SIZE_MAX,
+     " --json --pick --snap "},
+    {"check", "[--json] MODEL...", "find holes and other faults in a mesh", command_check, 1, SIZE_MAX, " --json "},
     {"scenes", "", "list the built-in scenes", command_scenes, 0, 0, ""},
     {"bake", "[options] SCENE", "work out its light, for the cache", command_bake, 1, 1, ""},
     {"bench", "[--json] [options] SCENE", "time the tour, with no terminal", command_bench, 1, 1, " --json "},
@@ -38,6 +40,8 @@ static bool check_outputs(const Options *options, Error *error) {
         const char *next = outputs[(i + 1) % COUNT_OF(outputs)];
         if (outputs[i] && next && strcmp(outputs[i], next) == 0 && strncmp(next, "/dev/", 5) != 0)
             return FAIL(error, "%s is named for two outputs", next);
+        if (!overwrite_check_input(outputs[i], options->settings.load.inspection.against, error))
+            return false;
         for (size_t k = 0; k < options->scenes.count; k++)
             if (!overwrite_check_input(outputs[i], options->scenes.items[k], error))
                 return false;

@@ -144,6 +144,7 @@ static bool prepare(Bench *bench, Pool *pool, Error *error) {
         bench->no_output.format = bench->cells.output.format;
     }
     pipeline_connect(&bench->pipeline, output->pixels.columns ? &bench->no_output : &bench->cells.output);
+    document_aim_camera(bench->document, &bench->settings.viewpoint, picture_aspect(bench->no_output.format));
     pipeline_connect(&bench->reference, &bench->no_output);
     return (!bench->arena.failed || FAIL_MEMORY(error)) && stats_open(&bench->stats, bench->settings.stats, error);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/inspection_report.h"
 #include "cli/lab_report.h"
 #include "cli/report.h"
 #include "content/builtin.h"
@@ -17,7 +18,7 @@ typedef struct ModelCounts {
     size_t triangles, triangles_drawn, points, splats, lights, material_count;
     size_t lines, solids; /* of a 2D scene */
     bool vertex_colors, animated;
-    NameList parts, materials;
+    NameList parts, materials, values;
     SceneBounds bounds;
 } ModelCounts;
 
@@ -39,7 +40,6 @@ static bool count_objects(const Scene *scene, const Contents *contents, bool cou
         if (object->is_marker)
             continue;
         counts->shapes[object->shape == SHAPE_ROUNDED_BOX ? SHAPE_BOX : object->shape]++;
-        ok = add_name(&counts->parts, contents->groups.items[object->group].name);
         if (object->shape != SHAPE_MESH)
             continue;
         const Mesh *mesh = &scene->meshes.items[object->mesh];
@@ -48,8 +48,8 @@ static bool count_objects(const Scene *scene, const Contents *contents, bool cou
         counts->points += mesh_is_cloud(mesh) ? mesh->positions.count : 0;
         counts->splats += mesh->splats.shapes.count;
         counts->vertex_colors |= mesh->has_colors;
-        for (uint32_t k = 0; ok && !seen[object->mesh] && k < 2 * object->submesh_count; k++)
-            ok = add_name(&counts->parts, object->submeshes[k / 2].names[k % 2]);
+        for (size_t k = 0; ok && k < mesh->fields.count; k++)
+            ok = add_name(&counts->values, mesh->fields.items[k].name);
         seen[object->mesh] = true;
     }
     free(seen);
@@ -60,11 +60,14 @@ static bool count_objects(const Scene *scene, const Contents *contents, bool cou
 static bool count_contents(const Document *document, ModelCounts *counts) {
     const Scene *scene = &document->scene;
     const Model *model = &document->studio.model;
-    const Contents *contents = document->kind == DOCUMENT_MODEL ? &model->contents : &scene->contents;
+    const Contents *contents = &document->inspection.model.contents;
     counts->bounds = document->studio.bounds;
     bool ok = count_objects(scene, contents, model->counts_meshes_once, counts) &&
               (document->workbench || document->kind == DOCUMENT_MODEL ||
                scene_bounds_measure(scene, contents, &counts->bounds));
+    const Parts *parts = &document->inspection.model.parts;
+    for (size_t i = 0; i < parts->list.count; i++)
+        ok = ok && add_name(&counts->parts, parts->list.items[i].name);
     counts->lights = contents->lights.count + model->area_lights;
     for (size_t i = 0; document->workbench && i < document->workbench->setup.optics.count; i++) {
         const Optic *optic = &document->workbench->setup.optics.items[i];
@@ -112,11 +115,11 @@ static void report_playback(Report *report, const Model *model) {
     arena_free(&arena);
 }
 
-static void print_counts(const Document *document, const ModelCounts *counts, bool json) {
+static void print_counts(Document *document, const ModelCounts *counts, const Options *options) {
     static const char *const SHAPE_KEYS[] = {"spheres",   "planes", "quads", "boxes",
                                              "cylinders", "meshes", "tori",  "cones"};
     const Scene *scene = &document->scene;
-    Report report = {.json = json};
+    Report report = {.json = options->json};
     report_text(&report, "scene", document->name);
     report_number(&report, "dimensions", document->workbench ? 2 : 3, 0);
     if (document->workbench) {
@@ -141,27 +144,37 @@ static void print_counts(const Document *document, const ModelCounts *counts, bo
     report_text(&report, "up", UP_NAMES[document->kind == DOCUMENT_MODEL ? document->studio.up : UP_Y]);
     report_corner(&report, "bounds_min", &counts->bounds, counts->bounds.whole.min);
     report_corner(&report, "bounds_max", &counts->bounds, counts->bounds.whole.max);
+    const Vec3d size = vec3d_of(bounds_size(counts->bounds.whole));
+    report_point(&report, "size", (double[]){size.x, size.y, size.z}, fmax(size.x, fmax(size.y, size.z)));
+    inspection_report(&report, document, options);
     report_list(&report, "material_names", counts->materials.list.items, counts->materials.list.count);
     report_list(&report, "part_names", counts->parts.list.items, counts->parts.list.count);
     report_playback(&report, &document->studio.model);
+    report_list(&report, "value_names", counts->values.list.items, counts->values.list.count);
     report_list(&report, "warnings", scene->warnings, scene->warning_count);
     report_end(&report);
 }
 
-Status command_info(const Options *options, Pool *pool, Error *error) {
+/* Only a pick or a section needs the model made ready to trace. */
+static Status describe(const Options *options, const char *name, Pool *pool, Error *error) {
     (void)pool;
     LoadRequest request = options->settings.load;
-    request.name = options->scene;
-    request.kernel = NULL;
+    request.name = name;
+    request.kernel = options->picks.count > 0 || request.arrangement.inspection.section.is_on ? request.kernel : NULL;
     Document *document = document_load(request, error);
     ModelCounts counts = {0};
     const bool ok = document && (count_contents(document, &counts) || FAIL_MEMORY(error));
     if (ok)
-        print_counts(document, &counts, options->json);
+        print_counts(document, &counts, options);
     names_free(&counts.parts);
     names_free(&counts.materials);
+    names_free(&counts.values);
     document_free(document);
     return status_from(ok);
+}
+
+Status command_info(const Options *options, Pool *pool, Error *error) {
+    return report_each(options, describe, pool, error);
 }
 
 Status command_scenes(const Options *options, Pool *pool, Error *error) {

@@ -34,6 +34,10 @@ Status command_live(const Options *options, Pool *pool, Error *error) {
     const bool ok = live_run(&options->settings, playlist, pool, &end, error);
     if (*end.note.message)
         print_note(end.note.message);
+    char command_line[sizeof(Error)];
+    text_sanitize(end.command_line.message, command_line, sizeof command_line);
+    if (*command_line)
+        puts(command_line);
     if (end.signal && !options->kiosk) /* SIGQUIT would call the system's crash reporter */
         signals_die(end.signal);
     return status_from(ok);

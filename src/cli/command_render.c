@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "cli/animation.h"
 #include "cli/commands.h"
+#include "cli/inspection_report.h"
 #include "cli/lab_report.h"
 #include "cli/progress_bar.h"
 #include "cli/render_target.h"
@@ -146,8 +147,11 @@ static Status render_frames(Options options, bool is_banner, Pool *pool, Error *
     }
     bool ok =
         render.document && (!arena.failed || FAIL_MEMORY(error)) && stats_open(&render.stats, settings->stats, error);
-    if (ok)
+    if (ok) {
         pipeline_connect(&render.pipeline, output);
+        document_aim_camera(render.document, &settings->viewpoint, picture_aspect(output->format));
+        inspection_print_legend(render.document);
+    }
     if (options.output || render.format->layout == FRAMES_BANNER)
         signals_catch_endings();
     for (render.bar = progress_bar_start(); ok && render.index < render.frames; render.index++)

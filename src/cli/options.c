@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/kiosk.h"
 #include "content/builtin.h"
@@ -35,7 +36,7 @@ static bool take_option(char *const *arguments, int count, int *index, Options *
 }
 
 static bool may_be_scene(const char *word) {
-    return strpbrk(word, "./") || builtin_find(word);
+    return strpbrk(word, "./") || builtin_find(word) || input_is_piped(word) || access(word, F_OK) == 0;
 }
 
 static bool take_word(const char *word, bool may_be_command, Options *options, Error *error) {
@@ -113,7 +114,7 @@ bool options_parse(int count, char *const *arguments, Options *options_out, Erro
     for (int i = 1; i < count; i++) {
         const char *argument = arguments[i];
         bool ok = true;
-        if (only_words || argument[0] != '-')
+        if (only_words || argument[0] != '-' || !argument[1])
             ok = take_word(argument, !only_words && options_out->command == COMMANDS && !options_out->scene,
                            options_out, error);
         else if (strcmp(argument, "--") == 0)

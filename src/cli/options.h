@@ -3,12 +3,12 @@
 
 #include <stdio.h>
 
-#include "cli/option_value.h"
+#include "cli/inspect_options.h"
 #include "ui/settings.h"
 
 #define RAYTTY_VERSION "0.1.0"
 
-typedef enum Status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } Status;
+typedef enum Status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2, STATUS_NOT_WATERTIGHT = 3 } Status;
 
 typedef enum Shell { SHELL_NONE, SHELL_BASH, SHELL_ZSH, SHELL_FISH } Shell;
 
@@ -34,7 +34,8 @@ struct Options {
     Settings settings;
     int threads;
     KernelKind kernel;
-    bool json, kiosk;
+    PickPlaces picks;
+    bool json, kiosk, snaps;
     int max_visitors;
     Shell completions; /* these three take the place of the command */
     bool help, version;

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/decimal.h"
 #include "base/text.h"
 
 enum { KEY_WIDTH = 18 };
@@ -42,16 +43,31 @@ void report_list(Report *report, const char *key, const char *const *texts, size
     fputs(report->json ? "]" : "", stdout);
 }
 
+static void print_point(const Report *report, const double point[3], double size) {
+    const double resolution = size > 0 && isfinite(size) ? 1e-5 * size : 1e-6;
+    printf(report->json ? "[%s, %s, %s]" : "%s %s %s", decimal_of(point[0], resolution).text,
+           decimal_of(point[1], resolution).text, decimal_of(point[2], resolution).text);
+}
+
 void report_point(Report *report, const char *key, const double point[3], double size) {
-    const double step = size > 0 && isfinite(size) ? pow(10, floor(log10(size)) - 5) : 1e-6;
     print_key(report, key);
-    for (int axis = 0; axis < 3; axis++)
-        printf("%s%.15g",
-               axis == 0      ? (report->json ? "[" : "")
-               : report->json ? ", "
-                              : " ",
-               isfinite(point[axis]) ? round(point[axis] / step) * step + 0.0 : 0);
+    print_point(report, point, size);
+}
+
+void report_points(Report *report, const char *key, const double *points, size_t count, double size) {
+    print_key(report, key);
+    fputs(report->json ? "[" : "", stdout);
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            printf("%s%*s", report->json ? ", " : "\n", report->json ? 0 : KEY_WIDTH, "");
+        print_point(report, points + 3 * i, size);
+    }
     fputs(report->json ? "]" : "", stdout);
+}
+
+void report_measure(Report *report, const char *key, double number, double resolution) {
+    print_key(report, key);
+    fputs(isfinite(number) ? decimal_of(number, resolution).text : report->json ? "null" : "none", stdout);
 }
 
 void report_numbers(Report *report, const char *key, const double *numbers, size_t count) {

@@ -102,6 +102,8 @@ static void resolve(const Pipeline *pipeline, const FrameView *view) {
     renderer->type->resolve(renderer, view);
     if (renderer->format.background.kind == BACKGROUND_COLOR)
         pool_run(pipeline->pool, (size_t)renderer->frame.color.height, paint_background_task, renderer);
+    if (view->annotations)
+        annotations_draw(view->annotations, &renderer->frame.color, renderer->format.pixel_aspect);
     if (pipeline->output->type->take)
         pipeline->output->type->take(pipeline->output, &renderer->frame);
 }

@@ -4,6 +4,8 @@
 
 #include "base/framebuffer.h"
 #include "optics/workbench.h"
+#include "render/annotations.h"
+#include "render/contact_sheet.h"
 #include "sample/settings.h"
 #include "trace/light_store.h"
 
@@ -31,7 +33,9 @@ typedef struct FrameView {
     union {
         SceneView scene;
         OpticsView optics;
+        SheetView sheet;
     };
+    const Annotations *annotations; /* may be NULL */
 } FrameView;
 
 /* Each implementation has this as its first member. */
@@ -55,4 +59,4 @@ struct RendererType {
     void (*resolve_geometry)(Renderer *renderer, PixelRect pixels); /* NULL if its pictures have no depth */
 };
 
-extern const RendererType ADAPTIVE_TRACER, PATH_TRACER, OPTICS_RENDERER;
+extern const RendererType ADAPTIVE_TRACER, PATH_TRACER, OPTICS_RENDERER, CONTACT_SHEET;

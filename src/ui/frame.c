@@ -67,6 +67,10 @@ static void draw_hud(const Live *live, double now_s) {
         help_draw(mode->type, &hud);
     if (live->picker.is_open)
         picker_draw(&live->picker, &workspace->loader.playlist, &hud);
+    if (live->commands.is_open) {
+        const KeyLines lines = help_key_lines(mode->type, true);
+        command_list_draw(&live->commands, &lines, &hud);
+    }
     draw_message(live, &hud, now_s);
 }
 

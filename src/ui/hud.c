@@ -50,6 +50,13 @@ void list_box_print(const ListBox *box, const Hud *hud, int index, const char *f
                text);
 }
 
+int list_focus_after(int focus, int total, int page, const Event *event) {
+    const KeyCode key = event->kind == EVENT_KEY ? event->key : PRESS_NONE;
+    const MouseAction action = event->kind == EVENT_MOUSE ? event->mouse.action : MOUSE_RELEASE;
+    const int step = (key == PRESS_DOWN || action == MOUSE_WHEEL_DOWN) - (key == PRESS_UP || action == MOUSE_WHEEL_UP);
+    return clamp_i(focus + step + page * ((key == PRESS_PAGE_DOWN) - (key == PRESS_PAGE_UP)), 0, max_i(total - 1, 0));
+}
+
 int list_box_item_at(const ListBox *box, Mouse mouse) {
     const int row = mouse.row - box->top - 1;
     if (box->count == 0 || row < -1 || row >= box->count || mouse.column < box->left ||

@@ -34,5 +34,8 @@ ListBox list_box_create(int total, int focus, int width, int most_rows);
 /* `index` is an item's, or LIST_TITLE. */
 void list_box_print(const ListBox *box, const Hud *hud, int index, const char *format, ...) PRINTF_LIKE(4);
 
+/* Where the arrows, the page keys or the wheel move the focus in a list of which `page` items are shown. */
+int list_focus_after(int focus, int total, int page, const Event *event);
+
 /* The index of the item under the pointer, or one of the two values above. */
 int list_box_item_at(const ListBox *box, Mouse mouse);

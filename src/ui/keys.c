@@ -9,21 +9,32 @@ static const double QUICK_JOB_S = 0.02;
 
 static void step_scene(Live *live, int direction) {
     const Loader *loader = &live->workspace.loader;
-    const size_t count = loader->playlist.names.count;
-    live_leave_for(live, (loader->wanted + (direction > 0 ? 1 : count - 1)) % count);
+    live_leave_for(live, playlist_step(&loader->playlist, loader->wanted, direction));
 }
 
 static void open_picker(Live *live, int direction) {
     (void)direction;
     live->shows_help = false;
-    live->picker = (Picker){true, (int)live->workspace.loader.wanted};
+    if (live->workspace.loader.playlist.has_folder)
+        live_leave_for(live, 0);
+    else
+        live->picker = (Picker){true, (int)live->workspace.loader.wanted};
+}
+
+static void open_commands(Live *live, int direction) {
+    (void)direction;
+    live->shows_help = false;
+    live->commands = (CommandList){.is_open = true};
 }
 
 static void cancel(Live *live, int direction) {
     (void)direction;
-    live->shows_help = false;
-    if (live->workspace.loader.job)
+    const Loader *loader = &live->workspace.loader;
+    if (loader->job)
         live_cancel_loading(live);
+    else if (!live->shows_help && loader->playlist.has_folder && loader->shown > 0)
+        live_leave_for(live, 0);
+    live->shows_help = false;
 }
 
 static void step_exposure(Live *live, int direction) {
@@ -114,18 +125,37 @@ const LiveBinding LIVE_BINDINGS[] = {
     {{{'r'}, {0}, "r", "record a cast, or stop"}, toggle_recording},
     {{{'x', 'y'}, {0}, "x y", "save as .png, as .ans"}, live_save_view},
     {{{CONTROL_KEY('l')}, {0}, "Ctrl-L", "draw afresh"}, redraw},
+    {{{':'}, {0}, ":", "search all commands"}, open_commands},
     {{{'?'}, {0}, "?", "these keys"}, toggle_help},
     {{{'q'}, {0}, "q", "quit"}, quit},
     {{{0}, {0}, NULL, NULL}, NULL},
 };
 
+/* Whether Esc is for the loop, and not for the mode. */
+static bool cancels_first(const Live *live) {
+    return live->shows_help || live->workspace.loader.job;
+}
+
 static void press_key(Live *live, KeyCode key, double time_s) {
-    const bool cancels = key == PRESS_ESCAPE && (live->shows_help || live->workspace.loader.job);
+    const bool cancels = key == PRESS_ESCAPE && cancels_first(live);
     if (!cancels && mode_press(live->mode, key, time_s))
         return;
     for (const LiveBinding *binding = LIVE_BINDINGS; binding->keys.label; binding++)
         if (keys_match(&binding->keys, key))
             binding->act(live, keys_match(&binding->keys, key));
+}
+
+static void choose_command(Live *live, const Event *event) {
+    const KeyLines lines = help_key_lines(live->mode->type, true);
+    const KeyCode key = command_list_take_event(&live->commands, &lines, live->workspace.cells, event);
+    if (key)
+        press_key(live, key, event->time_s);
+}
+
+/* This is the mouse's way to every command. */
+static bool is_click_on_status_line(const Workspace *workspace, const Event *event) {
+    return event->kind == EVENT_MOUSE && event->mouse.action == MOUSE_PRESS && workspace->hud != HUD_OFF &&
+           event->mouse.row == workspace->cells.rows - 1;
 }
 
 static void dispatch(Live *live, const Event *event) {
@@ -142,7 +172,12 @@ static void dispatch(Live *live, const Event *event) {
         if (picker_take_event(&live->picker, &loader->playlist, live->workspace.cells, event) &&
             (loader->job || loader->document->name != loader->playlist.names.items[live->picker.focus]))
             live_leave_for(live, (size_t)live->picker.focus);
-    } else if (!live->mode->type->take_event(live->mode, event) && key) {
+    } else if (live->commands.is_open) {
+        choose_command(live, event);
+    } else if (is_click_on_status_line(&live->workspace, event)) {
+        open_commands(live, 1);
+    } else if ((key == PRESS_ESCAPE && cancels_first(live)) ||
+               (!live->mode->type->take_event(live->mode, event) && key)) {
         press_key(live, key, event->time_s);
     }
 }

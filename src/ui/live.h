@@ -2,6 +2,7 @@
  * frame.c makes and sends frames. Modes see only the Workspace. All of it belongs to the frame thread. */
 #pragma once
 
+#include "ui/command_list.h"
 #include "ui/display.h"
 #include "ui/mode.h"
 #include "ui/pacer.h"
@@ -36,14 +37,16 @@ typedef struct Live {
     Stats stats;
     Recording recording;
     Picker picker;
+    CommandList commands;
     LeavePrompt prompt;
     bool shows_help, is_quitting;
 } Live;
 
 /* How the live view ended. */
 typedef struct LiveEnd {
-    int signal; /* that ended it, or 0 */
-    Error note; /* for the user, whether it failed or not; may be empty */
+    int signal;         /* that ended it, or 0 */
+    Error note;         /* for the user, whether it failed or not; may be empty */
+    Error command_line; /* that the user asked to see; may be empty */
 } LiveEnd;
 
 /* loop.c. It takes over the playlist. */
@@ -69,6 +72,7 @@ extern const LiveBinding LIVE_BINDINGS[];
 void live_take_event(Live *live, const Event *event);
 
 /* help.c */
+KeyLines help_key_lines(const ModeType *mode, bool with_more);
 void help_draw(const ModeType *mode, const Hud *hud);
 
 /* switching.c. A failure to load ends the view only if there is nothing else to show. */

@@ -81,7 +81,7 @@ static bool run(Live *live, int *signal_out, Error *error) {
         double wake_s = 0;
         if (!live_take_loaded(live, 0, error) || !live_work(live, &wake_s, error))
             return false;
-        if (workspace->loader.job)
+        if (workspace->loader.job || live->activity.awaits_job)
             wake_s = fmin(wake_s, clock_now_s() + LOADER_PERIOD_S);
         terminal_wait(&live->display.terminal, fmin(wake_s, next_watch_s));
     }
@@ -96,6 +96,12 @@ static bool create_modes(Live *live, Error *error) {
         if ((live->modes[i] = arena_alloc(&live->arena, 1, MODES[i]->size)))
             *live->modes[i] = (Mode){MODES[i], &live->workspace, NULL};
     return !live->arena.failed || FAIL_MEMORY(error);
+}
+
+static void release_modes(Live *live) {
+    for (size_t i = 0; live->modes && MODES[i]; i++)
+        if (live->modes[i] && MODES[i]->release)
+            MODES[i]->release(live->modes[i]);
 }
 
 static bool start(Live *live, Error *error) {
@@ -132,8 +138,10 @@ bool live_run(const Settings *settings, Playlist playlist, Pool *pool, LiveEnd *
     if (live.mode && live.mode->document)
         live.mode->type->leave(live.mode);
     end_out->note = messages->at_exit;
+    end_out->command_line = messages->command_line;
     stats_close(&live.stats);
     loader_free(&live.workspace.loader);
+    release_modes(&live);
     pipeline_free(&live.workspace.pipeline);
     display_free(&live.display);
     arena_free(&live.arena);

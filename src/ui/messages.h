@@ -7,9 +7,10 @@ typedef struct Messages {
     Error latest; /* shown for a few seconds */
     bool is_error;
     double until_s;
-    Error standing; /* why the file on disk is not the document on the screen; shown until it is */
-    Error at_exit;  /* for the shell, once the screen has gone */
-    Error failure;  /* likewise, and it makes the exit status 1 */
+    Error standing;     /* why the file on disk is not the document on the screen; shown until it is */
+    Error at_exit;      /* for the shell, once the screen has gone */
+    Error failure;      /* likewise, and it makes the exit status 1 */
+    Error command_line; /* for the shell too, as it is */
 } Messages;
 
 void say(Messages *messages, const char *format, ...) PRINTF_LIKE(2);

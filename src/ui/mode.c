@@ -1,6 +1,6 @@
 #include "ui/mode.h"
 
-const ModeType *const MODES[] = {&LAB_MODE, &VIEWER_MODE, NULL};
+const ModeType *const MODES[] = {&LAB_MODE, &BROWSER_MODE, &VIEWER_MODE, NULL};
 
 size_t mode_index_for(const Document *document) {
     size_t index = 0;
@@ -16,13 +16,18 @@ int keys_match(const Keys *keys, KeyCode key) {
                                                                   : 0;
 }
 
-bool mode_press(Mode *mode, KeyCode key, double time_s) {
-    const ModeBinding *binding = mode->type->bindings;
-    while (binding->act && !keys_match(&binding->keys, key))
+static const ModeBinding *find_binding(const ModeBinding *binding, KeyCode key) {
+    while (binding && binding->act && !keys_match(&binding->keys, key))
         binding++;
-    if (binding->act)
+    return binding && binding->act ? binding : NULL;
+}
+
+bool mode_press(Mode *mode, KeyCode key, double time_s) {
+    const ModeBinding *binding = find_binding(mode->type->bindings, key);
+    binding = binding ? binding : find_binding(mode->type->more_bindings, key);
+    if (binding)
         binding->act(mode, (KeyPress){keys_match(&binding->keys, key), binding->argument, time_s});
-    return binding->act;
+    return binding;
 }
 
 void mode_rearrange(Mode *mode, Arrangement arrangement) {

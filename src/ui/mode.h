@@ -57,6 +57,7 @@ typedef struct ModeBinding {
 typedef struct ModeActivity {
     bool is_moving;    /* every frame will differ from the last */
     bool has_busy_job; /* that frames should leave time for */
+    bool awaits_job;   /* whose result should be shown as soon as it comes */
 } ModeActivity;
 
 typedef struct FrameTime {
@@ -80,17 +81,20 @@ struct ModeType {
     /* `previous` is the version of this document that was shown until now, if there was one and it is another. */
     void (*enter)(Mode *mode, LoadReason reason, const Document *previous);
     void (*leave)(Mode *mode);
+    void (*release)(Mode *mode);                        /* when the loop ends; may be NULL */
     bool (*take_event)(Mode *mode, const Event *event); /* before any binding; true if that is the end of it */
     const ModeBinding *bindings;                        /* up to one with no label; they hide the loop's own */
-    ModeActivity (*update)(Mode *mode, double now_s);   /* takes in the results of its jobs */
-    FrameView (*advance)(Mode *mode, FrameTime time);   /* the timeline has moved on already */
+    const ModeBinding *more_bindings; /* those that only the list of commands has room for; may be NULL */
+    ModeActivity (*update)(Mode *mode, double now_s); /* takes in the results of its jobs */
+    FrameView (*advance)(Mode *mode, FrameTime time); /* the timeline has moved on already */
     void (*draw)(const Mode *mode, Hud *hud);
     const char *hints[2]; /* for the status line: a long one and a short one */
     const char *mouse_help;
+    const char *more_help;      /* the chief of the more_bindings, in one line */
     const ModeEditing *editing; /* may be NULL */
 };
 
-extern const ModeType VIEWER_MODE, LAB_MODE;
+extern const ModeType VIEWER_MODE, LAB_MODE, BROWSER_MODE;
 
 /* Up to NULL. The last suits any document. */
 extern const ModeType *const MODES[];

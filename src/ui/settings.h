@@ -18,6 +18,7 @@ typedef struct Policy {
 
 typedef struct Settings {
     LoadRequest load; /* all but the name */
+    Viewpoint viewpoint;
     LightMode light;
     BakeSettings bake;
     Sampling sampling;

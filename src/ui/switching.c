@@ -37,7 +37,10 @@ static void announce(const Loader *loader, const Document *document, Messages *m
         say(messages, "%s", scene->warnings[0]);
     else if (loader->reason == LOAD_RELOAD)
         say(messages, "reloaded %s", path_name(document->name));
-    else if (!loader->playlist.has_builtins && count > 1 && document->kind != DOCUMENT_EMPTY)
+    else if (loader->playlist.has_folder && loader->shown > 0)
+        say(messages, "%zu of %zu: %s; Esc goes back", loader->shown, count - 1, path_name(document->name));
+    else if (!loader->playlist.has_builtins && !loader->playlist.has_folder && count > 1 &&
+             document->kind != DOCUMENT_EMPTY)
         say(messages, "%zu of %zu: %s", loader->shown + 1, count, path_name(document->name));
     messages->until_s += scene->warning_count ? WARNING_EXTRA_S : 0;
 }

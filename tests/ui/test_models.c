@@ -32,7 +32,8 @@ TEST(units_place_winding_and_strays_do_not_change_the_picture) {
     assert_near(difference("plain.obj", "wound.obj"), 0, 0.005);
     assert_near(difference("plain.obj", "stray.obj"), 0, 0.02);
     assert_near(difference("plain.obj", "lying.obj --up z"), 0, 0.02);
-    assert_true(difference("plain.obj", "lying.obj") > 0.05);
+    assert_near(difference("plain.obj", "lying.obj"), 0, 0.02);
+    assert_true(difference("plain.obj", "lying.obj --up y") > 0.05);
     assert_true(difference("plain.obj", "plain.obj --look normals") > 0.05);
 }
 

@@ -14,6 +14,7 @@ void controller_place(CameraController *controller, Pose pose) {
     const Vec3 view = vec3_sub(pose.look_at, pose.position);
     const float level = hypotf(view.x, view.z);
     *controller = (CameraController){.steering = controller->steering,
+                                     .is_parallel = controller->is_parallel,
                                      .speed = controller->speed,
                                      .position = pose.position,
                                      .yaw = level > 0 ? atan2f(view.x, -view.z) : 0,
@@ -116,7 +117,7 @@ static Vec3 right_of(const CameraController *controller) {
 
 static void turn(CameraController *controller, float right, float up) {
     controller->yaw = remainderf(controller->yaw + right, 2 * PI);
-    controller->pitch = clamp_f(controller->pitch + up, -STEEPEST, STEEPEST);
+    controller->pitch = up == 0 ? controller->pitch : clamp_f(controller->pitch + up, -STEEPEST, STEEPEST);
 }
 
 /* `moved` is seconds at full speed along each axis. */
@@ -143,7 +144,11 @@ static void orbit(CameraController *controller, const float moved[AXIS_COUNT], V
     pivot = vec3_along(pivot, vec3_cross(right_of(controller), forward_of(controller)),
                        (0.6F * moved[AXIS_RISE] + pan.y) * view_height);
     const float nearest = 1e-4F * vec3_max_abs(pivot) + 1e-6F;
-    controller->distance = clamp_f(controller->distance * expf(-zoom - moved[AXIS_FLY] * ZOOM_PER_S), nearest, 1e12F);
+    const float factor = expf(-zoom - moved[AXIS_FLY] * ZOOM_PER_S);
+    if (!controller->is_parallel)
+        controller->distance = clamp_f(controller->distance * factor, nearest, 1e12F);
+    else if (factor != 1)
+        controller->fov = clamp_f(2 * atanf(tanf(radians(controller->fov) / 2) * factor) / radians(1), 0.01F, 170);
     controller->position = vec3_along(pivot, forward_of(controller), -controller->distance);
 }
 

@@ -28,6 +28,7 @@ typedef struct Throttle {
 
 typedef struct CameraController {
     Steering steering;
+    bool is_parallel; /* the projection, in which only the field of view can zoom */
     float speed;
     Vec3 position;
     float yaw, pitch; /* radians; yaw 0 looks along -Z */

@@ -28,7 +28,8 @@ static void toggle_steering(Mode *mode, KeyPress press) {
 
 static void reset_view(Mode *mode, KeyPress press) {
     mode_rewind_tour(mode, press);
-    controller_place(&((Viewer *)mode)->controller, mode->document->scene.camera.start);
+    view_go_to((Viewer *)mode, &(Viewpoint){0});
+    ((Viewer *)mode)->tools.shows_axes = false;
 }
 
 static void toggle_pause(Mode *mode, KeyPress press) {
@@ -43,11 +44,13 @@ static void cycle_light(Mode *mode, KeyPress press) {
 
 static void rearrange(Mode *mode, KeyPress press) {
     Messages *messages = &mode->workspace->messages;
-    Arrangement next = {.up = mode->document->studio.up, .look = mode->document->studio.look};
-    if (mode->document->kind != DOCUMENT_MODEL) {
-        say(messages, "that key is for a model file");
+    const Coloring coloring = mode->document->inspection.painter.legend.coloring;
+    Arrangement next = mode->workspace->loader.arrangement;
+    next.up = mode->document->studio.up;
+    if (!tools_have_model((Viewer *)mode))
         return;
-    }
+    if (press.argument == NEXT_LOOK && coloring != COLORING_NONE && coloring != COLORING_FAULTS)
+        next.inspection.color_by = (ColoringName){"none"}; /* or it would hide the look */
     if (press.argument == NEXT_UP_AXIS)
         say(messages, "up: %s", UP_NAMES[next.up = next.up % (UP_AXIS_COUNT - 1) + 1]);
     else
@@ -117,5 +120,25 @@ const ModeBinding VIEWER_BINDINGS[] = {
     {{{'p'}, {0}, "p", "sample pattern"}, adjust_sampling, CONTROL_PATTERN},
     {{{'f'}, {0}, "f", "interpolated, flat fill"}, adjust_sampling, CONTROL_FILL},
     {{{'u'}, {0}, "u", "undo those: automatic"}, adjust_sampling, CONTROL_AUTOMATIC},
+    {{{0}, {0}, NULL, NULL}, NULL, 0},
+};
+
+const ModeBinding VIEWER_MORE_BINDINGS[] = {
+    {{{'\r'}, {'\n'}, "Enter", "measure: pick a point, or the distance between two"}, measure_start, 0},
+    {{{'8'}, {0}, "8", "info panel: the model's size and bounds"}, info_toggle, 0},
+    {{{'!', '@'}, {0}, "! @", "check the mesh: next, previous hole or other fault"}, faults_step, 0},
+    {{{'|'}, {0}, "|", "section: cut it open, or along the next axis"}, section_next_axis, 0},
+    {{{'}', '{'}, {0}, "{ }", "section: move the plane"}, section_step, 0},
+    {{{'\\'}, {0}, "\\", "section: cut away the other side"}, section_swap_side, 0},
+    {{{'&'}, {0}, "&", "parts: list them, to hide or isolate"}, parts_toggle_list, 0},
+    {{{'%'}, {0}, "%", "colour by height, part or another value"}, coloring_next, 0},
+    {{{'~'}, {0}, "~", "compare: flip to the other model"}, coloring_flip_models, 0},
+    {{{'3'}, {0}, "3", "view from the front; again, the back"}, view_standard, VIEW_FRONT},
+    {{{'4'}, {0}, "4", "view from the right side; again, the left"}, view_standard, VIEW_RIGHT},
+    {{{'5'}, {0}, "5", "view from the top; again, the bottom"}, view_standard, VIEW_TOP},
+    {{{'6'}, {0}, "6", "view from a corner (isometric)"}, view_standard, VIEW_ISO},
+    {{{'7'}, {0}, "7", "parallel (orthographic) or perspective view"}, view_toggle_parallel, 0},
+    {{{'"'}, {0}, "\"", "axes and scale bar"}, axes_toggle, 0},
+    {{{'$'}, {0}, "$", "the command line that gives this view"}, command_line_toggle, 0},
     {{{0}, {0}, NULL, NULL}, NULL, 0},
 };

@@ -1,5 +1,6 @@
 /* The viewer's light: which kind it is, and the bake that goes on behind the frames. */
 #include "base/clock.h"
+#include "content/studio_lights.h"
 #include "ui/viewer/viewer.h"
 
 static const double FADE_S = 0.6;
@@ -8,6 +9,14 @@ static const double CACHE_WAIT_S = 0.1; /* a bake that is found as soon as this 
 void viewer_light_stop(ViewerLight *light) {
     job_stop((Job *)light->job);
     light->job = NULL;
+}
+
+void viewer_light_abandon(ViewerLight *light, Mode *mode) {
+    if (!light->job)
+        return;
+    viewer_light_stop(light);
+    light_store_free(mode->document->store);
+    mode->document->store = NULL;
 }
 
 void viewer_light_update(ViewerLight *light, Mode *mode, double now_s) {
@@ -40,6 +49,7 @@ void viewer_light_start(ViewerLight *light, Mode *mode) {
     const Document *document = mode->document;
     light->mode = document_light_mode(document, light->chosen);
     pipeline_require(&workspace->pipeline, NEED_RESTART);
+    studio_aim_lights(&document->studio, &mode->document->world, document->studio.home);
     if (light->mode != LIGHTING_BAKED || document->store)
         return;
     Error error;
@@ -59,11 +69,9 @@ void viewer_light_start(ViewerLight *light, Mode *mode) {
 
 void viewer_light_cycle(ViewerLight *light, Mode *mode) {
     light->chosen = light->mode == LIGHTING_PATH ? LIGHTING_DIRECT : light->mode + 1;
+    if (document_light_mode(mode->document, light->chosen) != light->chosen)
+        light->chosen = LIGHTING_PATH;
     say(&mode->workspace->messages, "light: %s", LIGHT_MODE_NAMES[light->chosen]);
-    if (light->job) { /* an unfinished bake would take half of the time, for light that is not shown */
-        viewer_light_stop(light);
-        light_store_free(mode->document->store);
-        mode->document->store = NULL;
-    }
+    viewer_light_abandon(light, mode); /* it would take half of the time, for light that is not shown */
     viewer_light_start(light, mode);
 }

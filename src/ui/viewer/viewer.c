@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/clock.h"
+#include "content/studio_lights.h"
 #include "sample/sampler.h"
 #include "trace/obstacle.h"
 
@@ -13,6 +14,8 @@ static const double READING_PERIOD_S = 0.5;
 static FrameView scripted_view(Document *document, const Settings *settings, double time_s, bool repeats) {
     const Camera *camera = &document->scene.camera;
     const Pose pose = settings->tour ? camera_tour(camera, time_s, repeats) : camera->start;
+    if (!document->store)
+        studio_aim_lights(&document->studio, &document->world, pose);
     return (FrameView){settings->light == LIGHTING_PATH ? &PATH_TRACER : &ADAPTIVE_TRACER, settings->sampling,
                        settings->overlay, .scene = {&document->world, pose, time_s, document->store, 0}};
 }
@@ -20,6 +23,33 @@ static FrameView scripted_view(Document *document, const Settings *settings, dou
 static bool cameras_match(const Camera *a, const Camera *b) {
     return vec3_equal(a->start.position, b->start.position) && vec3_equal(a->start.look_at, b->start.look_at) &&
            a->start.fov == b->start.fov;
+}
+
+/* A model comes back as it was left. The command line's view is for the files that it names. */
+static Viewpoint first_view_of(const Workspace *workspace, const Document *document) {
+    const Loader *loader = &workspace->loader;
+    const Bookmark *bookmark = loader_bookmark(loader, document->name);
+    const bool is_given = playlist_was_given(&loader->playlist, loader->shown) && document->kind != DOCUMENT_EMPTY;
+    return bookmark ? bookmark->view : is_given ? workspace->settings->viewpoint : (Viewpoint){0};
+}
+
+/* A reload keeps what has been hidden since the command line was read. */
+static void enter_tools(Viewer *viewer, LoadReason reason, const Document *previous) {
+    Workspace *workspace = viewer->mode.workspace;
+    Inspection *inspection = &viewer->mode.document->inspection;
+    Tools *tools = &viewer->tools;
+    if (reason == LOAD_OPEN) {
+        *tools = (Tools){.open = tools->open == TOOL_INFO ? TOOL_INFO : TOOL_NONE, .shows_axes = tools->shows_axes};
+        viewer->first_view = first_view_of(workspace, viewer->mode.document);
+    }
+    if (previous) {
+        tools->fault_number = 0;
+        tools->measurement.count = 0;
+        inspection_copy_parts(inspection, &previous->inspection);
+    }
+    const Section section = workspace->loader.arrangement.inspection.section;
+    if (previous && !inspection_apply(inspection, section, workspace->pipeline.pool))
+        say_error(&workspace->messages, "out of memory");
 }
 
 /* A reload leaves the user in place, unless it is the camera that was edited. */
@@ -31,8 +61,11 @@ static void enter(Mode *mode, LoadReason reason, const Document *previous) {
     const bool was_edited =
         previous && (camera->steering != previous->scene.camera.steering ||
                      (document->kind != DOCUMENT_MODEL && !cameras_match(camera, &previous->scene.camera)));
+    const bool stays_parallel = reason != LOAD_OPEN && viewer->controller.is_parallel;
     if (reason == LOAD_OPEN || was_edited || (reason == LOAD_REARRANGE && viewer->up != document->studio.up))
         viewer->controller = controller_start(camera, clock_now_s());
+    viewer->controller.is_parallel = stays_parallel;
+    enter_tools(viewer, reason, previous);
     viewer->controller.speed = camera->speed;
     viewer->up = document->studio.up;
     if (!viewer->has_settings) {
@@ -43,16 +76,29 @@ static void enter(Mode *mode, LoadReason reason, const Document *previous) {
     if (reason == LOAD_OPEN)
         viewer->light = (ViewerLight){.chosen = settings->light};
     viewer_light_start(&viewer->light, mode);
+    coloring_follow_flip(viewer);
 }
 
 static void leave(Mode *mode) {
-    viewer_light_stop(&((Viewer *)mode)->light);
+    Viewer *viewer = (Viewer *)mode;
+    Loader *loader = &mode->workspace->loader;
+    viewer_light_stop(&viewer->light);
+    if (mode->document != loader->document)
+        inspection_copy_parts(&loader->document->inspection, &mode->document->inspection);
+    if (mode->document->kind == DOCUMENT_MODEL && !viewer->first_view.kind)
+        loader_keep_bookmark(loader,
+                             (Bookmark){loader->document->name, mode->document->studio.up, view_present(viewer)});
 }
 
 static ModeActivity update(Mode *mode, double now_s) {
     Viewer *viewer = (Viewer *)mode;
     const Timeline *timeline = &mode->workspace->timeline;
     const Pipeline *pipeline = &mode->workspace->pipeline;
+    if ((viewer->first_view.kind || viewer->first_view.is_parallel) && pipeline->output) {
+        view_go_to(viewer, &viewer->first_view);
+        viewer->first_view = (Viewpoint){0};
+    }
+    tools_update(viewer);
     viewer_light_update(&viewer->light, mode, now_s);
     const bool is_moving = controller_is_moving(&viewer->controller) ||
                            (!timeline->is_paused && (timeline->is_touring || mode->document->world.moves));
@@ -60,7 +106,7 @@ static ModeActivity update(Mode *mode, double now_s) {
         viewer->sampled = pipeline->frame.sampled;
         viewer->sampled_s = now_s;
     }
-    return (ModeActivity){is_moving, viewer->light.job != NULL};
+    return (ModeActivity){is_moving, .has_busy_job = viewer->light.job != NULL};
 }
 
 static FrameView advance(Mode *mode, FrameTime time) {
@@ -80,6 +126,11 @@ static FrameView advance(Mode *mode, FrameTime time) {
     FrameView view = {NULL, viewer->sampling, viewer->overlay,
                       .scene = {&document->world, controller->pose, timeline->scene_s}};
     viewer_light_apply(&viewer->light, document, time.now_s, &view);
+    document->scene.camera.lens.is_parallel = controller->is_parallel;
+    if (viewer->light.mode != LIGHTING_BAKED)
+        studio_aim_lights(&document->studio, &document->world, controller->pose);
+    tools_update(viewer);
+    view.annotations = &viewer->tools.marks;
     return view;
 }
 
@@ -87,6 +138,7 @@ static FrameView advance(Mode *mode, FrameTime time) {
 static void draw(const Mode *mode, Hud *hud) {
     const Viewer *viewer = (const Viewer *)mode;
     const Sampling *sampling = &viewer->sampling;
+    tools_show(viewer, &(Panel){{hud->grid.columns, hud->grid.rows}, .hud = hud});
     if (viewer->light.job)
         snprintf(hud->state, sizeof hud->state, "baking %d%%  ",
                  clamp_i(viewer->light.job->job.progress.percent, 0, 99));
@@ -109,9 +161,11 @@ const ModeType VIEWER_MODE = {
     .leave = leave,
     .take_event = viewer_take_event,
     .bindings = VIEWER_BINDINGS,
+    .more_bindings = VIEWER_MORE_BINDINGS,
+    .more_help = "3-7 views  8 size  Enter measure  | section  & parts  ! check",
     .update = update,
     .advance = advance,
     .draw = draw,
-    .hints = {"arrows move  t tour  / scenes  ? keys  q quit", "arrows move  ? keys  q quit"},
+    .hints = {"arrows move  t tour  / scenes  : tools  ? keys  q quit", "arrows move  ? keys  q quit"},
     .mouse_help = "drag: look or orbit; right drag: pan; double click: set pivot",
 };

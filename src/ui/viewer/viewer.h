@@ -1,9 +1,10 @@
-/* The mode for looking round a 3D scene: viewer.c is its ModeType, keys.c and mouse.c take input, and light.c looks
- * after the kind of light and the bake. */
+/* The mode for looking round a 3D scene: viewer.c is its ModeType, keys.c and mouse.c take input, light.c looks
+ * after the kind of light and the bake, and tools.h lists the rest. */
 #pragma once
 
 #include "ui/mode.h"
 #include "ui/viewer/camera_controller.h"
+#include "ui/viewer/tools.h"
 
 typedef struct ViewerLight {
     LightMode chosen, mode;
@@ -13,12 +14,12 @@ typedef struct ViewerLight {
 } ViewerLight;
 
 typedef struct Pointer {
-    bool is_down;
+    bool is_down, has_dragged;
     Mouse last, last_click;
     double last_click_s;
 } Pointer;
 
-typedef struct Viewer {
+struct Viewer {
     Mode mode;
     CameraController controller;
     UpAxis up; /* of the model that the controller was set up for */
@@ -29,15 +30,18 @@ typedef struct Viewer {
     bool overlay;
     SampleReport sampled; /* of a recent picture, for the status line */
     double sampled_s;
-} Viewer;
+    Tools tools;
+    Viewpoint first_view; /* to go to once the picture's shape is known */
+};
 
-extern const ModeBinding VIEWER_BINDINGS[];
+extern const ModeBinding VIEWER_BINDINGS[], VIEWER_MORE_BINDINGS[];
 
 bool viewer_take_event(Mode *mode, const Event *event);
 
 /* Starts a bake if the chosen light needs one. Stop it before the document changes. */
 void viewer_light_start(ViewerLight *light, Mode *mode);
 void viewer_light_stop(ViewerLight *light);
+void viewer_light_abandon(ViewerLight *light, Mode *mode); /* stops, and drops what an unfinished bake has made */
 void viewer_light_update(ViewerLight *light, Mode *mode, double now_s);
 void viewer_light_apply(ViewerLight *light, const Document *document, double now_s, FrameView *view);
 void viewer_light_cycle(ViewerLight *light, Mode *mode);

@@ -1,0 +1,136 @@
+/* Where the browser's tiles are, and the text on them. */
+#include <stdio.h>
+
+#include "base/file.h"
+#include "ui/browser/browser.h"
+#include "ui/panel.h"
+
+enum { NARROWEST_TILE = 20, WIDEST_TILE = 40, TILES_ACROSS = 5 };
+
+/* A row at the top has the filter, the last but one tells of the file in focus, and the last is the status line. */
+TileGrid tile_grid_for(Size screen, float cell_shape) {
+    const int wanted_width = clamp_i(screen.columns / TILES_ACROSS, NARROWEST_TILE, WIDEST_TILE);
+    const int columns = clamp_i(screen.columns / wanted_width, 1, BROWSER_MOST_COLUMNS);
+    const int width = max_i(screen.columns / columns, 2);
+    const float wanted_height = 1 + (float)(width - 1) * THUMBNAIL_HEIGHT / THUMBNAIL_WIDTH / cell_shape;
+    const int rows = clamp_i(floor_to_int((float)(screen.rows - 3) / wanted_height + 0.5F), 1, BROWSER_MOST_ROWS);
+    return (TileGrid){columns, rows,  (screen.columns - columns * width + 1) / 2,
+                      1,       width, max_i((screen.rows - 3) / rows, 2)};
+}
+
+void browser_move_focus(Browser *browser, int focus) {
+    const int columns = max_i(browser->grid.columns, 1);
+    const int rows = max_i(browser->grid.rows, 1);
+    const int last = max_i((int)browser->matches.count - 1, 0);
+    browser->focus = clamp_i(focus, 0, last);
+    const int first_row = clamp_i(min_i(browser->first_row, last / columns - rows + 1),
+                                  max_i(browser->focus / columns - rows + 1, 0), browser->focus / columns);
+    if (first_row != browser->first_row)
+        pipeline_require(&browser->mode.workspace->pipeline, NEED_RESTART);
+    browser->first_row = first_row;
+}
+
+int browser_tile_at(const Browser *browser, Mouse mouse) {
+    const TileGrid *grid = &browser->grid;
+    const int column = (mouse.column - grid->left) / max_i(grid->width, 1);
+    const int tile = (mouse.row - grid->top) / max_i(grid->height, 1) * grid->columns + column;
+    const bool is_on_one = mouse.row >= grid->top && column < grid->columns && tile < browser_seen_count(browser);
+    return is_on_one ? browser_first_seen(browser) + tile : -1;
+}
+
+static Size corner_of(const TileGrid *grid, int tile) {
+    return (Size){grid->left + tile % grid->columns * grid->width, grid->top + tile / grid->columns * grid->height};
+}
+
+SheetView browser_sheet(Browser *browser) {
+    const TileGrid *grid = &browser->grid;
+    const Size screen = browser->mode.workspace->cells;
+    for (int i = 0; i < browser_seen_count(browser); i++) {
+        const Size corner = corner_of(grid, i);
+        const Thumbnail *thumbnail = browser->matches.items[browser_first_seen(browser) + i]->thumbnail;
+        browser->tiles[i] = (SheetTile){
+            panel_place(screen, (float)corner.columns, (float)corner.rows),
+            panel_place(screen, (float)(corner.columns + grid->width - 1), (float)(corner.rows + grid->height - 1)),
+            thumbnail ? &thumbnail->pixels : NULL};
+    }
+    return (SheetView){browser->tiles, (size_t)browser_seen_count(browser)};
+}
+
+/* A view of part of a row, which clips what is printed in it. */
+static CellGrid strip_of(const CellGrid *grid, int left, int row, int width) {
+    const bool is_inside = row < grid->rows && left >= 0 && left < grid->columns;
+    return is_inside ? (CellGrid){min_i(width, grid->columns - left), 1, grid_row(grid, row) + left} : (CellGrid){0};
+}
+
+static int width_of(const char *text) {
+    return grid_print(&(CellGrid){0}, 0, 0, (Cell){0}, text);
+}
+
+/* Broken at spaces where that can be done. */
+static void draw_failure(const Hud *hud, const TileGrid *grid, Size corner, const char *reason) {
+    const size_t width = (size_t)max_i(grid->width - 3, 1);
+    hud_fill(hud, corner.columns, corner.rows, grid->width - 1, grid->height - 1, hud->error);
+    for (int row = 0; *reason && row < grid->height - 1; row++) {
+        size_t length = strnlen(reason, width + 1);
+        const bool wraps = length > width;
+        while (wraps && length > 0 && reason[--length] != ' ')
+            continue;
+        length = length > 0 ? length : width;
+        char line[128];
+        snprintf(line, sizeof line, "%.*s", (int)length, reason);
+        const CellGrid strip = strip_of(&hud->grid, corner.columns + 1, corner.rows + row, (int)width);
+        grid_print(&strip, 0, 0, hud->error, line);
+        reason += length + (reason[length] == ' ');
+    }
+}
+
+/* A name that is too long loses its start, as runs differ most at the end. The focus has a mark too, for mono. */
+static void draw_label(const Hud *hud, const TileGrid *grid, Size corner, const CatalogFile *file, bool has_focus) {
+    const int row = corner.rows + grid->height - 1;
+    const Cell style = has_focus ? (Cell){' ', hud->accent.bg, hud->accent.fg} : hud->text;
+    const CellGrid strip = strip_of(&hud->grid, corner.columns + 1, row, grid->width - 2);
+    const bool fits = width_of(file->label) <= strip.columns;
+    const char *name = fits ? file->label : path_name(file->label);
+    hud_fill(hud, corner.columns, row, grid->width - 1, 1, style);
+    grid_print(&hud->grid, corner.columns, row, style, has_focus ? ">" : "");
+    grid_print(&strip, min_i(0, strip.columns - width_of(name)), 0, style, name);
+    grid_print(&strip, 0, 0, style, width_of(name) > strip.columns ? ".." : "");
+}
+
+static void draw_heading(const Browser *browser, const Hud *hud) {
+    const Catalog *catalog = &browser->catalog;
+    Panel panel = {{hud->grid.columns, hud->grid.rows}, .hud = hud};
+    hud_fill(hud, 0, 0, hud->grid.columns, 1, hud->text);
+    panel_top_row(&panel);
+    if (browser->is_typing || *browser->filter.text) {
+        panel_title(&panel, "filter: %s%s", browser->filter.text, browser->is_typing ? "_" : "");
+        panel_text(&panel, " %zu of", browser->matches.count);
+    }
+    if (*catalog->trouble.message)
+        panel_text(&panel, "%s", catalog->trouble.message);
+    else if (catalog->is_listed)
+        panel_text(&panel, "%s%zu file%s in %s", catalog->is_cut_short ? "the first " : "", catalog->present.count,
+                   catalog->present.count == 1 ? "" : "s", catalog->folder);
+    if (catalog->is_listed && catalog->present.count == 0)
+        panel_text(&panel, "; models show here as they are written");
+    const CatalogFile *file = browser_focused(browser);
+    if (!file)
+        return;
+    hud_fill(hud, 0, hud->grid.rows - 2, hud->grid.columns, 1, hud->text);
+    panel_bottom_row(&panel);
+    panel_text(&panel, "%d:", browser->focus + 1);
+    panel_title(&panel, "%s", file->label);
+    panel_text(&panel, " %s", file->thumbnail ? file->thumbnail->summary : file->failure ? file->failure : "");
+}
+
+void browser_draw(const Mode *mode, Hud *hud) {
+    const Browser *browser = (const Browser *)mode;
+    for (int i = 0; i < browser_seen_count(browser); i++) {
+        const int index = browser_first_seen(browser) + i;
+        const CatalogFile *file = browser->matches.items[index];
+        if (file->failure)
+            draw_failure(hud, &browser->grid, corner_of(&browser->grid, i), file->failure);
+        draw_label(hud, &browser->grid, corner_of(&browser->grid, i), file, index == browser->focus);
+    }
+    draw_heading(browser, hud);
+}
