@@ -79,6 +79,8 @@ int app_main(int argument_count, char **arguments) {
     Options options;
     Error error = {""};
     Status status = options_parse(argument_count, arguments, &options, &error) ? run(&options, &error) : STATUS_USAGE;
+    if (status == STATUS_FAILED && *error.message && !strchr(error.message, '?'))
+        error_format(&error, "%s%s", error.message, options_command_hint(&options).text);
     free(options.scenes.items);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_DONE)
         status = status_from(FAIL(&error, "standard output: %s", strerror(errno)));

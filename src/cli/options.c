@@ -39,12 +39,26 @@ static bool may_be_scene(const char *word) {
     return strpbrk(word, "./") || builtin_find(word) || input_is_piped(word) || access(word, F_OK) == 0;
 }
 
+SuggestionHint options_command_hint(const Options *options) {
+    if (options->command != COMMANDS || !options->scene || may_be_scene(options->scene))
+        return (SuggestionHint){""};
+    Suggestion suggestion = {.typed = span_of(options->scene)};
+    suggestion_offer(&suggestion, span_of("help"));
+    for (const Command *command = COMMANDS + 1; command->name; command++)
+        suggestion_offer(&suggestion, span_of(command->name));
+    return suggestion_hint(&suggestion);
+}
+
 static bool take_word(const char *word, bool may_be_command, Options *options, Error *error) {
     for (const Command *command = COMMANDS + 1; may_be_command && command->name; command++)
         if (strcmp(word, command->name) == 0) {
             options->command = command;
             return true;
         }
+    if (may_be_command && strcmp(word, "help") == 0 && !may_be_scene(word))
+        return options->help = true;
+    if (*options_command_hint(options).text)
+        return FAIL(error, "unknown command '%s'%s", options->scene, options_command_hint(options).text);
     if (options->scene &&
         (options->command->most_scenes == 1 || !may_be_scene(options->scene) || !may_be_scene(word))) {
         error_format(error, "expected one scene, but got '%s' and '%s'; the commands are", options->scene, word);

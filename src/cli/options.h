@@ -47,4 +47,7 @@ extern const OptionSpec OPTION_SPECS[];
 
 /* A failure is bad usage. The caller frees `scenes` even then. */
 bool options_parse(int count, char *const *arguments, Options *options_out, Error *error);
+/* For the end of a message: the command that the first word was meant to be, if it is no scene and is close to one. */
+SuggestionHint options_command_hint(const Options *options);
+
 void options_print_help(FILE *stream);
