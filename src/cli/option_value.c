@@ -20,6 +20,10 @@ bool read_path(const OptionSpec *spec, const char *text, void *member, Error *er
     return true;
 }
 
+bool read_name(const OptionSpec *spec, const char *text, void *member, Error *error) {
+    return (*text || FAIL(error, "expected a name or a number")) && read_path(spec, text, member, error);
+}
+
 bool read_choice(const OptionSpec *spec, const char *text, void *member, Error *error) {
     Suggestion suggestion = {.typed = span_of(text)};
     for (int choice = 0; spec->choices[choice]; choice++) {

@@ -19,6 +19,7 @@ struct OptionSpec {
 };
 
 OptionReader read_path;       /* const char * */
+OptionReader read_name;       /* const char *, which is no file */
 OptionReader read_choice;     /* an enum: `low` and the index of the choice */
 OptionReader read_whole;      /* int or long, from `low` to `high` */
 OptionReader read_number;     /* float or double, likewise */

@@ -52,7 +52,8 @@ bool playback_resolve(Playback *playback, const Model *model, Error *error) {
         return false;
     const bool has_clip = playback->clip < model->clips.count || (playback->clip >= CLIP_ALL && model->clips.count > 0);
     const size_t camera = playback->camera + (playback->camera_name != NULL);
-    *playback = (Playback){.clip = has_clip ? playback->clip : 0, .camera = camera <= model->cameras.count ? camera : 0};
+    *playback =
+        (Playback){.clip = has_clip ? playback->clip : 0, .camera = camera <= model->cameras.count ? camera : 0};
     return true;
 }
 
@@ -81,7 +82,10 @@ static ChoiceLabel label_of(const char *name, size_t number) {
 }
 
 ChoiceLabel clip_label(const Model *model, ClipChoice clip) {
-    return label_of(clip == CLIP_ALL ? "all" : clip == CLIP_NONE ? "none" : clip_name_at(model, clip), (size_t)clip + 1);
+    return label_of(clip == CLIP_ALL    ? "all"
+                    : clip == CLIP_NONE ? "none"
+                                        : clip_name_at(model, clip),
+                    (size_t)clip + 1);
 }
 
 ChoiceLabel camera_label(const Model *model, size_t camera) {

@@ -1,7 +1,7 @@
 #include "content/studio_camera.h"
 
 static const float ORBIT_FOV = 32;
-static const float MARGIN = 1.04F;
+static const float MARGIN = 1.09F;
 static const float NEAREST_ORBIT = 3;
 
 /* A view has no roll, so one that looks straight up or down leans by this angle, to keep its top where it was. */

@@ -9,7 +9,7 @@ typedef struct SceneBounds {
     Bounds bulk;        /* without the stray specks that lie far from the rest */
     float radius;       /* of the bulk, about the origin */
     float walled[3][2]; /* by axis, then low or high: the share of that side of the bulk that has a surface on it */
-    float inner_share; /* of the surface, that lies on none of those sides */
+    float inner_share;  /* of the surface, that lies on none of those sides */
     size_t stray_count; /* of the vertices outside the bulk */
 } SceneBounds;
 

@@ -92,7 +92,7 @@ TEST(glass_is_thin_without_a_volume_and_absorbs_in_the_files_units) {
     const Material *solid = material_of(
         CLEAR ",'KHR_materials_volume':{'thicknessFactor':1,'attenuationDistance':6,'attenuationColor':[0.25,1,1]}}");
     assert_false(solid->volume.is_thin);
-    assert_near(exp(-2 * solid->volume.absorption[0]), 0.25, 1e-5); /* the node makes 2 of its units 6 */
+    assert_near(expf(-2 * solid->volume.absorption[0]), 0.25, 1e-5); /* the node makes 2 of its units 6 */
 }
 
 TEST(each_map_has_its_own_coordinates_sampler_and_encoding) {
@@ -119,9 +119,9 @@ TEST(a_texture_transform_takes_a_point_where_the_extension_says) {
     const double v = 0.9; /* downward, as the file has it */
     const double x = u * map->frequency.x;
     const double y = (1 - v) * map->frequency.y;
-    assert_near(x * cos(map->rotation) - y * sin(map->rotation) + map->offset.x,
+    assert_near(x * cosf(map->rotation) - y * sinf(map->rotation) + map->offset.x,
                 2 * u * cos(0.5) + 3 * v * sin(0.5) + 0.1, 1e-5);
-    assert_near(1 - (x * sin(map->rotation) + y * cos(map->rotation) + map->offset.y),
+    assert_near(1 - (x * sinf(map->rotation) + y * cosf(map->rotation) + map->offset.y),
                 3 * v * cos(0.5) - 2 * u * sin(0.5) + 0.2, 1e-5);
 }
 

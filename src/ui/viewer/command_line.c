@@ -83,6 +83,8 @@ static CommandText command_text(const Viewer *viewer) {
     add_camera(&text, viewer);
     if (document->studio.look != LOOK_OWN)
         add_option(&text, "--look", LOOK_NAMES[document->studio.look]);
+    if (document->studio.playback.clip != 0)
+        add_option(&text, "--clip", clip_label(&document->studio.model, document->studio.playback.clip).text);
     if (viewer->light.chosen != LIGHTING_AUTO)
         add_option(&text, "--light", LIGHT_MODE_NAMES[viewer->light.chosen]);
     if (document->stops != 0)

@@ -28,7 +28,7 @@ static void toggle_steering(Mode *mode, KeyPress press) {
 
 static void reset_view(Mode *mode, KeyPress press) {
     mode_rewind_tour(mode, press);
-    view_go_to((Viewer *)mode, &(Viewpoint){0});
+    view_go_home((Viewer *)mode, false);
     ((Viewer *)mode)->tools.shows_axes = false;
 }
 
@@ -138,6 +138,8 @@ const ModeBinding VIEWER_MORE_BINDINGS[] = {
     {{{'5'}, {0}, "5", "view from the top; again, the bottom"}, view_standard, VIEW_TOP},
     {{{'6'}, {0}, "6", "view from a corner (isometric)"}, view_standard, VIEW_ISO},
     {{{'7'}, {0}, "7", "parallel (orthographic) or perspective view"}, view_toggle_parallel, 0},
+    {{{'9'}, {0}, "9", "look through the file's next camera"}, playback_next_camera, 0},
+    {{{'\'', ';'}, {0}, "; '", "animation: previous, next clip"}, playback_step_clip, 0},
     {{{'"'}, {0}, "\"", "axes and scale bar"}, axes_toggle, 0},
     {{{'$'}, {0}, "$", "the command line that gives this view"}, command_line_toggle, 0},
     {{{0}, {0}, NULL, NULL}, NULL, 0},

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/clock.h"
+#include "content/studio_camera.h"
 #include "content/studio_lights.h"
 #include "sample/sampler.h"
 #include "trace/obstacle.h"
@@ -13,7 +14,9 @@ static const double READING_PERIOD_S = 0.5;
 
 static FrameView scripted_view(Document *document, const Settings *settings, double time_s, bool repeats) {
     const Camera *camera = &document->scene.camera;
-    const Pose pose = settings->tour ? camera_tour(camera, time_s, repeats) : camera->start;
+    const Pose pose = settings->tour                     ? camera_tour(camera, time_s, repeats)
+                      : document->studio.playback.camera ? studio_camera_at(&document->studio, time_s)
+                                                         : camera->start;
     if (!document->store)
         studio_aim_lights(&document->studio, &document->world, pose);
     return (FrameView){settings->light == LIGHTING_PATH ? &PATH_TRACER : &ADAPTIVE_TRACER, settings->sampling,
@@ -41,6 +44,7 @@ static void enter_tools(Viewer *viewer, LoadReason reason, const Document *previ
     if (reason == LOAD_OPEN) {
         *tools = (Tools){.open = tools->open == TOOL_INFO ? TOOL_INFO : TOOL_NONE, .shows_axes = tools->shows_axes};
         viewer->first_view = first_view_of(workspace, viewer->mode.document);
+        viewer->has_first_view = true;
     }
     if (previous) {
         tools->fault_number = 0;
@@ -94,8 +98,12 @@ static ModeActivity update(Mode *mode, double now_s) {
     Viewer *viewer = (Viewer *)mode;
     const Timeline *timeline = &mode->workspace->timeline;
     const Pipeline *pipeline = &mode->workspace->pipeline;
-    if ((viewer->first_view.kind || viewer->first_view.is_parallel) && pipeline->output) {
-        view_go_to(viewer, &viewer->first_view);
+    if (viewer->has_first_view && pipeline->output) {
+        if (viewer->first_view.kind)
+            view_go_to(viewer, &viewer->first_view);
+        else if (!controller_is_moving(&viewer->controller))
+            view_go_home(viewer, viewer->first_view.is_parallel);
+        viewer->has_first_view = false;
         viewer->first_view = (Viewpoint){0};
     }
     tools_update(viewer);
@@ -118,6 +126,7 @@ static FrameView advance(Mode *mode, FrameTime time) {
         controller->time_s = time.now_s - time.period_s;
     if (timeline->is_touring)
         controller_place(controller, camera_tour(&document->scene.camera, timeline->tour_s, true));
+    playback_follow_camera(viewer, timeline->scene_s);
     const Vec3 before = controller->position;
     controller_advance(controller, time.now_s);
     if (controller_is_on_foot(controller))

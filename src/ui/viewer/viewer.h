@@ -32,11 +32,18 @@ struct Viewer {
     double sampled_s;
     Tools tools;
     Viewpoint first_view; /* to go to once the picture's shape is known */
+    bool has_first_view;
+    Pose followed; /* where the view was last put, and not steered */
 };
 
 extern const ModeBinding VIEWER_BINDINGS[], VIEWER_MORE_BINDINGS[];
 
 bool viewer_take_event(Mode *mode, const Event *event);
+
+/* playback_keys.c. The first goes to the scene's own camera, or to the chosen one of a model's. */
+void view_go_home(Viewer *viewer, bool is_parallel);
+void playback_follow_camera(Viewer *viewer, double time_s);
+ModeAction playback_step_clip, playback_next_camera;
 
 /* Starts a bake if the chosen light needs one. Stop it before the document changes. */
 void viewer_light_start(ViewerLight *light, Mode *mode);
