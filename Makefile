@@ -185,10 +185,11 @@ $(BUILD)/src/%.o: src/%.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) $(STRICT_WARNINGS) -c $< -o $@
 
+# Shading has no cracks to fear, and reads better without a call for each fused multiply-add.
 define kernel_rule
 $$(BUILD)/$(1)/%.o: src/%.c $$(BUILD)/flags
 	@mkdir -p $$(@D)
-	$$(COMPILE) $$(STRICT_WARNINGS) $$($(1)_FLAGS) -DKERNEL_SET=$(1) -c $$< -o $$@
+	$$(COMPILE) $$(STRICT_WARNINGS) $$($(1)_FLAGS) $$(if $$(filter trace/%,$$*),-ffp-contract=fast) -DKERNEL_SET=$(1) -c $$< -o $$@
 endef
 $(foreach set,$(KERNELS),$(eval $(call kernel_rule,$(set))))
 

@@ -51,12 +51,10 @@ void static_scene_init(StaticScene *fixed, const TraceScene *world) {
     fixed->world = *world;
     fixed->world.is_static_only = true;
     fixed->world.tlas.parts[TLAS_DYNAMIC] = (InstanceTree){.bvh.root = BVH_NONE};
-    fixed->world.lights = fixed->lights;
-    size_t count = 0;
-    for (size_t i = 0; i < world->own_light_count; i++)
-        if (!world->lights[i].moves)
-            fixed->lights[count++] = world->lights[i];
-    fixed->world.light_count = fixed->world.own_light_count = count;
+    fixed->world.lights = (SceneLights){.own = fixed->lights};
+    for (size_t i = 0; i < world->lights.own_count; i++)
+        if (!world->lights.own[i].moves)
+            fixed->lights[fixed->world.lights.own_count++] = world->lights.own[i];
 }
 
 bool bake_holds_all(const TraceScene *world) {

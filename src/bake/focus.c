@@ -25,7 +25,8 @@ static bool focus_among(const TraceScene *world, bool with_lamps, Focus *focus_o
     for (size_t i = 0; ok && i < world->tlas.instance_count; i++) {
         const BvhInstance *placed = &world->tlas.instances[i];
         const Mesh *mesh = world->instances[i].mesh;
-        const bool is_lamp = world->instances[i].is_emitter && !world->instances[i].object->submesh_of &&
+        const bool is_lamp = world->instances[i].summary.flags & INSTANCE_IS_EMITTER &&
+                             !world->instances[i].object->submesh_of &&
                              float4_max3(trace_scene_material_at(world, (uint32_t)i, 0)->color) == 0;
         if (!instance_is_static(placed) || placed->shape == SHAPE_PLANE || (is_lamp && !with_lamps))
             continue;

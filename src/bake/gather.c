@@ -1,5 +1,10 @@
 #include "bake/gather.h"
 
+#include "base/random.h"
+#include "trace/shader.h"
+
+enum { PATH_BATCH = 512 };
+
 /* Each round's store is nearer the truth than the last, so older paths count for less. */
 static const float MEMORY = 0.5F;
 
@@ -19,20 +24,21 @@ static float claim_of(const Site *site) {
     return site->is_dark ? claim * DARK_CLAIM : claim;
 }
 
-static void follow(const GatherJob *job, PathState *paths, Site *const *owners, size_t count) {
-    paths_follow(&job->transport, paths, count);
+static void follow(const GatherJob *job, const SurfaceSample *paths, Site *const *owners, size_t count) {
+    Rgb radiances[PATH_BATCH];
+    job->transport.world->shader->follow_from_surfaces(&job->transport, paths, count, radiances);
     for (size_t i = 0; i < count; i++) {
         Estimate *estimate = &owners[i]->gathered;
-        estimate->sum += paths[i].radiance;
+        estimate->sum += radiance_bounded(radiances[i]);
         estimate->weight++;
-        estimate->squares += square(rgb_luminance(paths[i].radiance));
+        estimate->squares += square(rgb_luminance(radiances[i]));
     }
 }
 
 static void gather(void *context, size_t first, size_t end) {
     const GatherJob *job = context;
-    PathState paths[RAY_BATCH_SIZE];
-    Site *owners[RAY_BATCH_SIZE];
+    SurfaceSample paths[PATH_BATCH];
+    Site *owners[PATH_BATCH];
     size_t count = 0;
     for (size_t index = first; index < end; index++) {
         Site *site = &job->tiling->sites.items[index];
@@ -43,15 +49,15 @@ static void gather(void *context, size_t first, size_t end) {
         const uint32_t wanted = (uint32_t)clamp_f(claim_of(site) * job->paths_a_claim + rounding, 0, 1 << 14);
         for (uint32_t i = 0; i < wanted; i++) {
             owners[count] = site;
-            paths[count++] =
-                path_from_surface(site->origin, normal, (SobolSequence){hash_mix((uint32_t)index), site->paths++, 0});
-            if (count == RAY_BATCH_SIZE) {
+            paths[count++] = (SurfaceSample){site->origin, hash_mix((uint32_t)index), normal, site->paths++};
+            if (count == PATH_BATCH) {
                 follow(job, paths, owners, count);
                 count = 0;
             }
         }
     }
-    follow(job, paths, owners, count);
+    if (count > 0)
+        follow(job, paths, owners, count);
 }
 
 bool gather_light(Tiling *tiling, Transport transport, size_t paths, BakeLoop *loop) {

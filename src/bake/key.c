@@ -12,9 +12,10 @@
 static uint64_t add_texture(uint64_t key, const Texture *texture) {
     if (!texture)
         return ADD_WHOLES(key, 0);
-    key = ADD_WHOLES(key, texture->kind, texture->image, texture->wraps[0], texture->wraps[1]);
+    key = ADD_WHOLES(key, texture->kind, texture->image, texture->wraps[0], texture->wraps[1], texture->uv_set,
+                     texture->is_nearest);
     key = ADD_NUMBERS(key, THREE(texture->color), texture->strength, XYZ(texture->frequency), texture->width,
-                      texture->offset.x, texture->offset.y);
+                      texture->offset.x, texture->offset.y, texture->rotation);
     return digest_add(key, texture->rectangles, texture->rectangle_count * sizeof(Rectangle));
 }
 
@@ -22,8 +23,12 @@ static uint64_t add_material(uint64_t key, const Material *material) {
     key = ADD_NUMBERS(key, THREE(material->color), THREE(material->specular), THREE(material->reflect),
                       THREE(material->emit), material->shininess, material->coat.reflectance, material->glass,
                       material->opacity, material->transmission, material->metal, material->roughness);
-    key = ADD_WHOLES(key, material->vertex_colors, material->unlit, material->is_bulb,
-                     material->one_sided + 2U * material->glows_forward);
+    key = ADD_NUMBERS(key, material->alpha_cutoff, material->coat.weight, THREE(material->coat.tint),
+                      material->clearcoat.weight, material->clearcoat.roughness, THREE(material->sheen.color),
+                      material->sheen.roughness, THREE(material->volume.absorption));
+    key = ADD_WHOLES(key, material->vertex_colors, material->unlit, material->is_bulb, material->one_sided,
+                     material->glows_forward, material->uses_vertex_alpha, material->coat.covers_metal,
+                     material->volume.is_thin);
     for (size_t i = 0; i < material->texture_count; i++)
         key = add_texture(key, &material->textures[i]);
     for (int i = 0; i < MAP_KIND_COUNT; i++)
@@ -35,6 +40,7 @@ static uint64_t add_mesh(uint64_t key, const Mesh *mesh) {
     key = ADD_ARRAY(ADD_ARRAY(key, mesh->positions), mesh->triangles);
     key = ADD_ARRAY(ADD_ARRAY(key, mesh->colors), mesh->corner_colors);
     key = ADD_ARRAY(ADD_ARRAY(key, mesh->point_normals), mesh->normals);
+    key = ADD_ARRAY(ADD_ARRAY(ADD_ARRAY(key, mesh->alphas), mesh->tangents), mesh->second_uvs);
     return ADD_ARRAY(ADD_ARRAY(key, mesh->radii), mesh->uvs);
 }
 
@@ -71,13 +77,17 @@ static uint64_t add_sky(uint64_t key, const Sky *sky) {
 }
 
 uint64_t bake_key(const StaticScene *fixed, BakeQuality quality) {
+    return bake_key_for_version(fixed, quality, BAKE_ALGORITHM_VERSION);
+}
+
+uint64_t bake_key_for_version(const StaticScene *fixed, BakeQuality quality, unsigned version) {
     const TraceScene *world = &fixed->world;
     const Scene *scene = world->scene;
-    uint64_t key = ADD_WHOLES(0, quality, world->kernel->kind); /* kernels round differently */
+    uint64_t key = ADD_WHOLES(0, version, quality, world->kernel->kind); /* kernels round differently */
     key = add_sky(add_objects(ADD_NUMBERS(key, world->emitters.power), world), &scene->sky);
-    for (const Light *light = world->lights; light < world->lights + world->own_light_count; light++)
+    for (const Light *light = world->lights.own; light < world->lights.own + world->lights.own_count; light++)
         key = ADD_NUMBERS(key, (float)light->kind, XYZ(light->position), XYZ(light->direction), THREE(light->color),
-                          light->radius, light->spread);
+                          light->radius, light->spread, light->inner_angle, light->outer_angle, light->range);
     for (size_t i = 0; i < scene->materials.count; i++)
         key = add_material(key, &scene->materials.items[i]);
     for (size_t i = 0; i < scene->meshes.count; i++)

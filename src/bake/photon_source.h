@@ -1,8 +1,7 @@
 /* Starts photons at the lights, and aims them at what is shiny or clear, as no other photon could make a caustic. */
 #pragma once
 
-#include "trace/patch.h"
-#include "trace/sobol.h"
+#include "trace/photon.h"
 
 enum { PHOTON_MAX_TARGETS = 16, PHOTON_MAX_SOURCES = SCENE_MAX_LIGHTS + 2 };
 
@@ -15,12 +14,7 @@ typedef struct PhotonSource {
     bool has_work;
 } PhotonSource;
 
-typedef struct Photon {
-    Ray ray;
-    Rgb power; /* over pi, if it were the only one; so spread over an area, it is what a white surface shows */
-} Photon;
-
 void photon_source_init(PhotonSource *source, const TraceScene *world, Focus focus);
 
-/* The aim must have work. */
-Photon photon_emit(const PhotonSource *source, SobolSequence *sequence);
+/* The photons from `first_index` on in a sequence. The source must have work. */
+void photons_emit(const PhotonSource *source, uint32_t seed, uint32_t first_index, size_t count, Photon *photons_out);

@@ -16,19 +16,12 @@ typedef struct Welds {
     ARRAY_OF(uint32_t) next; /* by site */
 } Welds;
 
-static bool may_diffuse(const Material *material) {
-    const bool has_color = float4_max3(material->color) > 0 || material->texture_count > 0 || material->vertex_colors;
-    const bool is_clear = material->glass > 0 && material->transmission >= 1 && !material->maps[MAP_TRANSMISSION];
-    const bool is_metal = material->metal >= 1 && !material->maps[MAP_METAL];
-    return has_color && !is_clear && !is_metal && !material->unlit;
-}
-
 size_t tiling_patches_for(const TraceScene *world, uint32_t instance) {
     const Object *object = world->instances[instance].object;
     const Material *materials = world->scene->materials.items;
-    bool found = !object->submesh_of && may_diffuse(&materials[object->material]);
+    bool found = !object->submesh_of && material_has_matte_lobes(&materials[object->material]);
     for (uint32_t i = 0; object->submesh_of && i < object->submesh_count; i++)
-        found |= may_diffuse(&materials[object->submeshes[i].material]);
+        found |= material_has_matte_lobes(&materials[object->submeshes[i].material]);
     return found && instance_is_static(&world->tlas.instances[instance]) ? patch_count(&world->instances[instance]) : 0;
 }
 
@@ -122,7 +115,7 @@ static bool add_roots(Tiling *tiling, uint32_t instance_id, Welds *welds, const 
     for (size_t turn = 0; ok && turn < count; turn++) {
         const uint32_t index = (uint32_t)(2 * turn < count ? 2 * turn : 2 * turn - count + 1);
         const Material *material = trace_scene_material_at(tiling->world, instance_id, instance->mesh ? index / 2 : 0);
-        if (!may_diffuse(material))
+        if (!material_has_matte_lobes(material))
             continue;
         Tile *tile = &tiling->tiles.items[tiling->first_root.items[instance_id] + index];
         *tile = (Tile){.patch = {instance_id, index, 0}, .kind = TILE_UNTESTED};

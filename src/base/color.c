@@ -1,5 +1,7 @@
 #include "base/color.h"
 
+#include "base/tone_map.h"
+
 Rgb rgb_from_lab(Lab lab) {
     const Float4 f = (lab[0] + 16) * (1.0F / 116) + (Float4){lab[1] * (1.0F / 500), 0, lab[2] * (-1.0F / 200), 0};
     const Float4 xyz = float4_select(f > 6.0F / 29, f * f * f, (f - 4.0F / 29) * (108.0F / 841));
@@ -37,13 +39,8 @@ Srgb8 srgb8_from_rgb(Rgb color) {
 }
 
 Rgb tone_map(Rgb radiance) {
-    const float knee = 0.8F;
-    const float headroom = 1 - knee;
-    const float peak = float4_max3(radiance);
-    if (peak <= knee)
+    if (float4_max3(radiance) <= TONE_MAP_KNEE)
         return radiance;
-    /* One factor for all three channels keeps the hue; the light that it takes away bleaches the colour, as on film. */
-    const float mapped_peak = 1 - headroom * headroom / (peak - knee + headroom);
-    const float bleach = 1 - 1 / (1 + 0.15F * (peak - mapped_peak));
-    return float4_lerp(radiance * (mapped_peak / peak), rgb_grey(mapped_peak), bleach);
+    const Lanes3 mapped = lanes_tone_map(lanes3_from_rgb(radiance));
+    return (Rgb){mapped.x[0], mapped.y[0], mapped.z[0], radiance[3]};
 }

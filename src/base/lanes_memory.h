@@ -133,6 +133,32 @@ KERNEL_INLINE LaneRecords lane_records_from(const void *array, size_t item_size,
     return records;
 }
 
+/* The first `count` of an array of things of four floats each, or as many as there are lanes. */
+KERNEL_INLINE Lanes4 lanes4_load(const void *rows, size_t count) {
+    const LaneRecords records = count >= LANE_COUNT ? lane_records_from(rows, sizeof(Float4), 0, LANE_COUNT)
+                                                    : lane_records_from(rows, sizeof(Float4), 0, count);
+    return records_float4(&records, 0);
+}
+
+/* The same for points. */
+KERNEL_INLINE Lanes2 lanes2_load(const Vec2 *points, size_t count) {
+    Vec2 padded[LANE_COUNT];
+    for (size_t lane = 0; count < LANE_COUNT && lane < LANE_COUNT; lane++)
+        padded[lane] = points[min_size(lane, count - 1)];
+    const float *numbers = (const float *)(count < LANE_COUNT ? padded : points);
+    const Lanes low = lanes_load(numbers);
+    const Lanes high = lanes_load(numbers + LANE_COUNT);
+#if LANE_COUNT == 16
+    return (Lanes2){_mm512_permutex2var_ps(low, (__m512i)(2 * lanes_index()), high),
+                    _mm512_permutex2var_ps(low, (__m512i)(2 * lanes_index() + 1), high)};
+#elif LANE_COUNT == 8
+    return (Lanes2){{low[0], low[2], low[4], low[6], high[0], high[2], high[4], high[6]},
+                    {low[1], low[3], low[5], low[7], high[1], high[3], high[5], high[7]}};
+#else
+    return (Lanes2){{low[0], low[2], high[0], high[2]}, {low[1], low[3], high[1], high[3]}};
+#endif
+}
+
 /* The four numbers of each lane together. */
 typedef struct LaneRows {
     Float4 rows[LANE_COUNT];

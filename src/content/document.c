@@ -13,6 +13,7 @@
 #include "scene/parse.h"
 #include "scene/setup_text.h"
 #include "trace/exposure.h"
+#include "trace/scene_lights.h"
 
 const char *const LIGHT_MODE_NAMES[] = {"auto", "direct", "baked", "path", NULL};
 
@@ -214,5 +215,5 @@ LightMode document_light_mode(const Document *document, LightMode chosen) {
     if (chosen != LIGHTING_AUTO)
         return chosen;
     const bool in_studio = document->kind == DOCUMENT_MODEL && !document->scene.sky.bounce;
-    return !in_studio && trace_scene_is_lit_by_surfaces(&document->world) ? LIGHTING_BAKED : LIGHTING_DIRECT;
+    return !in_studio && scene_is_lit_by_surfaces(&document->world) ? LIGHTING_BAKED : LIGHTING_DIRECT;
 }

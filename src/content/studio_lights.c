@@ -2,6 +2,7 @@
 
 #include "scene/scene_bounds.h"
 #include "trace/camera_rays.h"
+#include "trace/scene_lights.h"
 
 Sky studio_sky(void) {
     return (Sky){.zenith = rgb(0.13F, 0.155F, 0.21F),
@@ -24,7 +25,6 @@ static Affine camera_axes(Pose pose) {
     return (Affine){camera.right, camera.up, camera.forward, vec3_splat(0)};
 }
 
-/* The scene's copy is set too, since the world takes its lights from there whenever a model moves. */
 void studio_aim_lights(const Studio *studio, TraceScene *world, Pose pose) {
     const Affine home = camera_axes(studio->home);
     const Affine now = camera_axes(pose);
@@ -33,9 +33,11 @@ void studio_aim_lights(const Studio *studio, TraceScene *world, Pose pose) {
         const size_t index = contents->lights.count - 1 - i;
         const Light lamp = i == 0 ? studio_fill_light() : studio_key_light();
         Light *own = &contents->lights.items[index];
-        world->lights[index].position = own->position = affine_vector(&now, affine_covector(&home, lamp.position));
-        world->lights[index].direction = own->direction = affine_vector(&now, affine_covector(&home, lamp.direction));
+        own->position = affine_vector(&now, affine_covector(&home, lamp.position));
+        own->direction = affine_vector(&now, affine_covector(&home, lamp.direction));
     }
+    if (studio->lamp_count > 0)
+        scene_lights_pose(world);
 }
 
 static bool glows(const Scene *scene, const Object *object) {

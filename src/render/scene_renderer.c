@@ -2,8 +2,6 @@
 
 #include "trace/obstacle.h"
 
-_Static_assert((int)SOURCE_BATCH <= (int)RAY_BATCH_SIZE, "the tracer takes a sampler's batch whole");
-
 void scene_renderer_create(Renderer *renderer, Arena *arena) {
     const PictureFormat format = renderer->format;
     renderer->frame.color = image_create(arena, format.width, format.height);
@@ -19,6 +17,7 @@ void scene_renderer_begin(SceneRenderer *scene, const SceneView *view) {
                        .tone_mapped = !format.is_linear,
                        .store = view->store,
                        .unbaked_share = view->unbaked_share};
+    camera_rays_set_lens(&scene->context.camera, view->pose, view->world->scene->camera.lens);
     coronas_find(&scene->context, &scene->coronas);
 }
 
@@ -37,8 +36,8 @@ void scene_renderer_resolve_geometry(Renderer *renderer, PixelRect pixels) {
     const TraceContext *context = &((SceneRenderer *)renderer)->context;
     for (int y = pixels.y; y < pixels.y + pixels.height; y++)
         for (int x = pixels.x; x < pixels.x + pixels.width; x++) {
-            const Vec3 direction = camera_ray_direction(&context->camera, (Vec2){(float)x + 0.5F, (float)y + 0.5F});
-            const Hit hit = nearest_visible_hit(context->world, (Ray){context->camera.position, direction, RAY_T_MAX});
+            const Ray ray = camera_ray(&context->camera, (Vec2){(float)x + 0.5F, (float)y + 0.5F});
+            const Hit hit = nearest_visible_hit(context->world, ray);
             const size_t index = (size_t)y * (size_t)renderer->format.width + (size_t)x;
             renderer->frame.depth[index] = hit.distance;
             renderer->frame.id[index] = (SurfaceId){hit.instance, hit.triangle};

@@ -5,7 +5,7 @@
 #include "base/kernel_kind.h"
 #include "base/vec.h"
 
-enum { SOURCE_BATCH = 64 };
+enum { SOURCE_BATCH = 256 };
 
 /* Where colours come from. Many threads call `trace` at once, each with at most SOURCE_BATCH points. The first point
  * of the picture spans (0, 0) to (1, 1). `footprint` is the width that each ray stands for, in points. */

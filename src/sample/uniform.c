@@ -1,7 +1,6 @@
 #include "sample/uniform.h"
 
-enum { BLOCK_SIDE = 8, PACKET_WIDTH = 4 };
-_Static_assert(SOURCE_BATCH / BLOCK_SIDE == BLOCK_SIDE, "a block is a batch");
+enum { BLOCK_SIDE = 8, BLOCK_PIXELS = BLOCK_SIDE * BLOCK_SIDE, PACKET_WIDTH = 4 };
 
 typedef struct UniformJob {
     const Image *small;
@@ -12,12 +11,12 @@ typedef struct UniformJob {
 static void trace_block_task(void *context, size_t block) {
     const UniformJob *job = context;
     const size_t across = groups_of((size_t)job->small->width, BLOCK_SIDE);
-    Vec2 positions[SOURCE_BATCH];
-    Rgb *places[SOURCE_BATCH];
-    Rgb colors[SOURCE_BATCH];
+    Vec2 positions[BLOCK_PIXELS];
+    Rgb *places[BLOCK_PIXELS];
+    Rgb colors[BLOCK_PIXELS];
     size_t count = 0;
-    for (int i = 0; i < SOURCE_BATCH; i++) {
-        const int x = (int)(block % across) * BLOCK_SIDE + i / (SOURCE_BATCH / 2) * PACKET_WIDTH + i % PACKET_WIDTH;
+    for (int i = 0; i < BLOCK_PIXELS; i++) {
+        const int x = (int)(block % across) * BLOCK_SIDE + i / (BLOCK_PIXELS / 2) * PACKET_WIDTH + i % PACKET_WIDTH;
         const int y = (int)(block / across) * BLOCK_SIDE + i / PACKET_WIDTH % BLOCK_SIDE;
         if (x >= job->small->width || y >= job->small->height)
             continue;

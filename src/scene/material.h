@@ -71,6 +71,7 @@ typedef struct Coat {
     float reflectance; /* seen head on; 0 for a surface that is wholly matt */
     float weight;      /* of the whole reflection */
     Rgb tint;          /* of the head-on reflectance */
+    bool covers_metal; /* as a varnish does */
 } Coat;
 
 /* A varnish with an index of 1.5 over everything else, metal too, with a roughness of its own. */
@@ -119,7 +120,7 @@ typedef struct Material {
 } Material;
 
 static inline Coat coat_of_reflectance(float reflectance) {
-    return (Coat){reflectance, 1, rgb_grey(1)};
+    return (Coat){reflectance, 1, rgb_grey(1), false};
 }
 
 static inline Material material_default(void) {
@@ -129,4 +130,8 @@ static inline Material material_default(void) {
 
 static inline bool material_passes_light(const Material *material) {
     return material->glass > 0 || material->opacity < 1 || material->uses_vertex_alpha || material->one_sided;
+}
+
+static inline bool material_culls_back_faces(const Material *material) {
+    return material->culls_back_faces && (material->glass == 0 || material->volume.is_thin);
 }

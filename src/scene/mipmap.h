@@ -20,7 +20,8 @@ typedef struct Mipmap {
     int level_count;
     bool has_holes, holds_numbers;
     MipLevel levels[MIPMAP_MAX_LEVELS];
-    float linear[256]; /* of each code */
+    int32_t first_texels[MIPMAP_MAX_LEVELS]; /* of each level, as they are all in one array */
+    float linear[256];                       /* of each code */
 } Mipmap;
 
 /* From 8-bit sRGB with straight alpha, four bytes a pixel. False if memory ran out. */
@@ -29,5 +30,5 @@ bool mipmap_build(const uint8_t *rgba, int width, int height, Arena *arena, Mipm
 /* The same for an image of numbers, such as a normal map: each of its four channels is a share of 255. */
 bool mipmap_build_numbers(const uint8_t *rgba, int width, int height, Arena *arena, Mipmap *mipmap_out);
 
-/* Bilinear, and repeating. `v` runs from the bottom. The fourth lane is alpha. */
-Rgb mipmap_sample(const Mipmap *mipmap, int level, float u, float v);
+/* Of the whole image. The fourth lane is alpha. */
+Rgb mipmap_mean(const Mipmap *mipmap);

@@ -122,6 +122,7 @@ void parse_material(Parser *parser) {
     material.emit = block_color(&block, WORD_EMIT, rgb_grey(0));
     material.shininess = block_number(&block, WORD_SHININESS, material.shininess);
     material.coat.reflectance = block_number(&block, WORD_COAT, 0);
+    material.coat.covers_metal = true;
     material.opacity = block_number(&block, WORD_OPACITY, 1);
     Name *name = reader_has_memory(reader, material.name) ? material_named(parser, token.text, token.place) : NULL;
     if (name) {

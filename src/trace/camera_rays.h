@@ -1,21 +1,30 @@
-/* A pinhole camera over a picture. Picture coordinates are in points, from the top left corner. */
+/* A camera over a picture. Picture coordinates are in pixels, from the top left corner. */
 #pragma once
 
+#include "accel/ray.h"
 #include "scene/camera.h"
 
 typedef struct CameraRays {
     Vec3 position, forward, right, up;
     Vec2 center;
-    Vec2 step; /* the width and height of a point, at distance 1 */
+    Vec2 step;            /* the width and height of a pixel, at distance 1 */
+    float parallel_scale; /* 0 for perspective; else rays are parallel, and a pixel is as large as at this distance */
+    float lens_radius;    /* 0 for a pinhole */
+    float focus;          /* the distance of the plane that is sharp */
 } CameraRays;
 
-/* `point_aspect` is a point's width over its height. */
-CameraRays camera_rays_create(Pose pose, int width, int height, float point_aspect);
+/* A pinhole. `pixel_aspect` is a pixel's width over its height. */
+CameraRays camera_rays_create(Pose pose, int width, int height, float pixel_aspect);
 
-static inline Vec3 camera_ray_direction(const CameraRays *camera, Vec2 point) {
-    const Vec3 across = vec3_along(camera->forward, camera->right, (point.x - camera->center.x) * camera->step.x);
-    return vec3_normalize(vec3_along(across, camera->up, (camera->center.y - point.y) * camera->step.y));
+/* `pose` is the one that the camera was made with. Parallel rays are always sharp. */
+void camera_rays_set_lens(CameraRays *camera, Pose pose, Lens lens);
+
+/* Through the middle of the lens. */
+Ray camera_ray(const CameraRays *camera, Vec2 pixel);
+
+static inline Vec3 camera_ray_direction(const CameraRays *camera, Vec2 pixel) {
+    return camera_ray(camera, pixel).direction;
 }
 
-/* Where a direction falls in the picture. False if it points behind the camera. */
-bool camera_project(const CameraRays *camera, Vec3 direction, Vec2 *point_out);
+/* Where the point at that offset from the camera falls in the picture. False if it is behind the camera. */
+bool camera_project(const CameraRays *camera, Vec3 offset, Vec2 *pixel_out);

@@ -12,17 +12,11 @@ typedef struct EnvironmentDistribution {
 } EnvironmentDistribution;
 
 /* If memory runs out, the arena says so. */
-EnvironmentDistribution environment_distribution_create(const Sky *sky, const Noise *noise, Arena *arena);
+EnvironmentDistribution environment_distribution_create(SkySource source, Arena *arena);
 
-typedef struct EnvironmentSample {
+typedef struct SkySample {
     Vec3 direction;
-    float pdf; /* for each steradian */
-} EnvironmentSample;
-
-EnvironmentSample environment_sample(const EnvironmentDistribution *peaks, Vec2 at);
-float environment_pdf(const EnvironmentDistribution *peaks, Vec3 direction);
-
-/* The share of the light from a direction of that pdf that counts as a lamp's: photons and highlights carry it. */
-static inline float environment_mis_weight(float pdf) {
-    return square(pdf) / (square(pdf) + 0.25F);
-}
+    Rgb light;        /* what a white surface that faces it shows, over the pdf */
+    float pdf;        /* for each steradian */
+    float lamp_share; /* of the light, that counts as a lamp's: photons and highlights carry it */
+} SkySample;

@@ -1,7 +1,9 @@
 #include "trace/exposure.h"
 
+#include "base/random.h"
 #include "base/sort.h"
-#include "trace/path.h"
+#include "trace/scene_lights.h"
+#include "trace/shader.h"
 
 enum { COLUMNS = 24, ROWS = 18, POINTS = COLUMNS * ROWS, PATHS = 16 };
 
@@ -19,15 +21,16 @@ typedef struct Reading {
 } Reading;
 
 static void meter_point(const TraceContext *context, Vec2 point, uint32_t seed, Reading *reading) {
-    PathState paths[PATHS];
+    CameraSample samples[PATHS];
+    Rgb radiances[PATHS];
     for (uint32_t i = 0; i < PATHS; i++)
-        paths[i] = path_from_camera(&context->camera, point, 1, (SobolSequence){seed, i, 0});
-    paths_follow(&(Transport){.world = context->world}, paths, PATHS);
-    if (paths[0].saw_source)
+        samples[i] = (CameraSample){point, seed, i};
+    context->world->shader->follow_from_camera(&(CameraPaths){context, samples, 0, 1}, PATHS, radiances);
+    if (path_end(radiances[0]) != PATH_END_SURFACE)
         return;
     float level = 0;
     for (size_t i = 0; i < PATHS; i++)
-        level += rgb_luminance(paths[i].radiance) / PATHS;
+        level += rgb_luminance(radiances[i]) / PATHS;
     Rgb direct;
     tracer_trace(context, &point, 1, 1, &direct);
     reading->missing[reading->count] = max_f(level - rgb_luminance(direct), 0);
@@ -36,7 +39,7 @@ static void meter_point(const TraceContext *context, Vec2 point, uint32_t seed, 
 
 void exposure_meter(TraceScene *world) {
     const Scene *scene = world->scene;
-    if (!scene->sky.bounce && !trace_scene_is_lit_by_surfaces(world))
+    if (!scene->sky.bounce && !scene_is_lit_by_surfaces(world))
         return;
     const TraceContext context = {.world = world, .camera = camera_rays_create(scene->camera.start, COLUMNS, ROWS, 1)};
     Reading reading;
@@ -50,8 +53,10 @@ void exposure_meter(TraceScene *world) {
     sort_floats(reading.levels, reading.count);
     sort_floats(reading.missing, reading.count);
     const float level = reading.levels[reading.count * 3 / 4];
-    if (scene->sky.bounce)
-        world->sky_irradiance.terms[0] += rgb_grey(reading.missing[reading.count / 2] / USUAL_ALBEDO);
+    if (scene->sky.bounce) {
+        world->bounced_light = rgb_grey(reading.missing[reading.count / 2] / USUAL_ALBEDO);
+        world->sky_irradiance.terms[0] += world->bounced_light;
+    }
     if (level > 0 && (scene->sky.bounce || level < DIMMEST_MEANT || level > BRIGHTEST_MEANT))
         world->exposure = TARGET / level;
 }

@@ -1,6 +1,7 @@
 #include "trace/film.h"
 
-#include "trace/path.h"
+#include "base/random.h"
+#include "trace/shader.h"
 
 enum { BLOCK_SIDE = 8, TURN_SAMPLES = 4, TURN_PATHS = BLOCK_SIDE * BLOCK_SIDE * TURN_SAMPLES };
 
@@ -12,7 +13,8 @@ typedef struct FilmJob {
 } FilmJob;
 
 void film_init(Film *film, int width, int height, Arena *arena) {
-    *film = (Film){image_create(arena, width, height), image_create(arena, width, height), 0};
+    *film = (Film){image_create(arena, width, height), image_create(arena, width, height),
+                   ARENA_ARRAY(arena, float, (size_t)width *(size_t)height), 0};
 }
 
 static size_t blocks_across(const Film *film) {
@@ -27,38 +29,55 @@ int film_samples(const Film *film) {
     return (int)(film->next_turn / block_count(film)) * TURN_SAMPLES;
 }
 
-static void expose_block(const FilmJob *job, int left, int top, uint32_t sample) {
-    const Film *film = job->film;
-    const int width = min_i(BLOCK_SIDE, film->sources.width - left);
-    const int count = width * min_i(BLOCK_SIDE, film->sources.height - top);
-    PathState paths[RAY_BATCH_SIZE];
-    for (int i = 0; i < count; i++) {
-        const int x = left + i % width;
-        const int y = top + i / width;
-        SobolSequence sequence = {hash_pair((uint32_t)x, (uint32_t)y), sample, 0};
-        const Vec2 within = sobol_next_2d(&sequence);
-        paths[i] =
-            path_from_camera(&job->context->camera, (Vec2){(float)x + within.x, (float)y + within.y}, 0.5F, sequence);
+/* Lists a block's pixels in squares of four by four, which make good packets. Returns how many are on the film. */
+static size_t list_block(const Film *film, size_t block, CameraSample *samples_out, size_t *places_out) {
+    size_t count = 0;
+    for (size_t i = 0; i < (size_t)BLOCK_SIDE * BLOCK_SIDE; i++) {
+        const size_t x = block % blocks_across(film) * BLOCK_SIDE + i / (4 * BLOCK_SIDE) * 4 + i % 4;
+        const size_t y = block / blocks_across(film) * BLOCK_SIDE + i / 4 % BLOCK_SIDE;
+        if (x >= (size_t)film->sources.width || y >= (size_t)film->sources.height)
+            continue;
+        samples_out[count] = (CameraSample){{(float)x + 0.5F, (float)y + 0.5F}, hash_pair((uint32_t)x, (uint32_t)y), 0};
+        places_out[count++] = y * (size_t)film->sources.width + x;
     }
-    paths_follow(&(Transport){.world = job->context->world}, paths, (size_t)count);
-    for (int i = 0; i < count; i++) {
-        Rgb *source = &image_row(&film->sources, top + i / width)[left + i % width];
-        Rgb *surface = &image_row(&film->surfaces, top + i / width)[left + i % width];
-        if (sample == 0)
-            *source = *surface = float4_splat(0);
-        Rgb seen = paths[i].saw_source ? display_color(job->context, paths[i].radiance) : paths[i].radiance;
-        seen[3] = 1;
-        *(paths[i].saw_source ? source : surface) += seen;
+    return count;
+}
+
+/* One path for each of the places. */
+static void add_paths(const FilmJob *job, const size_t *places, const Rgb *radiances, size_t count) {
+    const Film *film = job->film;
+    Rgb shown[BLOCK_SIDE * BLOCK_SIDE];
+    memcpy(shown, radiances, count * sizeof *shown);
+    job->context->world->shader->display(job->context, shown, count, 1);
+    for (size_t i = 0; i < count; i++) {
+        const PathEnd end = path_end(radiances[i]);
+        const Rgb seen = end == PATH_END_SURFACE ? radiances[i] : shown[i];
+        (end == PATH_END_SURFACE ? film->surfaces.pixels : film->sources.pixels)[places[i]] +=
+            (Rgb){seen[0], seen[1], seen[2], 1};
+        film->misses[places[i]] += (float)(end == PATH_END_NOTHING);
     }
 }
 
 static void expose_task(void *context, size_t index) {
     const FilmJob *job = context;
-    const size_t block = (job->film->next_turn + index) % block_count(job->film);
-    const size_t across = blocks_across(job->film);
-    const int first = film_samples(job->film);
-    for (int sample = first; sample < min_i(first + TURN_SAMPLES, job->samples); sample++)
-        expose_block(job, (int)(block % across) * BLOCK_SIDE, (int)(block / across) * BLOCK_SIDE, (uint32_t)sample);
+    const Film *film = job->film;
+    const size_t first = (size_t)film_samples(film);
+    const size_t turns = min_size(TURN_SAMPLES, (size_t)job->samples - first);
+    CameraSample samples[TURN_PATHS];
+    size_t places[BLOCK_SIDE * BLOCK_SIDE];
+    const size_t count = list_block(film, (film->next_turn + index) % block_count(film), samples, places);
+    for (size_t turn = 0; turn < turns; turn++)
+        for (size_t i = 0; i < count; i++)
+            samples[turn * count + i] = (CameraSample){samples[i].pixel, samples[i].seed, (uint32_t)(first + turn)};
+    Rgb radiances[TURN_PATHS];
+    job->context->world->shader->follow_from_camera(&(CameraPaths){job->context, samples, 1, 0.5F}, turns * count,
+                                                    radiances);
+    for (size_t i = 0; first == 0 && i < count; i++) {
+        film->sources.pixels[places[i]] = film->surfaces.pixels[places[i]] = float4_splat(0);
+        film->misses[places[i]] = 0;
+    }
+    for (size_t turn = 0; turn < turns; turn++)
+        add_paths(job, places, &radiances[turn * count], count);
 }
 
 size_t film_accumulate(Film *film, const TraceContext *context, int samples, size_t most_paths, Pool *pool) {
@@ -79,13 +98,17 @@ static void resolve_task(void *context, size_t row) {
     const Film *film = job->film;
     const size_t first_block = row / BLOCK_SIDE * blocks_across(film);
     const size_t exposed = film->next_turn > first_block ? (film->next_turn - first_block) * BLOCK_SIDE : 0;
-    for (size_t x = 0; x < min_size(exposed, (size_t)film->sources.width); x++) {
-        const Rgb source = image_row(&film->sources, (int)row)[x];
-        const Rgb surface = image_row(&film->surfaces, (int)row)[x];
-        Rgb color = (source + display_color(job->context, surface / max_f(surface[3], 1)) * surface[3]) /
-                    (source[3] + surface[3]);
-        color[3] = 0;
-        image_row(job->picture, (int)row)[x] = color;
+    const size_t width = min_size(exposed, (size_t)film->sources.width);
+    const Rgb *sources = image_row(&film->sources, (int)row);
+    const Rgb *surfaces = image_row(&film->surfaces, (int)row);
+    Rgb *colors = image_row(job->picture, (int)row);
+    for (size_t x = 0; x < width; x++)
+        colors[x] = surfaces[x] / max_f(surfaces[x][3], 1);
+    job->context->world->shader->display(job->context, colors, width, 1);
+    for (size_t x = 0; x < width; x++) {
+        Rgb sum = sources[x] + colors[x] * surfaces[x][3];
+        sum[3] = film->misses[row * (size_t)film->sources.width + x];
+        colors[x] = sum / (sources[x][3] + surfaces[x][3]);
     }
 }
 

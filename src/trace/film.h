@@ -1,4 +1,4 @@
-/* Adds up paths for each point of a picture, a budget at a time. The result depends on the number of paths alone. */
+/* Adds up paths for each pixel of a picture, a budget at a time. The result depends on the number of paths alone. */
 #pragma once
 
 #include "trace/tracer.h"
@@ -7,7 +7,8 @@
  * edges are smooth. The rest is noisy, and has to be averaged first. The fourth lanes count the paths. */
 typedef struct Film {
     Image sources, surfaces;
-    size_t next_turn; /* a turn is some paths for each point of one block */
+    float *misses;    /* for each pixel, the paths that ended in a hidden sky */
+    size_t next_turn; /* a turn is some paths for each pixel of one block */
 } Film;
 
 /* If memory runs out, the arena says so. */
@@ -17,11 +18,11 @@ static inline void film_restart(Film *film) {
     film->next_turn = 0;
 }
 
-/* Goes toward `samples` paths a point, by about `most_paths` at most. Returns how many it traced. */
+/* Goes toward `samples` paths a pixel, by about `most_paths` at most. Returns how many it traced. */
 size_t film_accumulate(Film *film, const TraceContext *context, int samples, size_t most_paths, Pool *pool);
 
-/* The paths that every point has, at least. */
+/* The paths that every pixel has, at least. */
 int film_samples(const Film *film);
 
-/* Writes the points that have any paths. */
+/* Writes the pixels that have any paths. */
 void film_resolve(const Film *film, const TraceContext *context, const Image *picture, Pool *pool);

@@ -40,23 +40,6 @@ typedef struct LightStore {
     ARRAY_OF(Rgb) lights; /* at each site: what a white surface shows there */
 } LightStore;
 
-typedef struct SiteWeights {
-    const uint32_t *sites; /* four; NULL if the surface is not in the store */
-    Float4 weights;
-} SiteWeights;
-
-SiteWeights light_store_weights(const LightStore *store, const TraceScene *world, const Surface *surface);
-
-static inline bool light_store_at(const LightStore *store, const TraceScene *world, const Surface *surface,
-                                  Rgb *light_out) {
-    const SiteWeights blend = light_store_weights(store, world, surface);
-    const Rgb *lights = store->lights.items;
-    if (blend.sites)
-        *light_out = (lights[blend.sites[0]] * blend.weights[0] + lights[blend.sites[1]] * blend.weights[1]) +
-                     (lights[blend.sites[2]] * blend.weights[2] + lights[blend.sites[3]] * blend.weights[3]);
-    return blend.sites;
-}
-
 /* From a surface to the origin of a site nearby, clear of the surface's own curve. */
 Ray ray_to_site(const Surface *surface, Vec3 origin);
 

@@ -22,6 +22,12 @@ Vec3 step_past_obstacles(const TraceScene *world, Vec3 from, Vec3 to, float marg
     return from;
 }
 
+static bool is_culled(const Surface *surface) {
+    const Material *material = surface->material;
+    return surface->instance->mesh ? surface->on_back && material_culls_back_faces(material)
+                                   : surface->on_back && material->one_sided;
+}
+
 Hit nearest_visible_hit(const TraceScene *world, Ray ray) {
     const Vec3 start = ray.origin;
     for (int tries = 0; tries < 4; tries++) {
@@ -30,7 +36,7 @@ Hit nearest_visible_hit(const TraceScene *world, Ray ray) {
             break;
         Surface surface;
         surface_at(world, &ray, hit, &surface);
-        if (!surface.material->one_sided || !surface.from_inside)
+        if (!is_culled(&surface))
             return (Hit){hit.instance, vec3_length(vec3_sub(surface.position, start)), hit.triangle, hit.u, hit.v};
         ray.origin = surface_exit(&surface, -1);
     }

@@ -3,29 +3,13 @@
 /* A plane ends, for its patch, at 5000 times the radius of the focus. */
 static const float PLANE_END = 1 - 1e-4F;
 
-/* The cube's face that a point of a solid lies toward, as 2 * axis + side. A cylinder's caps go with Y. */
-static int cube_face(Shape shape, Vec3 p) {
-    const int axis = shape != SHAPE_CYLINDER ? vec3_longest_axis(p) : on_cap(p) ? 1 : fabsf(p.x) >= fabsf(p.z) ? 0 : 2;
-    return 2 * axis + (vec3_axis(p, axis) > 0);
-}
-
-uint32_t patch_index_of_shape(const Surface *surface) {
-    const Shape shape = surface->placed->shape;
-    return (shape == SHAPE_PLANE || shape == SHAPE_QUAD ? 0 : 2 * (uint32_t)cube_face(shape, surface->local)) +
-           surface->on_back;
-}
-
 /* The focus, in a plane's own space. */
 static Focus focus_on(const BvhInstance *plane, const Instance *instance, Focus focus) {
     return (Focus){affine_vector(&plane->to_local, vec3_sub(focus.center, plane->to_world.origin)),
                    focus.radius / instance->scale.x};
 }
 
-/* From all numbers to (-1, 1): evenly up to 1, and from there as perspective would. */
-static float drawn_in(float x) {
-    return fabsf(x) <= 1 ? x / 2 : copysignf(1 - 0.5F / fabsf(x), x);
-}
-
+/* From (-1, 1) to all numbers: the inverse of the kernel's plane_place. */
 static float drawn_out(float x) {
     return fabsf(x) <= 0.5F ? 2 * x : copysignf(0.5F / (1 - min_f(fabsf(x), PLANE_END)), x);
 }
@@ -33,24 +17,6 @@ static float drawn_out(float x) {
 /* How much farther out the square about a disc is than the disc's rim, in that direction. */
 static float square_over_disc(Vec3 p) {
     return sqrtf(p.x * p.x + p.z * p.z + 1e-20F) / max_f(max_f(fabsf(p.x), fabsf(p.z)), 1e-10F);
-}
-
-Vec2 patch_place_on_shape(const Surface *surface, Focus focus) {
-    const Shape shape = surface->placed->shape;
-    Vec3 p = surface->local;
-    if (shape == SHAPE_QUAD)
-        return (Vec2){p.x, p.y};
-    if (shape == SHAPE_PLANE) {
-        const Focus own = focus_on(surface->placed, surface->instance, focus);
-        return (Vec2){0.5F + drawn_in((p.x - own.center.x) / own.radius) / 2,
-                      0.5F + drawn_in((p.z - own.center.z) / own.radius) / 2};
-    }
-    const int axis = cube_face(shape, p) / 2;
-    if (shape == SHAPE_SPHERE)
-        p = vec3_scale(p, 1 / fabsf(vec3_axis(p, axis)));
-    else if (shape == SHAPE_CYLINDER)
-        p = vec3(p.x * square_over_disc(p), p.y, p.z * square_over_disc(p));
-    return (Vec2){0.5F + vec3_axis(p, (axis + 1) % 3) / 2, 0.5F + vec3_axis(p, (axis + 2) % 3) / 2};
 }
 
 /* In the shape's own space. The normal is outward, or by a triangle's winding. */

@@ -3,50 +3,47 @@
 #pragma once
 
 #include "trace/light_store.h"
-#include "trace/sobol.h"
 #include "trace/tracer.h"
+
+enum { MAX_SCATTERINGS = 48 }; /* of a path or a photon */
 
 typedef struct Transport {
     const TraceScene *world;
-    const LightStore *store; /* if there is one, a path looks its diffuse light up there, and does not scatter for it */
+    const LightStore *store; /* if there is one, a path looks its matte light up there, and does not scatter for it */
     bool leaves_caustics;    /* to photons, so that no path is counted twice */
 } Transport;
 
-/* What a path has met since the eye, or since its last diffuse bounce. */
-typedef enum PathKind {
-    PATH_FROM_CAMERA,  /* sharp mirrors and glass at most */
-    PATH_FROM_DIFFUSE, /* nothing */
-    PATH_CAUSTIC,      /* only what makes caustics */
-    PATH_BLURRED,
-} PathKind;
+/* Paths with one seed and the indices 0 to 2^n - 1 cover each of their choices evenly. */
+typedef struct CameraSample {
+    Vec2 pixel;
+    uint32_t seed, index;
+} CameraSample;
 
-typedef struct PathState {
-    Rgb weight;
-    Ray ray;
-    SobolSequence sequence;
-    PathKind kind;
-    float pdf;           /* see Scatter */
-    float travelled;     /* straight on, since that was drawn */
-    float width, spread; /* of the ray's cone */
-    uint8_t bounces;
-    bool in_glass;
-    bool saw_source; /* its first ray ended on a lamp or the sky */
-    Rgb radiance;    /* the result */
-} PathState;
+typedef struct CameraPaths {
+    const TraceContext *context;
+    const CameraSample *samples;
+    float jitter;    /* the side of the square about each pixel's place that its paths go through */
+    float footprint; /* see tracer_trace */
+} CameraPaths;
 
-/* At most RAY_BATCH_SIZE. */
-void paths_follow(const Transport *transport, PathState *paths, size_t count);
+/* For the light that reaches a matte surface, but for the share that sampling the lights there accounts for. */
+typedef struct SurfaceSample {
+    Vec3 origin;
+    uint32_t seed;
+    Vec3 normal;
+    uint32_t index;
+} SurfaceSample;
 
-static inline PathState path_from_camera(const CameraRays *camera, Vec2 point, float footprint,
-                                         SobolSequence sequence) {
-    return (PathState){.weight = rgb_grey(1),
-                       .ray = {camera->position, camera_ray_direction(camera, point), RAY_T_MAX},
-                       .sequence = sequence,
-                       .spread = camera->step.y * footprint};
+/* What the eye saw along a path. */
+typedef enum PathEnd {
+    PATH_END_SURFACE,
+    PATH_END_SOURCE,  /* a lamp or the sky, at once */
+    PATH_END_NOTHING, /* the sky, which is hidden */
+} PathEnd;
+
+static inline PathEnd path_end(Rgb radiance) {
+    return radiance[3] >= PATH_END_NOTHING ? PATH_END_NOTHING : radiance[3] > 0 ? PATH_END_SOURCE : PATH_END_SURFACE;
 }
 
-/* For the light that reaches a diffuse surface, but for the share that sampling the lights there accounts for. */
-PathState path_from_surface(Vec3 origin, Vec3 normal, SobolSequence sequence);
-
-/* As tracer_trace, with a few paths for each point. */
-void paths_trace(const TraceContext *context, const Vec2 *points, size_t count, float footprint, Rgb *colors_out);
+/* As tracer_trace, with a few paths for each pixel. */
+void paths_trace(const TraceContext *context, const Vec2 *pixels, size_t count, float footprint, Rgb *colors_out);

@@ -1,23 +1,22 @@
 #include "trace/proxy_lights.h"
 
 #include "base/random.h"
-#include "trace/light_sample.h"
-#include "trace/sobol.h"
+#include "trace/shader.h"
 
-enum { PICKS = 128 };
+enum { PICKS = 128, FEWEST_PICKS = 32 };
 
-/* A run of picks that fell on one material of one object. */
-static Light light_for(const EmitterPoint *glows, size_t count) {
+/* From points that were picked evenly within that share of all the emitters' power. */
+static Light light_for(const EmitterPoint *points, size_t count, float share) {
     Light light = {0};
     float area = 0;
     Vec3 facing = vec3_splat(0);
-    for (const EmitterPoint *emitter = glows; emitter < glows + count; emitter++) {
-        const float own_area = emitter->pdf > 0 ? 1 / (emitter->pdf * PICKS) : 0;
+    for (const EmitterPoint *emitter = points; emitter < points + count; emitter++) {
+        const float own_area = emitter->pdf > 0 ? share / (emitter->pdf * (float)count) : 0;
         area += own_area;
         light.color += emitter->radiance * (own_area / PI);
         light.position = vec3_along(light.position, emitter->position, 1 / (float)count);
         facing =
-            vec3_along(facing, emitter->normal, copysignf(1 / (float)count, vec3_dot(emitter->normal, glows->normal)));
+            vec3_along(facing, emitter->normal, copysignf(1 / (float)count, vec3_dot(emitter->normal, points->normal)));
     }
     light.spread = area / PI; /* exact on the axis of a disc */
     if (vec3_length(facing) > 0.98F) {
@@ -30,49 +29,85 @@ static Light light_for(const EmitterPoint *glows, size_t count) {
     light.kind = LIGHT_POINT;
     light.color /= 4;
     light.spread = 0;
-    for (const EmitterPoint *emitter = glows; emitter < glows + count; emitter++)
-        light.radius = max_f(light.radius, 1.1F * vec3_length(vec3_sub(emitter->position, light.position)));
+    for (const EmitterPoint *emitter = points; emitter < points + count; emitter++)
+        light.radius = max_f(light.radius,
+                             (count < PICKS ? 1.25F : 1.1F) * vec3_length(vec3_sub(emitter->position, light.position)));
     return light;
 }
 
-static bool of_one_lamp(const TraceScene *world, Hit a, Hit b) {
-    return a.instance == b.instance && trace_scene_material_at(world, a.instance, a.triangle) ==
-                                           trace_scene_material_at(world, b.instance, b.triangle);
+/* The emitter after the last one of that one's lamp. */
+static size_t lamp_end(const TraceScene *world, size_t first) {
+    const Emitter *items = world->emitters.items;
+    const Material *material = trace_scene_material_at(world, items[first].instance, items[first].triangle);
+    size_t end = first + 1;
+    while (end < world->emitters.count && items[end].instance == items[first].instance &&
+           trace_scene_material_at(world, items[end].instance, items[end].triangle) == material)
+        end++;
+    return end;
 }
 
-static size_t place_for_emitters(const TraceScene *world, Light *lights_out) {
-    if (world->emitters.count == 0)
-        return 0;
-    EmitterPoint glows[PICKS];
-    for (uint32_t i = 0; i < PICKS; i++)
-        glows[i] = emitters_sample(world, ((float)i + 0.5F) / PICKS, r2_sequence(i, 0));
+static Light light_for_lamp(const TraceScene *world, size_t first, size_t end) {
+    const Emitter *items = world->emitters.items;
+    const float share = items[end].power_cdf - items[first].power_cdf;
+    const uint32_t count = (uint32_t)clamp_f(share * PICKS + 0.5F, FEWEST_PICKS, PICKS);
+    float picks[PICKS] = {0};
+    Vec2 places[PICKS] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        picks[i] = min_f(items[first].power_cdf + share * ((float)i + 0.5F) / (float)count,
+                         nextafterf(items[end].power_cdf, 0));
+        places[i] = r2_sequence(i, 0);
+    }
+    EmitterPoint points[PICKS];
+    world->shader->sample_emitters(world, picks, places, count, points);
+    Light light = light_for(points, count, share);
+    light.moves = items[first].flags & EMITTER_MOVES;
+    return light;
+}
+
+size_t proxy_lights_for_lamps(const TraceScene *world, Light *lights_out) {
+    const Emitters *emitters = &world->emitters;
+    size_t lamps = 0;
+    for (size_t first = 0; first < emitters->count; first = lamp_end(world, first))
+        lamps++;
+    const size_t lamps_a_light = groups_of(lamps, MAX_LAMP_PROXIES);
     size_t count = 0;
-    for (size_t first = 0, end = 0; first < PICKS; first = end) {
-        while (end < PICKS && of_one_lamp(world, glows[first].hit, glows[end].hit))
-            end++;
-        Light light = light_for(&glows[first], end - first);
-        light.moves = world->tlas.instances[glows[first].hit.instance].moves;
-        for (size_t i = 0; i < count; i++) /* the brightest stay */
-            if (rgb_luminance(light.color) > rgb_luminance(lights_out[i].color)) {
-                const Light dimmer = lights_out[i];
-                lights_out[i] = light;
-                light = dimmer;
+    for (size_t first = 0; first < emitters->count;) {
+        size_t brightest[2] = {first, first};
+        float most = 0;
+        float total = 0;
+        for (size_t i = 0; i < lamps_a_light && first < emitters->count; i++) {
+            const size_t end = lamp_end(world, first);
+            const float share = emitters->items[end].power_cdf - emitters->items[first].power_cdf;
+            if (share > most) {
+                most = share;
+                brightest[0] = first;
+                brightest[1] = end;
             }
-        if (count < MAX_EMITTER_PROXIES)
-            lights_out[count++] = light;
+            total += share;
+            first = end;
+        }
+        if (most > 0) {
+            lights_out[count] = light_for_lamp(world, brightest[0], brightest[1]);
+            lights_out[count++].color *= total / most;
+        }
     }
     return count;
 }
 
 /* Each pick joins the sun whose first pick is nearest, or starts another if that is over 30 degrees off. */
-static size_t place_for_sky(const TraceScene *world, Light *suns) {
+size_t proxy_lights_for_sky(const TraceScene *world, Light *suns_out) {
+    if (world->environment.rows == 0)
+        return 0;
+    Light *suns = suns_out;
+    Vec2 places[PICKS];
+    SkySample samples[PICKS];
+    world->shader->sobol_points(0, 0, 0, PICKS, places);
+    world->shader->sample_sky(world, places, PICKS, samples);
     Vec3 firsts[MAX_SKY_PROXIES];
     size_t count = 0;
-    for (uint32_t i = 0; i < PICKS && world->environment.rows > 0; i++) {
-        const LightSample light_sample =
-            sample_environment(world, sobol_next_2d(&(SobolSequence){.index = i}), vec3_splat(0));
-        const Rgb light = light_sample.light * (environment_mis_weight(light_sample.pdf) / PICKS);
-        const Vec3 toward = light_sample.ray.direction;
+    for (const SkySample *sample = samples; sample < samples + PICKS; sample++) {
+        const Rgb light = sample->light * (sample->lamp_share / PICKS);
+        const Vec3 toward = sample->direction;
         size_t own = 0;
         for (size_t k = 1; k < count; k++)
             own = vec3_dot(firsts[k], toward) > vec3_dot(firsts[own], toward) ? k : own;
@@ -88,9 +123,4 @@ static size_t place_for_sky(const TraceScene *world, Light *suns) {
         sun->direction = vec3_normalize(sun->direction);
     }
     return count;
-}
-
-size_t proxy_lights_place(const TraceScene *world, Light *lights_out) {
-    const size_t count = place_for_emitters(world, lights_out);
-    return count + place_for_sky(world, lights_out + count);
 }

@@ -1,4 +1,4 @@
-/* The geometry at a hit. */
+/* The geometry at one hit, for code that goes ray by ray. It is one lane of a SurfacePacket. */
 #pragma once
 
 #include "trace/trace_scene.h"
@@ -19,14 +19,6 @@ typedef struct Surface {
     bool on_back;        /* the same, but by the winding of a mesh too, which at least tells its two sides apart */
 } Surface;
 
-/* For a point of the unit cylinder. */
-static inline bool on_cap(Vec3 p) {
-    return p.y * p.y > p.x * p.x + p.z * p.z;
-}
-
-/* Starts to fetch what surface_at will read of meshes, so that a batch's cache misses overlap. */
-void surfaces_prefetch(const TraceScene *world, const RayBatch *batch);
-
 /* The ray's direction is of unit length. */
 void surface_at(const TraceScene *world, const Ray *ray, Hit hit, Surface *surface_out);
 
@@ -34,15 +26,3 @@ void surface_at(const TraceScene *world, const Ray *ray, Hit hit, Surface *surfa
 static inline Vec3 surface_exit(const Surface *surface, float side) {
     return vec3_along(surface->position, surface->normal, side * surface->ray_epsilon);
 }
-
-/* From the hit to each edge of its triangle, and from that edge to the corner that faces it. */
-void surface_edge_distances(const Surface *surface, float distances_out[3], float heights_out[3]);
-
-/* Flat coordinates on a surface, for patterns and images. */
-typedef struct Uv {
-    Vec2 at;                     /* in units of length; on a mesh with texture coordinates, those */
-    Vec3 gradient_u, gradient_v; /* how they change with position in the world */
-    Vec2 origin, size;           /* of the rectangle that a stretched image covers */
-} Uv;
-
-Uv surface_uv(const Surface *surface);

@@ -2,46 +2,8 @@
 
 #include "scene/topology.h"
 #include "trace/emitters.h"
-#include "trace/proxy_lights.h"
-
-static void pose_lights(TraceScene *world) {
-    const Contents *contents = &world->scene->contents;
-    for (size_t i = 0; i < contents->lights.count; i++) {
-        Light light = contents->lights.items[i];
-        const Affine *map = &world->groups[light.group].map;
-        const float scale = max_f(vec3_length(map->x), max_f(vec3_length(map->y), vec3_length(map->z)));
-        light.position = affine_point(map, light.position);
-        light.direction = vec3_normalize(affine_vector(map, light.direction));
-        light.radius *= scale;
-        light.corona *= light.kind == LIGHT_POINT ? scale : 1;
-        light.moves = world->groups[light.group].moves;
-        world->lights[i] = light;
-        world->moves |= light.moves;
-    }
-    world->light_count = contents->lights.count + proxy_lights_place(world, world->lights + contents->lights.count);
-}
-
-/* Each kind is judged by what it gives to the point that the camera looks at, with nothing in the way. */
-bool trace_scene_is_lit_by_surfaces(const TraceScene *world) {
-    const Pose *view = &world->scene->camera.start;
-    const float nearest2 =
-        0.1F * vec3_dot(vec3_sub(view->position, view->look_at), vec3_sub(view->position, view->look_at));
-    float from_surfaces = world->scene->sky.panorama.pixels ? 2 * rgb_luminance(world->sky_irradiance.terms[0]) : 0;
-    float from_lights = 0;
-    for (size_t i = 0; i < world->light_count; i++) {
-        const Light *light = &world->lights[i];
-        const Vec3 offset = vec3_sub(light->position, view->look_at);
-        const float level =
-            rgb_luminance(light->color) / (light->kind == LIGHT_SUN ? 1 : max_f(vec3_dot(offset, offset), nearest2));
-        from_lights += i < world->own_light_count ? level : 0;
-        from_surfaces += i >= world->own_light_count && light->kind != LIGHT_SUN ? level : 0;
-    }
-    for (uint32_t i = 0; i < world->tlas.instance_count; i++)
-        if (world->tlas.instances[i].shape == SHAPE_PLANE)
-            from_surfaces += rgb_luminance(trace_scene_material_at(world, i, 0)->emit);
-    return from_surfaces >
-           from_lights + (world->scene->sky.panorama.pixels ? 0 : rgb_luminance(world->sky_irradiance.terms[0]));
-}
+#include "trace/scene_lights.h"
+#include "trace/shader.h"
 
 void trace_scene_pose(TraceScene *world, double time_s, Pool *pool) {
     if (!world->moves)
@@ -52,7 +14,7 @@ void trace_scene_pose(TraceScene *world, double time_s, Pool *pool) {
             world->tlas.instances[i].to_world =
                 object_transform(world->scene, world->instances[i].object, world->groups).map;
     tlas_build(&world->tlas, TLAS_DYNAMIC, pool);
-    pose_lights(world);
+    scene_lights_pose(world);
 }
 
 static float extent_of(const Instance *instance) {
@@ -62,6 +24,21 @@ static float extent_of(const Instance *instance) {
     if (instance->object->shape == SHAPE_QUAD)
         return origin + max_f(instance->scale.x, instance->scale.y);
     return instance->mesh ? origin : origin + vec3_max_abs(instance->scale); /* a triangle adds its own corners */
+}
+
+static uint32_t flags_of(const Scene *scene, const Instance *instance) {
+    const Object *object = instance->object;
+    const Mesh *mesh = instance->mesh;
+    bool passes_light = material_passes_light(&scene->materials.items[object->material]);
+    for (uint32_t i = 0; object->submesh_of && i < object->submesh_count; i++)
+        passes_light |= material_passes_light(&scene->materials.items[object->submeshes[i].material]);
+    const uint32_t flags =
+        (passes_light ? INSTANCE_PASSES_LIGHT : 0) | (object->submesh_of ? INSTANCE_HAS_SUBMESHES : 0);
+    if (!mesh)
+        return flags;
+    return flags | (mesh_is_cloud(mesh) ? INSTANCE_IS_CLOUD : 0) |
+           (mesh->uvs.count + mesh->second_uvs.count ? INSTANCE_HAS_UVS : 0) |
+           (mesh->colors.count + mesh->corner_colors.count ? INSTANCE_HAS_COLORS : 0);
 }
 
 static void create_instances(TraceScene *world, BvhInstance *instances) {
@@ -75,7 +52,9 @@ static void create_instances(TraceScene *world, BvhInstance *instances) {
                                .mesh = object->shape == SHAPE_MESH ? &scene->meshes.items[object->mesh] : NULL,
                                .at_rest = map,
                                .scale = {vec3_length(map.x), vec3_length(map.y), vec3_length(map.z)}};
-        instance->extent = extent_of(instance);
+        instance->summary =
+            (InstanceSummary){object->shape, object->material, flags_of(scene, instance), extent_of(instance)};
+        world->has_translucency |= instance->summary.flags & INSTANCE_PASSES_LIGHT;
         instances[i] = (BvhInstance){.shape = object->shape,
                                      .moves = transform.moves,
                                      .mesh = instance->mesh ? &world->blases[object->mesh] : NULL,
@@ -113,8 +92,31 @@ static bool find_sheets(TraceScene *world) {
             *last = (Instance){.object = instance->object, .sheets = marked};
         }
         instance->sheets = last->sheets;
+        instance->summary.flags |= INSTANCE_HAS_SHEETS;
     }
     return last_with_mesh;
+}
+
+/* If memory runs out in these two, the arena says so. */
+static void prepare_materials(TraceScene *world) {
+    const Scene *scene = world->scene;
+    world->materials = ARENA_ARRAY(&world->arena, MaterialTraits, scene->materials.count);
+    unsigned features = 0;
+    for (size_t i = 0; world->materials && i < scene->materials.count; i++) {
+        world->materials[i] = material_traits(scene, &scene->materials.items[i]);
+        features |= world->materials[i].features;
+    }
+    world->albedos = features & FEATURE_ROUGH ? ARENA_ARRAY(&world->arena, AlbedoTable, 1) : NULL;
+    if (world->albedos)
+        world->shader->fill_albedos(world->albedos, features & FEATURE_LAYERS);
+}
+
+static void prepare_sky(TraceScene *world) {
+    const SkySource source = {&world->scene->sky, world->noise, world->shader};
+    world->environment = environment_distribution_create(source, &world->arena);
+    world->blurred_sky = world->albedos ? ARENA_ARRAY(&world->arena, BlurredSky, 1) : NULL;
+    world->sky_irradiance = sky_integrate(source, world->blurred_sky);
+    world->bounced_light = rgb_grey(0);
 }
 
 bool trace_scene_refresh(TraceScene *world, Pool *pool, Error *error) {
@@ -124,36 +126,29 @@ bool trace_scene_refresh(TraceScene *world, Pool *pool, Error *error) {
     BvhInstance *instances = ARENA_ARRAY(arena, BvhInstance, contents->objects.count);
     world->instances = ARENA_ARRAY(arena, Instance, contents->objects.count);
     world->groups = ARENA_ARRAY(arena, WorldTransform, contents->groups.count);
-    world->lights = ARENA_ARRAY(arena, Light, contents->lights.count + MAX_PROXY_LIGHTS);
-    world->own_light_count = contents->lights.count;
-    world->environment = environment_distribution_create(&world->scene->sky, world->noise, arena);
+    prepare_materials(world);
+    prepare_sky(world);
     if (arena->failed)
         return FAIL_MEMORY(error);
-    world->moves = false;
+    world->moves = world->has_translucency = false;
     world->exposure = 1;
-    world->sky_irradiance = sky_irradiance_create(&world->scene->sky, world->noise);
     group_transforms(contents, 0, false, world->groups);
     create_instances(world, instances);
     if (!find_sheets(world) || !tlas_init(&world->tlas, instances, contents->objects.count, arena))
         return FAIL_MEMORY(error);
     tlas_build(&world->tlas, TLAS_STATIC, pool);
     tlas_build(&world->tlas, TLAS_DYNAMIC, pool);
-    if (!emitters_gather(world))
-        return FAIL_MEMORY(error);
-    pose_lights(world);
-    return true;
+    return (emitters_gather(world) && scene_lights_init(world)) || FAIL_MEMORY(error);
 }
 
 bool trace_scene_init(TraceScene *world, const Scene *scene, const Kernel *kernel, Pool *pool, Progress *progress,
                       Error *error) {
-    *world = (TraceScene){.scene = scene, .kernel = kernel};
+    *world = (TraceScene){.scene = scene, .kernel = kernel, .shader = shader_find(kernel->kind)};
     world->blases = ARENA_ARRAY(&world->lasting, Blas, scene->meshes.count);
     world->noise = ARENA_ARRAY(&world->lasting, Noise, 1);
     if (world->lasting.failed)
         return FAIL_MEMORY(error);
     noise_init(world->noise);
-    for (int code = 0; code < 256; code++)
-        world->linear[code] = linear_from_srgb((float)code / 255);
     for (size_t i = 0; i < scene->meshes.count; i++) {
         const Mesh *mesh = &scene->meshes.items[i];
         const Primitives elements = {mesh->positions.items, mesh->triangles.items, mesh_element_count(mesh),

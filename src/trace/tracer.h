@@ -1,4 +1,4 @@
-/* The colour seen through each of a batch of picture points. Safe to call from many threads; allocates nothing. */
+/* The colour seen through each of a batch of pixels. Safe to call from many threads; allocates nothing. */
 #pragma once
 
 #include "trace/camera_rays.h"
@@ -12,16 +12,16 @@ typedef struct TraceContext {
     const LightStore *store; /* NULL for direct light */
     float unbaked_share;     /* of direct light, while the store is blended in */
     bool is_preview;         /* leaves out faint echoes, for a picture whose sparse samples are a far greater error */
+    bool hides_sky;          /* where the eye sees the sky, the picture is black and transparent instead */
 } TraceContext;
 
-/* At most RAY_BATCH_SIZE points. `footprint` is the width that each ray stands for, in points. */
-void tracer_trace(const TraceContext *context, const Vec2 *points, size_t count, float footprint, Rgb *colors_out);
+enum { TRACER_MAX_PIXELS = 256 }; /* that are traced together; more fill the waves of mirrored rays no better */
+
+/* `footprint` is the width that each ray stands for, in pixels. Pixels that are near in the list should be near in the
+ * picture. The fourth lane of a colour is its transparency. */
+void tracer_trace(const TraceContext *context, const Vec2 *pixels, size_t count, float footprint, Rgb *colors_out);
 
 /* Neither negative nor NaN, and small enough to add up. */
 static inline Rgb radiance_bounded(Rgb radiance) {
-    return float4_min(float4_max(radiance, rgb_grey(0)), rgb_grey(1e15F));
-}
-
-static inline Rgb display_color(const TraceContext *context, Rgb radiance) {
-    return context->tone_mapped ? tone_map(radiance * context->world->exposure) : radiance;
+    return float4_min(float4_max(radiance, rgb_grey(0)), rgb_grey(MAX_RADIANCE));
 }

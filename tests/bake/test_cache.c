@@ -119,15 +119,29 @@ TEST(the_cap_removes_what_was_used_longest_ago_and_nothing_foreign) {
     view_close(&view);
 }
 
-/* A quad of albedo 0.8 under a sky of 0.5, at draft quality with the plain kernel. */
-TEST(a_bake_of_format_1_is_still_found_and_read) {
+TEST(a_bake_by_another_version_of_the_algorithm_is_not_found) {
     View view;
     StaticScene fixed;
-    view_open(&view, read_all(RAYTTY_ROOT "/tests/bake/format-1.scene").bytes, 0);
-    view.world.kernel = kernel_find(KERNEL_PLAIN);
+    Error error;
+    view_open(&view, SMALL, 0);
+    view_bake(&view, DRAFT_AT(0.01), NULL);
     static_scene_init(&fixed, &view.world);
-    view.shot.store = view.store =
-        bake_file_read(RAYTTY_ROOT "/tests/bake/format-1.bake", &view.world, bake_key(&fixed, BAKE_DRAFT));
+    const CacheEntry older = cache_entry(bake_key_for_version(&fixed, BAKE_DRAFT, BAKE_ALGORITHM_VERSION - 1));
+    const CacheEntry current = cache_entry(bake_key(&fixed, BAKE_DRAFT));
+    assert_true(cache_save(&older, view.store, CACHE_MAX_BYTES, &error));
+    assert_true(loads(&older, &view.world));
+    assert_false(loads(&current, &view.world));
+    assert_true(current.key == bake_key_for_version(&fixed, BAKE_DRAFT, BAKE_ALGORITHM_VERSION));
+    view_close(&view);
+}
+
+/* A quad of albedo 0.8 under a sky of 0.5, by the first algorithm. Its key is the fourth word of its header. */
+TEST(a_bake_of_format_1_is_still_read) {
+    View view;
+    uint64_t key = 0;
+    view_open(&view, read_all(RAYTTY_ROOT "/tests/bake/format-1.scene").bytes, 0);
+    memcpy(&key, read_all(RAYTTY_ROOT "/tests/bake/format-1.bake").bytes + 3 * sizeof key, sizeof key);
+    view.shot.store = view.store = bake_file_read(RAYTTY_ROOT "/tests/bake/format-1.bake", &view.world, key);
     assert_non_null(view.store);
     view.world.sky_irradiance = (SkyIrradiance){0};
     view.store->ambient = rgb_grey(0);
@@ -141,7 +155,8 @@ int main(void) {
         cmocka_unit_test(a_bake_is_the_same_on_any_number_of_threads),
         cmocka_unit_test(a_damaged_or_stale_file_is_not_used),
         cmocka_unit_test(the_cap_removes_what_was_used_longest_ago_and_nothing_foreign),
-        cmocka_unit_test(a_bake_of_format_1_is_still_found_and_read),
+        cmocka_unit_test(a_bake_by_another_version_of_the_algorithm_is_not_found),
+        cmocka_unit_test(a_bake_of_format_1_is_still_read),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

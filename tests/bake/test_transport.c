@@ -1,9 +1,9 @@
 /* Light transport with known answers, by paths and by baking. */
+#include "base/random.h"
 #include "support/check.h"
 #include "support/scratch.h"
 #include "support/view.h"
-#include "trace/glass.h"
-#include "trace/path.h"
+#include "trace/shader.h"
 
 #define WHITE "material white { color 1 } "
 #define CUBE_OBJ                                                                                                       \
@@ -28,14 +28,13 @@ static double baked_at(Vec2 point) {
 static double paths_at(Vec2 point, uint32_t batches) {
     double sum = 0;
     for (uint32_t batch = 0; batch < batches; batch++) {
-        PathState paths[RAY_BATCH_SIZE];
+        CameraSample samples[RAY_BATCH_SIZE];
+        Rgb radiances[RAY_BATCH_SIZE];
         for (uint32_t i = 0; i < RAY_BATCH_SIZE; i++)
-            paths[i] = path_from_camera(
-                &view.shot.camera, point, 1,
-                (SobolSequence){bits_of_float(view.shot.camera.position.x), batch * RAY_BATCH_SIZE + i, 0});
-        paths_follow(&(Transport){.world = &view.world}, paths, RAY_BATCH_SIZE);
+            samples[i] = (CameraSample){point, bits_of_float(view.shot.camera.position.x), batch * RAY_BATCH_SIZE + i};
+        view.world.shader->follow_from_camera(&(CameraPaths){&view.shot, samples, 0, 1}, RAY_BATCH_SIZE, radiances);
         for (size_t i = 0; i < RAY_BATCH_SIZE; i++)
-            sum += paths[i].radiance[1];
+            sum += radiances[i][1];
     }
     return sum / batches / RAY_BATCH_SIZE;
 }
@@ -147,7 +146,7 @@ TEST(a_caustic_has_the_power_that_the_ball_lets_through) {
         const Vec3 spot = {(float)(radius * cos(2.4 * ring)), 0, (float)(radius * sin(2.4 * ring))};
         look(vec3_add(spot, vec3(0, 0.2F, 0.2F)), spot);
         baked += baked_at(MIDDLE) / 0.01 * 2 * M_PI * radius * reach / RINGS;
-        paths += paths_at(MIDDLE, 48) / 0.01 * 2 * M_PI * radius * reach / RINGS;
+        paths += paths_at(MIDDLE, 192) / 0.01 * 2 * M_PI * radius * reach / RINGS;
     }
     const double expected = power_through_ball(2, reach);
     assert_near(baked, expected, 0.03 * expected);

@@ -56,7 +56,7 @@ static void read_base_color(MaterialReader *reader, const json_t *owner, const c
 /* The specular colour is the whole reflectance, seen head on. */
 static void read_specular_glossiness(MaterialReader *reader, const json_t *json) {
     read_base_color(reader, json, "diffuseFactor", "diffuseTexture");
-    reader->material.coat = (Coat){1, 1, json_color_or(json, "specularFactor", 1, 1)};
+    reader->material.coat = (Coat){1, 1, json_color_or(json, "specularFactor", 1, 1), false};
     reader->material.roughness = 1 - share_or(json, "glossinessFactor", 1);
     read_map(reader, json, "specularGlossinessTexture", MAP_COAT_TINT);
     read_map(reader, json, "specularGlossinessTexture", MAP_GLOSSINESS);
@@ -93,7 +93,7 @@ static void read_metallic_roughness(MaterialReader *reader, const json_t *json, 
     const float ior = clamp_f(json_float_or(json_extension(reader->json, "KHR_materials_ior"), "ior", 1.5F), 0, 1e6F);
     const json_t *specular = json_extension(reader->json, "KHR_materials_specular");
     material->coat = (Coat){square((ior - 1) / (ior + 1)), share_or(specular, "specularFactor", 1),
-                            json_color_or(specular, "specularColorFactor", 1, 1e3)};
+                            json_color_or(specular, "specularColorFactor", 1, 1e3), false};
     read_map(reader, specular, "specularTexture", MAP_COAT_WEIGHT);
     read_map(reader, specular, "specularColorTexture", MAP_COAT_TINT);
     read_transmission(reader, ior, scale);
