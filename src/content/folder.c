@@ -36,7 +36,7 @@ static bool is_listed(const char *name) {
     input_format_of_name(name, format);
     snprintf(word, sizeof word, " %s ", format);
     return *format &&
-           (import_has_reader(format) ? !strstr(" .bin .csv .tsv .asc ", word) : strstr(OTHERS, word) != NULL);
+           (import_has_reader(format) ? !strstr(" .bin .csv .tsv .asc .txt ", word) : strstr(OTHERS, word) != NULL);
 }
 
 static void add_entry(ListJob *list, const struct stat *status) {

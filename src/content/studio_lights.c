@@ -25,6 +25,16 @@ static Affine camera_axes(Pose pose) {
     return (Affine){camera.right, camera.up, camera.forward, vec3_splat(0)};
 }
 
+/* From below, the floor is not seen, but it would still keep the lamps' light from the model. */
+static void hide_floor_from_below(TraceScene *world, uint32_t floor, Vec3 eye) {
+    BvhInstance *instance = floor < world->tlas.instance_count ? &world->tlas.instances[floor] : NULL;
+    const bool is_floor = instance && !trace_scene_material_at(world, floor, 0)->paint;
+    if (is_floor && instance->is_hidden != (eye.y < instance->to_world.origin.y)) {
+        instance->is_hidden = !instance->is_hidden;
+        tlas_build(&world->tlas, TLAS_STATIC, NULL);
+    }
+}
+
 void studio_aim_lights(const Studio *studio, TraceScene *world, Pose pose) {
     const Affine home = camera_axes(studio->home);
     const Affine now = camera_axes(pose);
@@ -36,8 +46,10 @@ void studio_aim_lights(const Studio *studio, TraceScene *world, Pose pose) {
         own->position = affine_vector(&now, affine_covector(&home, lamp.position));
         own->direction = affine_vector(&now, affine_covector(&home, lamp.direction));
     }
-    if (studio->lamp_count > 0)
-        scene_lights_pose(world);
+    if (studio->lamp_count == 0)
+        return;
+    scene_lights_pose(world);
+    hide_floor_from_below(world, (uint32_t)studio->model.contents.objects.count, pose.position);
 }
 
 static bool glows(const Scene *scene, const Object *object) {

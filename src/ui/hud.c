@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/text.h"
+
 Hud hud_begin(CellGrid grid, ColorMode color) {
     grid_forget(&grid);
     const Cell plain = {' ', INK_DEFAULT, INK_DEFAULT};
@@ -19,6 +21,16 @@ void hud_fill(const Hud *hud, int left, int top, int width, int height, Cell sty
     for (int row = max_i(top, 0); row < min_i(top + height, hud->grid.rows); row++)
         for (int column = max_i(left, 0); column < min_i(left + width, hud->grid.columns); column++)
             grid_row(&hud->grid, row)[column] = style;
+}
+
+size_t hud_line_length(const char *text, int width) {
+    const char *end = text;
+    const char *last_space = NULL;
+    while (*end && end - text < max_i(width, 1)) {
+        text_next_printable(&end);
+        last_space = *end == ' ' ? end : last_space;
+    }
+    return (size_t)((*end && last_space ? last_space : end) - text);
 }
 
 void hud_message(const Hud *hud, const char *text, bool is_error) {

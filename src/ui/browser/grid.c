@@ -66,35 +66,35 @@ static int width_of(const char *text) {
     return grid_print(&(CellGrid){0}, 0, 0, (Cell){0}, text);
 }
 
-/* Broken at spaces where that can be done. */
 static void draw_failure(const Hud *hud, const TileGrid *grid, Size corner, const char *reason) {
-    const size_t width = (size_t)max_i(grid->width - 3, 1);
+    const int width = grid->width - 3;
     hud_fill(hud, corner.columns, corner.rows, grid->width - 1, grid->height - 1, hud->error);
     for (int row = 0; *reason && row < grid->height - 1; row++) {
-        size_t length = strnlen(reason, width + 1);
-        const bool wraps = length > width;
-        while (wraps && length > 0 && reason[--length] != ' ')
-            continue;
-        length = length > 0 ? length : width;
+        const size_t length = hud_line_length(reason, width);
         char line[128];
         snprintf(line, sizeof line, "%.*s", (int)length, reason);
-        const CellGrid strip = strip_of(&hud->grid, corner.columns + 1, corner.rows + row, (int)width);
+        const CellGrid strip = strip_of(&hud->grid, corner.columns + 1, corner.rows + row, width);
         grid_print(&strip, 0, 0, hud->error, line);
         reason += length + (reason[length] == ' ');
     }
 }
 
-/* A name that is too long loses its start, as runs differ most at the end. The focus has a mark too, for mono. */
+/* A name that is too long loses its folder, then its extension, and then its middle. The focus has a mark too, for
+ * mono. */
 static void draw_label(const Hud *hud, const TileGrid *grid, Size corner, const CatalogFile *file, bool has_focus) {
     const int row = corner.rows + grid->height - 1;
     const Cell style = has_focus ? (Cell){' ', hud->accent.bg, hud->accent.fg} : hud->text;
     const CellGrid strip = strip_of(&hud->grid, corner.columns + 1, row, grid->width - 2);
-    const bool fits = width_of(file->label) <= strip.columns;
-    const char *name = fits ? file->label : path_name(file->label);
+    const CellGrid start = strip_of(&hud->grid, corner.columns + 1, row, strip.columns / 2 - 1);
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, "%s", width_of(file->label) <= strip.columns ? file->label : path_name(file->label));
+    if (width_of(name) > strip.columns && strrchr(name, '.'))
+        *strrchr(name, '.') = 0;
     hud_fill(hud, corner.columns, row, grid->width - 1, 1, style);
     grid_print(&hud->grid, corner.columns, row, style, has_focus ? ">" : "");
     grid_print(&strip, min_i(0, strip.columns - width_of(name)), 0, style, name);
-    grid_print(&strip, 0, 0, style, width_of(name) > strip.columns ? ".." : "");
+    grid_print(&start, 0, 0, style, name);
+    grid_print(&strip, start.columns, 0, style, width_of(name) > strip.columns ? ".." : "");
 }
 
 static void draw_heading(const Browser *browser, const Hud *hud) {

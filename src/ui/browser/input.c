@@ -15,6 +15,10 @@ static void step_focus(Mode *mode, KeyPress press) {
     const int steps[] = {1, grid->columns, grid->columns * grid->rows, -browser->focus};
     const int wanted = browser->focus + press.direction * steps[press.argument];
     change_mind(browser);
+    if (press.argument == STEP_SCREEN) {
+        browser->first_row += press.direction * grid->rows;
+        pipeline_require(&mode->workspace->pipeline, NEED_RESTART);
+    }
     browser_move_focus(browser, wanted < 0 && press.argument == STEP_ROW ? browser->focus : wanted);
 }
 

@@ -109,14 +109,12 @@ void command_line_toggle(Mode *mode, KeyPress press) {
 
 void command_line_show(const Viewer *viewer, Panel *panel) {
     const CommandText text = command_text(viewer);
-    const Hud *hud = panel->hud;
-    const int width = max_i(panel->screen.columns, 1);
-    const int length = grid_print(&(CellGrid){0}, 0, 0, (Cell){0}, text.line.message);
-    for (int start = 0; start < length; start += width, panel->top_rows++)
-        if (hud) {
-            hud_fill(hud, 0, panel->top_rows, width, 1, hud->text);
-            grid_print(&hud->grid, -start, panel->top_rows, hud->text, text.line.message);
-        }
+    for (const char *rest = text.line.message; *rest; rest += *rest == ' ') {
+        const size_t length = hud_line_length(rest, panel->screen.columns - 2);
+        panel_top_row(panel);
+        panel_text(panel, "%-*.*s", panel->screen.columns - 2, (int)length, rest);
+        rest += length;
+    }
     panel_bottom_row(panel);
     panel_text(panel, text.is_cut_short ? "It is too long to give whole; a * in --hide or --only takes many parts."
                                         : "This line is also printed when you quit.");

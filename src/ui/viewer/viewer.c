@@ -175,6 +175,6 @@ const ModeType VIEWER_MODE = {
     .update = update,
     .advance = advance,
     .draw = draw,
-    .hints = {"arrows move  t tour  / scenes  : tools  ? keys  q quit", "arrows move  ? keys  q quit"},
+    .hints = {"arrows move  t tour  / scenes  : tools  ? keys  q quit", "arrows move  : tools  ? keys  q quit"},
     .mouse_help = "drag: look or orbit; right drag: pan; double click: set pivot",
 };
