@@ -92,6 +92,8 @@ uint64_t bake_key_for_version(const StaticScene *fixed, BakeQuality quality, uns
         key = add_material(key, &scene->materials.items[i]);
     for (size_t i = 0; i < scene->meshes.count; i++)
         key = add_mesh(key, &scene->meshes.items[i]);
+    if (scene->contents.clip != 0) /* it may hold a mesh still in another pose than the stored one */
+        key = ADD_WHOLES(key, scene->contents.clip);
     for (size_t i = 0; i < scene->images.count; i++) {
         const MipLevel *image = &scene->images.items[i].mipmap.levels[0];
         key = digest_add(ADD_WHOLES(key, (uint64_t)image->width), image->texels,

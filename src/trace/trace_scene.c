@@ -13,6 +13,7 @@ void trace_scene_pose(TraceScene *world, double time_s, Pool *pool) {
         if (world->tlas.instances[i].moves)
             world->tlas.instances[i].to_world =
                 object_transform(world->scene, world->instances[i].object, world->groups).map;
+    posed_meshes_update(&world->posed, world->scene, time_s, true, world->blases, pool);
     tlas_build(&world->tlas, TLAS_DYNAMIC, pool);
     scene_lights_pose(world);
 }
@@ -48,18 +49,21 @@ static void create_instances(TraceScene *world, BvhInstance *instances) {
         const WorldTransform transform = object_transform(scene, object, world->groups);
         const Affine map = transform.map;
         Instance *instance = &world->instances[i];
-        *instance = (Instance){.object = object,
-                               .mesh = object->shape == SHAPE_MESH ? &scene->meshes.items[object->mesh] : NULL,
-                               .at_rest = map,
-                               .scale = {vec3_length(map.x), vec3_length(map.y), vec3_length(map.z)}};
+        *instance = (Instance){
+            .object = object,
+            .mesh = object->shape == SHAPE_MESH ? posed_meshes_get(&world->posed, scene, object->mesh) : NULL,
+            .at_rest = map,
+            .scale = {vec3_length(map.x), vec3_length(map.y), vec3_length(map.z)}};
         instance->summary =
             (InstanceSummary){object->shape, object->material, flags_of(scene, instance), extent_of(instance)};
         world->has_translucency |= instance->summary.flags & INSTANCE_PASSES_LIGHT;
-        instances[i] = (BvhInstance){.shape = object->shape,
-                                     .moves = transform.moves,
-                                     .mesh = instance->mesh ? &world->blases[object->mesh] : NULL,
-                                     .to_world = map};
-        world->moves |= transform.moves;
+        const Deformer *deformer = instance->mesh ? instance->mesh->deformer : NULL;
+        instances[i] =
+            (BvhInstance){.shape = object->shape,
+                          .moves = transform.moves || (deformer && deformer_moves(deformer, scene->contents.clip)),
+                          .mesh = instance->mesh ? &world->blases[object->mesh] : NULL,
+                          .to_world = map};
+        world->moves |= instances[i].moves;
     }
 }
 
@@ -133,6 +137,7 @@ bool trace_scene_refresh(TraceScene *world, Pool *pool, Error *error) {
     world->moves = world->has_translucency = false;
     world->exposure = 1;
     group_transforms(contents, 0, false, world->groups);
+    posed_meshes_update(&world->posed, world->scene, 0, false, world->blases, pool);
     create_instances(world, instances);
     if (!find_sheets(world) || !tlas_init(&world->tlas, instances, contents->objects.count, arena))
         return FAIL_MEMORY(error);
@@ -146,7 +151,7 @@ bool trace_scene_init(TraceScene *world, const Scene *scene, const Kernel *kerne
     *world = (TraceScene){.scene = scene, .kernel = kernel, .shader = shader_find(kernel->kind)};
     world->blases = ARENA_ARRAY(&world->lasting, Blas, scene->meshes.count);
     world->noise = ARENA_ARRAY(&world->lasting, Noise, 1);
-    if (world->lasting.failed)
+    if (world->lasting.failed || !posed_meshes_init(&world->posed, scene, &world->lasting))
         return FAIL_MEMORY(error);
     noise_init(world->noise);
     for (size_t i = 0; i < scene->meshes.count; i++) {

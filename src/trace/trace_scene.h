@@ -8,6 +8,7 @@
 #include "trace/environment.h"
 #include "trace/light_tree.h"
 #include "trace/material_traits.h"
+#include "trace/posed_meshes.h"
 
 /* Radiance is cut off here, so that sums of it stay finite. */
 #define MAX_RADIANCE 1e15F
@@ -74,8 +75,9 @@ typedef struct TraceScene {
     const Scene *scene;
     const Kernel *kernel;
     const Shader *shader;
-    Arena lasting; /* for the trees and the noise */
+    Arena lasting; /* for the trees, the posed meshes and the noise */
     Blas *blases;
+    PosedMeshes posed;
     Noise *noise;
 
     Arena arena; /* for the rest, which trace_scene_refresh makes again */
@@ -104,7 +106,7 @@ void trace_scene_free(TraceScene *world);
 /* Follows any change in the scene but to its meshes. After a failure the scene can only be freed. */
 bool trace_scene_refresh(TraceScene *world, Pool *pool, Error *error);
 
-/* Allocates nothing, and rebuilds no mesh. */
+/* Allocates nothing, and only refits the trees of meshes that bend. */
 void trace_scene_pose(TraceScene *world, double time_s, Pool *pool);
 
 static inline const Material *trace_scene_material_at(const TraceScene *world, uint32_t instance, uint32_t element) {
