@@ -8,6 +8,7 @@
 
 enum {
     RAYS_A_PIXEL = 96, /* a heap of glass doubles the rays at each bounce; this bounds the time of a frame */
+    MOST_WAITING = WHITTED_MAX_PENDING / 6,
     LENS_SAMPLES = 16,
     PREVIEW_LENS_SAMPLES = 4,
 };
@@ -112,19 +113,42 @@ static void run_wave(Whitted *tracer, WhittedRays *rays, const LaneMask *active,
         lanes4_scatter_add(tracer->colors, rays[i].pixel, active[i], wave[i].points.radiance);
 }
 
-/* Traces pending rays for as long as there are that many. */
-static void run_pending(Whitted *tracer, size_t least) {
-    while (tracer->pending.count >= least) {
+/* Takes a wave's worth of rays. Each kind starts a packet of its own. Returns the number of packets. */
+static size_t pop_wave(Whitted *tracer, Generation *generation, WhittedRays *rays_out, LaneMask *active_out) {
+    LaneStack *stacks[2] = {&generation->passed, &generation->mirrored};
+    size_t packets = 0;
+    for (int kind = 0; kind < 2; kind++) {
+        const size_t room = (WAVE_PACKETS - packets) * LANE_COUNT;
+        if (packets > 0 && stacks[kind]->count > room)
+            break;
+        const size_t count = lane_stack_pop(stacks[kind], room, &rays_out[packets], sizeof *rays_out);
+        for (size_t first = 0; first < count; first += LANE_COUNT, packets++) {
+            unsigned allowed = 0;
+            for (size_t lane = 0; lane < min_size(count - first, LANE_COUNT); lane++)
+                allowed |= (unsigned)(tracer->rays_left[rays_out[packets].pixel[lane]]-- > 0) << lane;
+            active_out[packets] = lanes_of_bits(allowed);
+        }
+    }
+    return packets;
+}
+
+static size_t generation_size(const Generation *generation) {
+    return generation->mirrored.count + generation->passed.count;
+}
+
+/* A generation at a time. If the next one grows too large to wait, its rays are followed depth first. */
+static void run_pending(Whitted *tracer, size_t most_left) {
+    Generation *current = &tracer->generations[tracer->next == tracer->generations];
+    while (generation_size(current) + generation_size(tracer->next) > most_left) {
+        if (generation_size(current) == 0) {
+            Generation *empty = current;
+            current = tracer->next;
+            tracer->next = empty;
+        }
         WhittedRays rays[WAVE_PACKETS];
         LaneMask active[WAVE_PACKETS];
-        const size_t count = lane_stack_pop(&tracer->pending, RAY_BATCH_SIZE, rays, sizeof *rays);
-        for (size_t i = 0; i * LANE_COUNT < count; i++) {
-            unsigned allowed = 0;
-            for (size_t lane = 0; lane < min_size(count - i * LANE_COUNT, LANE_COUNT); lane++)
-                allowed |= (unsigned)(tracer->rays_left[rays[i].pixel[lane]]-- > 0) << lane;
-            active[i] = lanes_of_bits(allowed);
-        }
-        run_wave(tracer, rays, active, groups_of(count, LANE_COUNT));
+        Generation *source = generation_size(tracer->next) > MOST_WAITING ? tracer->next : current;
+        run_wave(tracer, rays, active, pop_wave(tracer, source, rays, active));
     }
 }
 
@@ -153,9 +177,9 @@ static void trace_from_camera(Whitted *tracer, const Vec2 *pixels, size_t count,
             active[packet] = lanes_leading(count - first);
         }
         run_wave(tracer, rays, active, packet);
-        run_pending(tracer, RAY_BATCH_SIZE);
+        run_pending(tracer, MOST_WAITING);
     }
-    run_pending(tracer, 1);
+    run_pending(tracer, 0);
 }
 
 void shader_display(const TraceContext *context, Rgb *colors, size_t count, float scale) {
@@ -173,7 +197,10 @@ void shader_trace(const TraceContext *context, const Vec2 *pixels, size_t count,
     Whitted tracer;
     tracer.context = context;
     tracer.colors = colors_out;
-    tracer.pending = (LaneStack){tracer.storage, WHITTED_MAX_PENDING, 0};
+    for (int i = 0; i < 2; i++)
+        tracer.generations[i] = (Generation){{tracer.storage[2 * i], WHITTED_MAX_PENDING, 0},
+                                             {tracer.storage[2 * i + 1], WHITTED_MAX_PENDING, 0}};
+    tracer.next = tracer.generations;
     shadow_queue_init(&tracer.shadows, context->world, colors_out);
     memset(colors_out, 0, count * sizeof *colors_out);
     const int samples = context->camera.lens_radius == 0 ? 1

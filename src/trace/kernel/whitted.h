@@ -27,15 +27,22 @@ typedef struct WhittedHits {
     Lanes lamp_gloss;     /* the share of the lamps' glossy reflection that no ray will find */
 } WhittedHits;
 
-enum { WHITTED_MAX_PENDING = 4096 };
+enum { WHITTED_MAX_PENDING = 3072 };
+
+/* The rays that one generation of rays gives rise to. Those that go back and those that go on are kept apart, so that
+ * the rays of a wave go alike. */
+typedef struct Generation {
+    LaneStack mirrored, passed;
+} Generation;
 
 typedef struct Whitted {
     const TraceContext *context;
     Rgb *colors;
-    LaneStack pending;
+    Generation generations[2];
+    Generation *next; /* which of those takes new branches */
     int16_t rays_left[TRACER_MAX_PIXELS];
     ShadowQueue shadows;
-    float storage[LANE_STACK_FLOATS(WhittedRays, WHITTED_MAX_PENDING)];
+    float storage[4][LANE_STACK_FLOATS(WhittedRays, WHITTED_MAX_PENDING)];
 } Whitted;
 
 /* The light that reaches hits from their surroundings, as what a white surface shows. */

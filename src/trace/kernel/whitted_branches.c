@@ -51,7 +51,8 @@ static inline void add_branch(const Branching *from, LaneMask mask, const Branch
                               rays->pixel,
                               rays->bounces + branch->bounces,
                               branch->flags};
-    lane_stack_push(&from->tracer->pending, &next, sizeof next, mask);
+    Generation *generation = from->tracer->next;
+    lane_stack_push(branch->side > 0 ? &generation->mirrored : &generation->passed, &next, sizeof next, mask);
 }
 
 static inline void add_mirrored(const Branching *from, LaneMask mask, Lanes3 facet, Lanes3 share, Lanes roughness,
