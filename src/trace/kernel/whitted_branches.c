@@ -11,6 +11,10 @@ enum { MAX_BOUNCES = 12, FAN_RAYS = 8, LAST_FANNING_BOUNCE = 1 };
 static const float LEAST_WEIGHT = 1e-3F;
 static const float LEAST_PREVIEW_WEIGHT = 0.015F;
 
+/* Where glass splits a ray and one branch is fainter than this, the other takes its light. In a picture for display,
+ * that is one 8-bit step of the difference between what they see. */
+static const float LEAST_DISPLAYED_SPLIT = 1.0F / 255;
+
 /* Under this, one ray shows a rough surface well enough. */
 static const float LEAST_FANNED_ROUGHNESS = 0.12F;
 
@@ -24,6 +28,7 @@ typedef struct Branching {
     const AmbientLight *ambient;
     WhittedHits *hits;
     Lanes least_weight;
+    float least_split;
 } Branching;
 
 /* How a branch differs from the ray that came. */
@@ -70,7 +75,12 @@ static Lanes3 add_refracted(const Branching *from, LaneMask mask, Lanes3 facet, 
     if (!lanes_any(mask & bsdf_is_glass(bsdf)))
         return bsdf->base.albedo;
     const GlassLobe *glass = &bsdf->glass;
-    const GlassSplit split = bsdf_split_at_glass(bsdf, &facet);
+    GlassSplit split = bsdf_split_at_glass(bsdf, &facet);
+    const Lanes weight = glass->share * lanes3_largest(from->hits->points.weight);
+    const LaneMask is_lopsided =
+        lanes_under(lanes_min(split.reflectance, 1 - split.reflectance) * weight, from->least_split);
+    lanes_set(&split.reflectance, is_lopsided & ~ints_have(flags, WHITTED_HAS_FANNED),
+              lanes_floor(split.reflectance + 0.5F));
     const Lanes bending = lanes_max(glass->eta, 1 / glass->eta) - 1;
     add_branch(from, mask,
                &(Branch){folded_toward(split.refracted, lanes3_negate(bsdf->normal)),
@@ -180,9 +190,15 @@ static void add_straight(const Branching *from) {
 
 void whitted_branch(Whitted *tracer, const WhittedRays *rays, const SurfacePacket *surfaces,
                     const AmbientLight *ambient, WhittedHits *hits) {
-    const Branching from = {tracer,   rays,
-                            surfaces, ambient,
-                            hits,     lanes_splat(tracer->context->is_preview ? LEAST_PREVIEW_WEIGHT : LEAST_WEIGHT)};
+    const TraceContext *context = tracer->context;
+    const float least_weight = context->is_preview ? LEAST_PREVIEW_WEIGHT : LEAST_WEIGHT;
+    const Branching from = {tracer,
+                            rays,
+                            surfaces,
+                            ambient,
+                            hits,
+                            lanes_splat(least_weight),
+                            max_f(least_weight, context->tone_mapped ? LEAST_DISPLAYED_SPLIT : 0)};
     const unsigned features = hits->points.bsdf.features;
     if (features & (FEATURE_HOLES | FEATURE_GLASS))
         add_straight(&from);
