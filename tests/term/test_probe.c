@@ -101,11 +101,58 @@ TEST(only_a_hidden_remote_link_gets_the_fixed_rate) {
     }
 }
 
+static GraphicsSupport graphics_after(Probe probe, const char *const *replies) {
+    for (int stage = 0; stage < 3; stage++) {
+        const char *queries = probe_take_queries(&probe);
+        CHECK(!strstr(queries, "\033_") && (probe.graphics.lists_sixel || !strchr(queries, 'S')), "%s", queries + 1);
+        for (const char *const *reply = replies; *reply; reply++)
+            probe_take_reply(&probe, *reply);
+    }
+    return probe_graphics(&probe, GRAPHICS_AUTO);
+}
+
+TEST(pixels_are_used_only_where_the_terminal_itself_says_that_they_work) {
+    static const struct {
+        const char *term, *replies[6];
+        GraphicsMode mode;
+    } CASES[] = {
+        {X, {"P>|kitty(0.35.2)", "[?62;c"}, GRAPHICS_KITTY},
+        {X, {"P>|WezTerm 20240203", "[?65;4;6c"}, GRAPHICS_ITERM2},
+        {X, {"P>|foot(1.13.1)", "[6;17;8t", "[?62;4;22c"}, GRAPHICS_SIXEL},
+        {X, {"P>|foot(1.13.1)", "[?62;4;22c"}, GRAPHICS_OFF},                       /* no size of a cell */
+        {X, {"P>|XTerm(379)", "[6;17;8t", "[?1;0;16S", "[?63;1;4c"}, GRAPHICS_OFF}, /* 16 colours */
+        {X, {"P>|XTerm(379)", "[6;17;8t", "[?64;1;42c"}, GRAPHICS_OFF},
+        {X, {"[6;17;8t", "[?4;6c"}, GRAPHICS_OFF}, /* a VT132 */
+        {"xterm-kitty", {NULL}, GRAPHICS_OFF},
+        {"xterm-kitty", {"[>1;10;0c", "[?62c"}, GRAPHICS_OFF}, /* mosh */
+        {"xterm-kitty", {"P>|tmux 3.4", "[6;17;8t", "[?1;2;4c"}, GRAPHICS_OFF},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const Probe probe = {.environment = {CASES[i].term, "", .utf8_locale = true}};
+        CHECK(graphics_after(probe, CASES[i].replies).mode == CASES[i].mode, "case %zu", i);
+    }
+    const Probe xterm = {.environment = {X, "", .utf8_locale = true}, .graphics.window_cell = {8, 17}};
+    const GraphicsSupport found =
+        graphics_after(xterm, (const char *[]){"P>|XTerm(379)", "[?1;0;256S", "[?2;0;1000;900S", "[?63;1;4c", NULL});
+    assert_true(graphics_support_equal(&found, &(GraphicsSupport){GRAPHICS_SIXEL, 8, 17, 256, 1000, 900, true}));
+}
+
+TEST(a_cells_shape_is_believed_only_if_a_font_could_have_it) {
+    Probe probe = {.environment = {X, ""}, .graphics.window_cell = {8, 17}};
+    assert_near(probe_capabilities(&probe).cell_shape, 17.0 / 8, 0);
+    probe_take_reply(&probe, "[6;20;10t");
+    assert_near(probe_capabilities(&probe).cell_shape, 2, 0);
+    probe.graphics = (GraphicsProbe){.window_cell = {5, 16}};
+    assert_near(probe_capabilities(&probe).cell_shape, 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_terminal_is_found_out_without_junk),
         cmocka_unit_test(no_color_outranks_every_answer),
         cmocka_unit_test(a_c_locale_gets_ascii_until_the_terminal_proves_utf8),
+        cmocka_unit_test(pixels_are_used_only_where_the_terminal_itself_says_that_they_work),
+        cmocka_unit_test(a_cells_shape_is_believed_only_if_a_font_could_have_it),
         cmocka_unit_test(only_a_hidden_remote_link_gets_the_fixed_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

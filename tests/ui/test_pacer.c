@@ -103,6 +103,17 @@ TEST(a_longer_route_is_not_taken_for_a_queue) {
     assert_good(run(longer, 10, 0.1), 28, 0.7);
 }
 
+TEST(a_terminal_that_is_slow_to_start_does_not_hide_a_queue) {
+    const Path path = {1e6, 0.04, 0, 0};
+    for (int tenths = 2; tenths < 6; tenths++) {
+        const double stall_s = tenths / 10.0;
+        start(path);
+        sim.due_s[0] = stall_s;
+        run(path, stall_s + 0.2, 0);
+        assert_good(run(path, 3, 0.1), 18, 0.6);
+    }
+}
+
 TEST(a_frozen_link_gets_no_more_than_its_window_and_recovers) {
     const Path path = {2e6, 0.05, 0, 0};
     start(path);
@@ -161,6 +172,7 @@ int main(void) {
         cmocka_unit_test(steady_links_are_filled_with_a_short_queue),
         cmocka_unit_test(the_rate_falls_with_the_link_and_climbs_back),
         cmocka_unit_test(a_longer_route_is_not_taken_for_a_queue),
+        cmocka_unit_test(a_terminal_that_is_slow_to_start_does_not_hide_a_queue),
         cmocka_unit_test(a_frozen_link_gets_no_more_than_its_window_and_recovers),
         cmocka_unit_test(lost_acknowledgements_do_not_stop_the_picture),
         cmocka_unit_test(a_mute_terminal_is_given_up_on_until_it_speaks),
