@@ -27,7 +27,7 @@ typedef struct GraphicsSupport {
     int cell_width, cell_height; /* in pixels of the screen; 0 if the terminal does not say */
     int sixel_colors;            /* the size of an image's palette */
     int max_width, max_height;   /* of one sixel image */
-    bool may_cover_last_row;     /* elsewhere an image on that row can scroll the screen */
+    bool may_cover_last_row;     /* it has a way to put an image there without scrolling the screen */
 } GraphicsSupport;
 
 static inline bool graphics_support_equal(const GraphicsSupport *a, const GraphicsSupport *b) {

@@ -6,8 +6,8 @@
 enum { MAX_NUMBERS = 32, LARGEST_CELL_SIDE = 256, LARGEST_NUMBER = 1 << 20, USUAL_SIXEL_COLORS = 256 };
 enum { ATTRIBUTE_SIXEL = 4, ITEM_COLORS = 1, ITEM_GEOMETRY = 2, REPORT_CELL_SIZE = 6 };
 
-/* The first xterm that leaves the cursor on an image's last row, and not below it. */
-enum { XTERM_KEEPS_ROW = 369 };
+/* The first xterm in which sixel display mode has the meaning that DEC gave it, and not the opposite. */
+enum { XTERM_DISPLAY_MODE = 369 };
 
 /* Returns how many numbers the reply has between `start` and `final`, or 0 if it is not of that form. */
 static size_t read_numbers(const char *reply, const char *start, char final, int numbers_out[MAX_NUMBERS]) {
@@ -58,6 +58,7 @@ GraphicsSupport graphics_probe_support(const GraphicsProbe *probe, GraphicsMode 
     support.sixel_colors = probe->sixel_colors > 0 ? probe->sixel_colors : USUAL_SIXEL_COLORS;
     support.max_width = probe->sixel_limit.columns;
     support.max_height = probe->sixel_limit.rows;
-    support.may_cover_last_row = strncmp(version, "XTerm(", 6) == 0 && strtol(version + 6, NULL, 10) >= XTERM_KEEPS_ROW;
+    support.may_cover_last_row =
+        strncmp(version, "XTerm(", 6) == 0 && strtol(version + 6, NULL, 10) >= XTERM_DISPLAY_MODE;
     return support;
 }

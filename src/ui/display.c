@@ -139,7 +139,7 @@ size_t display_send(Display *display, const Encoded *encoded) {
                                                          encoded->filled_budget,
                                                          {encoded->bytes.start, encoded->closing},
                                                          {changes.start + changes.length, encoded->opening},
-                                                         still ? still->encoder.protocol->cancel : NULL});
+                                                         still ? still->image_end : NULL});
     display->cells->encoder.never_shifts = display->terminal.probe.synchronizes == ANSWER_NO;
     return bytes;
 }

@@ -45,10 +45,8 @@ TEST(a_gif_is_one_turn_of_the_chosen_length_and_close_to_the_frames) {
 }
 
 TEST(a_gif_of_motion_that_does_not_repeat_has_no_jump) {
-    write_text(
-        "a.scene",
-        "camera { position 0 0 8  look_at 0 0 0 }\nsky { color 0 0 0 }\n"
-        "sphere { emit 1 1 1  motion { key { time 0  translate -2 0 0 }  key { time 9  translate 30 0 0 } } }\n");
+    write_text("a.scene", "camera { position 0 0 8  look_at 0 0 0 }\n"
+                          "group { key 0 { translate -3 0 0 }  key 9 { translate 30 0 0 }  sphere { } }\n");
     const Animation gif = decode_gif(file_after("a.scene --pixels 60x30 --seconds 1.6", "a.gif"), &arena);
     const Bitmap *last = &gif.frames[gif.count - 1];
     assert_true(bitmap_delta_e(last, &gif.frames[0]) < bitmap_delta_e(last, &gif.frames[gif.count / 3]) / 2);

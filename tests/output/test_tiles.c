@@ -52,7 +52,7 @@ static void rig_open(GraphicsMode mode, bool may_cover_last_row) {
     if (!graphics_is_built_in(mode, &(Error){""}))
         skip();
     const OutputSettings settings = {{COLUMNS, ROWS}, .style = {GLYPHS_BLOCKS, COLOR_TRUE}, .cell_shape = 2.125F};
-    const GraphicsSupport support = {mode, WIDTH, HEIGHT, 256, .may_cover_last_row = may_cover_last_row};
+    const GraphicsSupport support = {mode, WIDTH, HEIGHT, 256, 100, 400, may_cover_last_row};
     cell_output_init(&rig.cells, &settings, NULL, &rig.arena);
     rig.text = grid_create(&rig.arena, COLUMNS, ROWS);
     rig.cells.overlay = &rig.text;
@@ -98,7 +98,7 @@ static void assert_sharp_and_readable(void) {
 
 static void assert_cells_alone(void) {
     const Bitmap pixels = image_screen_pixels(&rig.screen);
-    assert_true(bitmap_is_clear(&pixels));
+    assert_true(bitmap_is_clear(&pixels) && !rig.screen.is_in_display_mode);
     emulator_assert_shows(&rig.screen.text, &rig.cells.encoder.shown);
 }
 

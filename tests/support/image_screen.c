@@ -80,7 +80,11 @@ static const char *take_image(ImageScreen *screen, const char *start) {
     int rows = 0;
     const Bitmap image =
         start[1] == 'P' ? decode_sixel(body, &screen->arena) : decode_iterm2(body, &columns, &rows, &screen->arena);
-    draw(screen, &image, cursor_of(screen), columns, rows, &screen->embedded);
+    const VTermPos at = screen->is_in_display_mode ? (VTermPos){0} : cursor_of(screen);
+    CHECK(start[1] != 'P' || screen->is_in_display_mode ||
+              at.row * screen->cell_height + image.height <= screen->embedded.height - screen->cell_height,
+          "an image would scroll the screen");
+    draw(screen, &image, at, columns, rows, &screen->embedded);
     screen->images_received++;
     return end + (*end == '\a' ? 1 : 2);
 }
@@ -102,6 +106,8 @@ void image_screen_feed(ImageScreen *screen, Span bytes) {
         const char *image = next_image(at);
         const size_t text_length = image ? (size_t)(image - at) : strlen(at);
         emulator_feed(&screen->text, (Span){at, text_length});
+        for (const char *mode = at; (mode = strstr(mode, "\033[?80")) && mode < at + text_length; mode++)
+            screen->is_in_display_mode = mode[5] == 'h';
         at += text_length;
         const char *after = image ? take_image(screen, image) : NULL;
         if (!after)

@@ -17,7 +17,8 @@ typedef struct ImageScreen {
     Bitmap embedded;
     FloatingImage floating[256];
     size_t floating_count, images_received;
-    char *unread; /* the start of an image that has not yet ended */
+    bool is_in_display_mode; /* sixel images start at the corner */
+    char *unread;            /* the start of an image that has not yet ended */
     size_t unread_length;
 } ImageScreen;
 

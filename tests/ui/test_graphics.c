@@ -68,7 +68,8 @@ static Bitmap read_png(const char *path, Arena *arena) {
 }
 
 static Bitmap rendered(const char *options, int rows, Arena *arena) {
-    const Outcome outcome = shell("raytty render a.scene --light direct --pixels %dx%d %s -o a.png", COLUMNS * WIDTH, ROWS * HEIGHT, options);
+    const Outcome outcome = shell("raytty render a.scene --light direct --pixels %dx%d %s -o a.png", COLUMNS * WIDTH,
+                                  ROWS * HEIGHT, options);
     if (strstr(outcome.err, "built without"))
         skip();
     CHECK(outcome.status == 0, "%s", outcome.err);

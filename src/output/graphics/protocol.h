@@ -24,7 +24,16 @@ typedef struct ImageCommand {
     unsigned id;       /* 0 for one that is printed like text: it moves the cursor, and is never removed */
     int layer;         /* higher ones cover lower ones */
     int tolerance;     /* 0 is the finest; each step up allows about one more level of error in a channel */
+
+    /* For sixel in display mode, where an image starts at the screen's corner and never scrolls it. `top` is a multiple
+     * of six. */
+    bool is_from_corner;
+    int left, top;
 } ImageCommand;
+
+/* DECSDM. */
+#define SIXEL_DISPLAY_MODE_ON "\033[?80h"
+#define SIXEL_DISPLAY_MODE_OFF "\033[?80l"
 
 struct GraphicsProtocol {
     void (*init)(ImageEncoder *encoder, int width, int height, Arena *arena);

@@ -7,6 +7,7 @@
 #include "output/graphics/protocol.h"
 #include "output/graphics/sixel_band.h"
 
+enum { MOST_SKIPPED_BANDS = 1 << 16 };
 enum { LEVELS = 101, SIXEL_OFFSET = '?', ALL_ROWS = 63, LONGEST_PLAIN_RUN = 3, MOST_PALETTE_BYTES = 256 * 20 + 64 };
 
 /* The squared ΔE that a byte is worth at the finest quality. With much more, curved surfaces turn blocky. */
@@ -39,9 +40,9 @@ static void sixel_init(ImageEncoder *encoder, int width, int height, Arena *aren
     scratch->unpainted = ARENA_ARRAY(arena, uint8_t, (size_t)width);
 }
 
-/* At worst a pixel takes a character, a gap of seven bytes before it, and five more to start a layer. */
+/* At worst a pixel takes a character, a gap of seven bytes before it, and thirteen more to start a layer. */
 static size_t sixel_capacity(int width, int height) {
-    return (13 * (size_t)width + 1) * (size_t)height + MOST_PALETTE_BYTES;
+    return (21 * (size_t)width + 1) * (size_t)height + MOST_PALETTE_BYTES + MOST_SKIPPED_BANDS;
 }
 
 static char *put_number(char *out, int number) {
@@ -92,7 +93,7 @@ static void find_layers(SixelScratch *scratch, int width, Layer layers_out[QUANT
         }
 }
 
-static char *put_band(SixelScratch *scratch, int width, char *out) {
+static char *put_band(SixelScratch *scratch, int left, int width, char *out) {
     Layer layers[QUANTIZER_MAX_COLORS];
     find_layers(scratch, width, layers);
     int x = 0;
@@ -104,7 +105,8 @@ static char *put_band(SixelScratch *scratch, int width, char *out) {
             x = 0;
         }
         *out++ = '#';
-        out = put_layer(put_number(out, entry), scratch->own + entry * width, scratch->unpainted, x, layers[entry]);
+        out = put_run(put_number(out, entry), 0, x == 0 ? left : 0);
+        out = put_layer(out, scratch->own + entry * width, scratch->unpainted, x, layers[entry]);
         x = layers[entry].end;
     }
     return out;
@@ -120,17 +122,19 @@ static char *sixel_put_image(ImageEncoder *encoder, const ImageCommand *image, c
     quantizer_train(
         quantizer, bitmap, 1,
         (QuantizerSettings){min_i(encoder->sixel_colors, QUANTIZER_MAX_COLORS), LEVELS, lambda * color_bytes});
-    out += sprintf(out, "\033P0;1q\"1;1;%d;%d", bitmap->width, bitmap->height);
+    out += sprintf(out, "%s\033P0;1q\"1;1;%d;%d", image->is_from_corner ? SIXEL_DISPLAY_MODE_ON : "",
+                   image->left + bitmap->width, image->top + bitmap->height);
     for (int entry = 0; entry < quantizer->count; entry++) {
         const Srgb8 code = quantizer->codes[entry];
         out += sprintf(out, "#%d;2;%d;%d;%d", entry, code.r, code.g, code.b);
     }
+    out = (char *)memset(out, '-', (size_t)image->top / SIXEL_ROWS) + image->top / SIXEL_ROWS;
     for (int top = 0; top < bitmap->height; top += SIXEL_ROWS) {
         const Bitmap band = bitmap_crop(bitmap, 0, top, bitmap->width, min_i(SIXEL_ROWS, bitmap->height - top));
         sixel_choose_entries(quantizer, &band, lambda, scratch->columns);
-        out = put_band(scratch, band.width, top > 0 ? stpcpy(out, "-") : out);
+        out = put_band(scratch, image->left, band.width, top > 0 ? stpcpy(out, "-") : out);
     }
-    return stpcpy(out, "\033\\");
+    return stpcpy(out, image->is_from_corner ? "\033\\" SIXEL_DISPLAY_MODE_OFF : "\033\\");
 }
 
 const GraphicsProtocol SIXEL_PROTOCOL = {

@@ -73,6 +73,10 @@ static void blank_cells(StillOutput *still, CellRect cells, TileFrame *frame) {
     frame->out = put_text_changes(still->cells, &still->beneath, SIZE_MAX, frame->out);
 }
 
+static bool reaches_sixel_last_row(const StillOutput *still, CellRect cells) {
+    return still->support.mode == GRAPHICS_SIXEL && cells.row + cells.rows == still->map.rows;
+}
+
 static ImageCommand command_for(const StillOutput *still, const ScreenTile *tile, CellRect cells) {
     ImageCommand image = {.bitmap = tile_map_crop(&still->map, &still->map.sent, cells),
                           .columns = cells.columns,
@@ -80,6 +84,9 @@ static ImageCommand command_for(const StillOutput *still, const ScreenTile *tile
                           .id = tile_id(still, tile),
                           .layer = TILE_LAYER,
                           .tolerance = tile->is_draft ? DRAFT_TOLERANCE : 0};
+    image.is_from_corner = reaches_sixel_last_row(still, cells);
+    image.left = image.is_from_corner ? cells.column * still->map.cell_width : 0;
+    image.top = image.is_from_corner ? cells.row * still->map.cell_height : 0;
     /* Part of a band would count as a whole one, reach into the last row, and scroll the screen. */
     const bool is_last = cells.row + cells.rows == still->map.rows - 1 && !still->support.may_cover_last_row;
     if (is_last && !still->encoder.protocol->stretches && image.bitmap.height > SIXEL_BAND)
@@ -91,7 +98,8 @@ static ImageCommand command_for(const StillOutput *still, const ScreenTile *tile
 static void send_tile(StillOutput *still, ScreenTile *tile, bool is_final, TileFrame *frame) {
     const GraphicsProtocol *protocol = still->encoder.protocol;
     const unsigned old_id = tile->is_shown && protocol->floats ? tile_id(still, tile) : 0;
-    const CellRect cells = tile_map_take(&still->map, tile, !is_final);
+    const CellRect needed = tile_map_take(&still->map, tile, !is_final);
+    const CellRect cells = reaches_sixel_last_row(still, needed) ? tile->cells : needed; /* to start on a band */
     if (picture_has_alpha(&still->output.format))
         blank_cells(still, tile->cells, frame);
     if (cells.columns > 0) {
@@ -102,6 +110,7 @@ static void send_tile(StillOutput *still, ScreenTile *tile, bool is_final, TileF
             const char *end = protocol->put_image(&still->encoder, &image, still->image);
             still->unsent = (Span){still->image, (size_t)(end - still->image)};
             still->sending = tile;
+            still->image_end = image.is_from_corner ? "\033\\" SIXEL_DISPLAY_MODE_OFF : protocol->cancel;
         } else {
             frame->out = protocol->put_image(&still->encoder, &image, frame->out);
         }
@@ -162,7 +171,7 @@ char *still_output_cancel(StillOutput *still, char *out) {
     forget_text(still, still->sending->cells);
     still->sending->has_gaps = true;
     still->sending = NULL;
-    return stpcpy(out, still->encoder.protocol->cancel);
+    return stpcpy(out, still->image_end);
 }
 
 /* Returns whether the frame may hold anything else. */

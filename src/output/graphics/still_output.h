@@ -17,10 +17,11 @@ typedef struct StillOutput {
     CellGrid beneath;     /* the cells that are to lie under the tiles and the text */
     unsigned backdrop_id; /* of a coarser image of the same view that is still on the screen, or 0 */
 
-    char *bytes, *image; /* for a frame, and for one image that may take many frames */
-    Span unsent;         /* of that image */
-    ScreenTile *sending; /* whose image it is */
-    size_t debt;         /* the bytes by which earlier frames passed their budgets */
+    char *bytes, *image;   /* for a frame, and for one image that may take many frames */
+    Span unsent;           /* of that image */
+    ScreenTile *sending;   /* whose image it is */
+    const char *image_end; /* what would cut it short */
+    size_t debt;           /* the bytes by which earlier frames passed their budgets */
 } StillOutput;
 
 /* Whether the screen can be covered with a picture of at most `max_pixels`. */

@@ -9,8 +9,8 @@ enum {
     SIXEL_BAND = 6,
 };
 
-/* In squared ΔE. Cells have blocky edges even where the picture is plain. */
-static const float LEAST_CELLS_ERROR = 4;
+/* In squared ΔE. Cells beside sharp tiles stand out so much that they are all covered before any tile is sent again. */
+static const float CELLS_ERROR = 1e3F;
 static const float VISIBLE_CHANGE = 1;
 static const float DRAFT_ERROR = 0.4F;
 static const float GAP_ERROR = 1e5F;
@@ -30,7 +30,8 @@ static CellRect strip_shape(const TileMap *map, const GraphicsSupport *support) 
     int rows = divide_up(map->rows, max_i(1, STRIPS / across));
     while (rows * map->cell_height % SIXEL_BAND != 0)
         rows++;
-    return (CellRect){.columns = divide_up(map->columns, across), .rows = min_i(rows, tallest)};
+    return (CellRect){.columns = divide_up(map->columns, across),
+                      .rows = rows <= tallest ? rows : max_i(1, tallest / SIXEL_BAND) * SIXEL_BAND};
 }
 
 void tile_map_init(TileMap *map, const GraphicsSupport *support, int columns, int rows, int cell_width, int cell_height,
@@ -117,7 +118,7 @@ bool tile_map_set_text(TileMap *map, const CellGrid *overlay) {
 
 static float urgency(const TileMap *map, const ScreenTile *tile, bool is_final) {
     if (!tile->is_shown)
-        return tile->error + LEAST_CELLS_ERROR;
+        return tile->error + CELLS_ERROR;
     if (tile->hides_text || tile->has_gaps)
         return tile->hides_text ? 2 * GAP_ERROR : GAP_ERROR;
     if (!is_final)
