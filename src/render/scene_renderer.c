@@ -16,7 +16,8 @@ void scene_renderer_begin(SceneRenderer *scene, const SceneView *view) {
                        .camera = camera_rays_create(view->pose, format.width, format.height, format.pixel_aspect),
                        .tone_mapped = !format.is_linear,
                        .store = view->store,
-                       .unbaked_share = view->unbaked_share};
+                       .unbaked_share = view->unbaked_share,
+                       .hides_sky = format.background.kind != BACKGROUND_SKY};
     camera_rays_set_lens(&scene->context.camera, view->pose, view->world->scene->camera.lens);
     coronas_find(&scene->context, &scene->coronas);
 }

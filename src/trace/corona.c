@@ -72,10 +72,12 @@ void coronas_draw(const Coronas *coronas, int y, int width, Rgb *row) {
         for (int column = max_i(floor_to_int(corona->center.x - half_chord), 0); column < end; column++) {
             const Rgb light = glow(corona->color, ((float)column + 0.5F - corona->center.x) / corona->radius.x, down);
             Rgb *point = &row[column];
+            const float transparency = (*point)[3] * saturate(1 - float4_max3(light)); /* a glow hides what is behind */
             /* On a tone-mapped picture it is a screen blend, which nears white and never passes it. */
             *point += coronas->tone_mapped
                           ? (1 - *point) * light / (1 + light * 0.6F + float4_max(light - 1, rgb_grey(0)) * 0.4F)
                           : light;
+            (*point)[3] = transparency;
         }
     }
 }

@@ -77,13 +77,13 @@ static bool reaches_sixel_last_row(const StillOutput *still, CellRect cells) {
     return still->support.mode == GRAPHICS_SIXEL && cells.row + cells.rows == still->map.rows;
 }
 
-static ImageCommand command_for(const StillOutput *still, const ScreenTile *tile, CellRect cells) {
+static ImageCommand command_for(const StillOutput *still, const ScreenTile *tile, CellRect cells, int tolerance) {
     ImageCommand image = {.bitmap = tile_map_crop(&still->map, &still->map.sent, cells),
                           .columns = cells.columns,
                           .rows = cells.rows,
                           .id = tile_id(still, tile),
                           .layer = TILE_LAYER,
-                          .tolerance = tile->is_draft ? DRAFT_TOLERANCE : 0};
+                          .tolerance = tolerance};
     image.is_from_corner = reaches_sixel_last_row(still, cells);
     image.left = image.is_from_corner ? cells.column * still->map.cell_width : 0;
     image.top = image.is_from_corner ? cells.row * still->map.cell_height : 0;
@@ -98,12 +98,14 @@ static ImageCommand command_for(const StillOutput *still, const ScreenTile *tile
 static void send_tile(StillOutput *still, ScreenTile *tile, bool is_final, TileFrame *frame) {
     const GraphicsProtocol *protocol = still->encoder.protocol;
     const unsigned old_id = tile->is_shown && protocol->floats ? tile_id(still, tile) : 0;
+    /* A tile that keeps changing is noisy, and noise is costly to send exactly. */
+    const int tolerance = is_final ? 0 : DRAFT_TOLERANCE + (tile->is_shown ? min_i((int)sqrtf(tile->error) / 2, 3) : 0);
     const CellRect needed = tile_map_take(&still->map, tile, !is_final);
     const CellRect cells = reaches_sixel_last_row(still, needed) ? tile->cells : needed; /* to start on a band */
     if (picture_has_alpha(&still->output.format))
         blank_cells(still, tile->cells, frame);
     if (cells.columns > 0) {
-        const ImageCommand image = command_for(still, tile, cells);
+        const ImageCommand image = command_for(still, tile, cells, tolerance);
         frame->pixels += bitmap_area(&image.bitmap);
         frame->out = put_cursor_at(frame->out, cells);
         if (protocol->cancel) {
