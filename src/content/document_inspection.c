@@ -59,6 +59,8 @@ bool document_prepare_inspection(Document *document, const Arrangement *arrangem
         FileFrame *frame = &inspection->model.frame;
         frame->origin = vec3d_of_array(studio->bounds.origin);
         frame->turn = studio->turn;
+        if (studio->model.clips.count > 0)
+            frame->bulk = frame_of_bounds(&studio->bounds).bulk;
         frame->stretch = studio->model.hints.stretch;
         frame->upright = studio_upright_turn(studio->up);
         frame->scale = (double)(1 / studio->bounds.radius);

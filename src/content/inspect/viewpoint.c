@@ -40,10 +40,15 @@ Pose pose_framing(const FileFrame *frame, FileBox box, Vec3 toward_camera, float
     return (Pose){vec3_along(center, toward_camera, distance > 0 ? distance : 1), center, fov};
 }
 
-/* A scan's stray specks would leave the rest a dot. */
+/* A scan's stray specks would leave the rest a dot. An animated model's bulk holds all of its poses. */
 static FileBox box_to_frame(const FileFrame *frame) {
     const bool has_strays = vec3d_length(file_box_size(frame->whole)) > 8 * vec3d_length(file_box_size(frame->bulk));
-    return has_strays ? frame->bulk : frame->whole;
+    const Vec3d min = frame->whole.min;
+    const Vec3d max = frame->whole.max;
+    const FileBox *bulk = &frame->bulk;
+    return has_strays ? *bulk
+                      : (FileBox){{fmin(min.x, bulk->min.x), fmin(min.y, bulk->min.y), fmin(min.z, bulk->min.z)},
+                                  {fmax(max.x, bulk->max.x), fmax(max.y, bulk->max.y), fmax(max.z, bulk->max.z)}};
 }
 
 Pose viewpoint_pose(const Viewpoint *viewpoint, const FileFrame *frame, Pose own, float aspect) {
