@@ -95,3 +95,11 @@ bool blas_build(Primitives elements, Pool *pool, const Progress *progress, Arena
     arena_free(&scratch);
     return built;
 }
+
+bool blas_build_splats(SplatSet splats, Pool *pool, const Progress *progress, Arena *arena, Blas *tree_out) {
+    SplatTree *tree = ARENA_ARRAY(arena, SplatTree, 1);
+    *tree_out = (Blas){.bvh.root = BVH_NONE, .splats = tree, .bounds = bounds_empty()};
+    for (size_t i = 0; i < splats.count; i++)
+        tree_out->bounds = bounds_with_point(tree_out->bounds, splats.centers[i]);
+    return tree && splat_tree_build(splats, pool, progress, arena, tree);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "accel/cloud_tree.h"
+#include "accel/splat_tree.h"
 #include "base/shape.h"
 
 /* A leaf's triangles side by side. Spare slots repeat the last one. */
@@ -21,7 +22,8 @@ typedef struct Blas {
     Bvh bvh;                     /* a leaf's "first" is the index of its block */
     const TriangleBlock *blocks; /* one of these two is NULL */
     const SphereBlock *spheres;
-    const CloudTree *cloud; /* for a large cloud, in place of all those; else NULL */
+    const CloudTree *cloud;  /* for a large cloud, in place of all those; else NULL */
+    const SplatTree *splats; /* the same for Gaussian splats */
     Bounds bounds;
     const bool *hidden; /* the triangles that blas_refit leaves out; may be NULL */
 } Blas;
@@ -39,3 +41,6 @@ bool blas_build(Primitives elements, Pool *pool, const Progress *progress, Arena
 
 /* For at least CLOUD_LEAF_POINTS balls in k-d order, which must outlast the tree. False if memory ran out. */
 bool blas_build_large_cloud(Primitives balls, Pool *pool, Arena *arena, Blas *tree_out);
+
+/* False if cancelled or out of memory. */
+bool blas_build_splats(SplatSet splats, Pool *pool, const Progress *progress, Arena *arena, Blas *tree_out);

@@ -1,5 +1,7 @@
 #include "accel/kernel.h"
 
+#include "accel/tlas_splats.h"
+
 extern const Kernel KERNEL_COPIES(kernel);
 
 const Kernel *kernel_find(KernelKind kind) {
@@ -14,5 +16,8 @@ Hit kernel_nearest_one(const Kernel *kernel, const Tlas *tlas, Ray ray) {
     batch.u[0] = batch.v[0] = 0;
     ray_batch_add(&batch, ray);
     kernel->nearest(tlas, &batch);
-    return ray_batch_hit(&batch, 0);
+    const Hit hit = ray_batch_hit(&batch, 0);
+    ray.t_max = hit.distance;
+    const Hit splat = tlas_has_splats(tlas) ? tlas_nearest_splat(tlas, kernel->kind, ray) : hit;
+    return splat.instance == NO_INSTANCE ? hit : splat;
 }

@@ -17,5 +17,6 @@ typedef struct Kernel {
 /* NULL if this CPU cannot run that kind. KERNEL_AUTO gives the best that it can. */
 const Kernel *kernel_find(KernelKind kind);
 
-/* For a ray that depends on the one before. It costs several of a full batch's. */
+/* For a ray that depends on the one before. It costs several of a full batch's. Here alone Gaussian splats are
+ * hit too, where they have stopped half of the ray. */
 Hit kernel_nearest_one(const Kernel *kernel, const Tlas *tlas, Ray ray);

@@ -17,23 +17,29 @@ static Tlas half_of(const Tlas *tlas, bool keeps_planes) {
     return half;
 }
 
+float section_clip_ray(const SectionPlane *plane, Ray *ray) {
+    const float height = vec3_dot(ray->origin, plane->normal) - plane->offset;
+    const float climb = vec3_dot(ray->direction, plane->normal);
+    const float to_plane = -height / climb;
+    const bool enters = height > 0 && climb < 0 && to_plane < ray->t_max;
+    const float skipped = enters ? to_plane : 0;
+    ray->origin = vec3_along(ray->origin, ray->direction, skipped);
+    if (height > 0)
+        ray->t_max = enters ? ray->t_max - to_plane : 0;
+    else if (climb > 0)
+        ray->t_max = min_f(ray->t_max, to_plane);
+    return skipped;
+}
+
 static void clip_rays(const SectionPlane *plane, const RayBatch *whole, ClippedRays *clipped) {
     clipped->batch.count = 0;
     for (size_t i = 0; i < whole->count; i++) {
         Ray ray = {{whole->origin[0][i], whole->origin[1][i], whole->origin[2][i]},
                    {whole->direction[0][i], whole->direction[1][i], whole->direction[2][i]},
                    whole->distance[i]};
-        const float height = vec3_dot(ray.origin, plane->normal) - plane->offset;
-        const float climb = vec3_dot(ray.direction, plane->normal);
-        const float to_plane = -height / climb;
-        const bool enters = height > 0 && climb < 0 && to_plane < ray.t_max;
-        clipped->skipped[i] = enters ? to_plane : 0;
-        ray.origin = vec3_along(ray.origin, ray.direction, clipped->skipped[i]);
-        clipped->caps[i] = enters ? plane->test_cap(plane->context, ray.origin) : NO_CAP;
-        if (height > 0)
-            ray.t_max = enters && clipped->caps[i] == NO_CAP ? ray.t_max - to_plane : 0;
-        else if (climb > 0)
-            ray.t_max = min_f(ray.t_max, to_plane);
+        clipped->skipped[i] = section_clip_ray(plane, &ray);
+        clipped->caps[i] = clipped->skipped[i] > 0 ? plane->test_cap(plane->context, ray.origin) : NO_CAP;
+        ray.t_max = clipped->caps[i] == NO_CAP ? ray.t_max : 0;
         ray_batch_add(&clipped->batch, ray);
     }
 }

@@ -20,3 +20,6 @@ struct SectionPlane {
 
 /* A kernel like that one, for a TLAS that has a section. */
 Kernel section_kernel(const Kernel *kernel);
+
+/* Leaves the part of the ray that is on the side that is kept. Returns how far its origin has moved. */
+float section_clip_ray(const SectionPlane *plane, Ray *ray);

@@ -12,9 +12,6 @@
 #define SPLAT_LEAST_ALPHA (1.0F / 255)
 #define SPLAT_MOST_ALPHA 0.99F
 
-/* For SplatQuery: what is left of a ray by then could change a colour by two codes or so. */
-#define SPLAT_LEAST_TRANSMITTANCE 0.01F
-
 /* A leaf's splats side by side. Spare slots have no opacity. */
 typedef struct SplatBlock {
     alignas(CACHE_LINE) float centers[3][BVH_WIDTH];
@@ -45,19 +42,31 @@ typedef struct SplatInstance {
     const SplatTree *tree;
     Vec3 origin;     /* of its own space, in the world */
     Affine to_local; /* for offsets from there */
+    uint32_t id;     /* for a Hit */
 } SplatInstance;
+
+typedef enum SplatPurpose {
+    SPLATS_FOR_PICTURE,
+    SPLATS_FOR_PREVIEW, /* the same, with rays that stop sooner */
+    SPLATS_FOR_SHADOW,  /* only the transmittance */
+    SPLATS_FOR_PICKING, /* the median too, for a single ray */
+} SplatPurpose;
 
 typedef struct SplatQuery {
     const SplatInstance *instances;
     size_t instance_count;
-    float least_transmittance; /* a ray stops once less than this gets through; what it has by then counts as opaque */
-    bool is_shadow;            /* only the transmittance is wanted */
+    SplatPurpose purpose;
 } SplatQuery;
+
+/* A ray stops once less than this gets through. What it has by then counts as opaque. */
+static inline float splat_least_transmittance(const SplatQuery *query) {
+    return query->purpose == SPLATS_FOR_PICTURE ? 0.01F : 0.08F;
+}
 
 typedef struct SplatBlend {
     Float4 color; /* in display (sRGB) values, already multiplied by its opacity */
     float transmittance;
-    float distance; /* at which half of the ray has been stopped; its t_max if it never is */
+    Hit median; /* the splat at which half of the ray has been stopped, or a miss */
 } SplatBlend;
 
 /* The tree lives in `arena`. False if cancelled or out of memory. */

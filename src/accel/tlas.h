@@ -24,6 +24,7 @@ typedef struct InstanceTree {
     BvhBox *boxes;    /* a leaf is one of these, whose id is the instance */
     uint32_t *planes; /* endless, and so outside the tree */
     size_t plane_count;
+    size_t splat_count; /* of its instances that are Gaussian splats */
 } InstanceTree;
 
 typedef struct SectionPlane SectionPlane;
@@ -33,6 +34,7 @@ typedef struct Tlas {
     size_t instance_count;
     InstanceTree parts[TLAS_PART_COUNT];
     const SectionPlane *section; /* for section_kernel alone */
+    SplatInstance *splats;       /* the static ones first; see tlas_splats.h */
     LevelOfDetail detail;        /* for large clouds; set it between frames */
 } Tlas;
 

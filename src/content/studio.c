@@ -164,6 +164,13 @@ static StudioLayout lay_out(const Studio *studio, const WorldTransform *groups) 
     return layout;
 }
 
+/* From farther off, the splats of the background would be in the way. The subject keeps its size in the picture. */
+static void move_among_surroundings(Pose *pose) {
+    const float fov = 55;
+    pose->position = vec3_lerp(pose->look_at, pose->position, tanf(radians(pose->fov / 2)) / tanf(radians(fov / 2)));
+    pose->fov = fov;
+}
+
 /* What a sensor saw from one side is best seen from there. */
 static Camera camera_for_capture(const Studio *studio, const StudioLayout *layout) {
     const Pose *view = &studio->model.hints.view;
@@ -231,14 +238,20 @@ static bool add_own_lights(Studio *studio, const WorldTransform *groups, float *
     return true;
 }
 
+/* Splats, and the cameras round a cloud, reach beyond the bulk, where a floor and its haze would hide them. */
+static bool has_surroundings(const Studio *studio) {
+    const Contents *own = &studio->model.contents;
+    return shows_splats(studio) || own->objects.items[own->objects.count - 1].is_marker;
+}
+
 static bool light_object(Studio *studio, const StudioLayout *layout, const WorldTransform *groups, Error *error) {
     Scene *scene = studio->model.scene;
     scene->sky = studio_sky();
-    scene->fog.density = 1.0F / 22;
+    const bool has_floor = !studio->hides_floor && !has_surroundings(studio);
+    scene->fog.density = has_surroundings(studio) ? 0 : 1.0F / 22;
     scene->headlight = (Headlight){rgb(0.75F, 0.7F, 0.62F), {vec3_scale(layout->half, -1), layout->half}};
     const Light key = studio_key_light();
     const Light fill = studio_fill_light();
-    const bool has_floor = !studio->hides_floor && !shows_splats(studio); /* it would cut into them */
     const Object floor = {SHAPE_PLANE, .material = studio->floor_material,
                           .placement = affine_scaling(vec3_splat(1), vec3(0, -layout->half.y - 1e-3F, 0))};
     float brightness = 0;
@@ -297,7 +310,11 @@ static void set_up_cameras(Studio *studio, const StudioLayout *layout) {
     studio->own_camera = is_capture        ? camera_for_capture(studio, layout)
                          : layout->is_room ? camera_for_room(studio, layout)
                                            : studio_orbit_camera(layout->half, VIEW_YAW);
-    studio->orbited_half = is_capture || layout->is_room ? vec3_splat(0) : layout->half;
+    const bool is_surrounded =
+        shows_splats(studio) && studio->bounds.stray_count > studio->model.scene->meshes.items->positions.count / 4;
+    if (is_surrounded)
+        move_among_surroundings(&studio->own_camera.start);
+    studio->orbited_half = is_capture || is_surrounded || layout->is_room ? vec3_splat(0) : layout->half;
     studio->turn = layout->turn;
     studio->home = studio->own_camera.start;
     studio_use_camera(studio, studio->playback.camera);

@@ -28,7 +28,7 @@ typedef struct BoundsEstimator {
     Vec3 *samples;
     size_t sample_count;
     float sample_area;
-    bool has_cloud;
+    bool has_cloud, has_splats;
     size_t visited;
 } BoundsEstimator;
 
@@ -45,6 +45,7 @@ static const MeshSummary *summary_of(BoundsEstimator *estimator, uint32_t index)
     MeshSummary *summary = &estimator->meshes[index];
     const Mesh *mesh = &estimator->scene->meshes.items[index];
     estimator->has_cloud |= mesh_is_cloud(mesh);
+    estimator->has_splats |= mesh_is_splats(mesh);
     if (!summary->samples.points)
         *summary = mesh_summary_create(mesh, 16 + SAMPLES / estimator->scene->meshes.count, &estimator->arena);
     return summary;
@@ -210,9 +211,11 @@ static Extent measure_body(BoundsEstimator *estimator) {
     if (!samples || !scratch)
         return (Extent){0};
     memcpy(samples, estimator->samples, estimator->sample_count * sizeof *samples);
-    const BodyEstimate body = body_estimate(samples, estimator->sample_count, estimator->has_cloud, scratch);
+    const size_t count =
+        estimator->has_splats ? drop_surroundings(samples, estimator->sample_count, scratch) : estimator->sample_count;
+    const BodyEstimate body = body_estimate(samples, count, estimator->has_cloud, scratch);
     Extent extent = measure_objects(estimator, body.fence, vec3_splat(0));
-    if (extent.outside_count > 0)
+    if (extent.outside_count > 0 && count == estimator->sample_count)
         extent = measure_objects(estimator, fence_with_outskirts(estimator, body), vec3_splat(0));
     if (!(extent.inside.min.x <= extent.inside.max.x))
         extent.inside = extent.whole;

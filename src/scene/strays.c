@@ -96,6 +96,27 @@ static size_t drop_far_clusters(Vec3 *samples, size_t count, const float *sorted
     return kept > 0 ? kept : count;
 }
 
+/* In a solid thing, even a rod, all of the samples are within 2.5 times as far from the middle as two fifths
+ * are. At least a fifth of them are kept. */
+size_t drop_surroundings(Vec3 *samples, size_t count, float *scratch) {
+    for (const size_t fewest = count / 2; count > fewest && count >= 100;) {
+        sort_axes(samples, count, scratch);
+        const Vec3 middle = {scratch[count / 2], scratch[count + count / 2], scratch[2 * count + count / 2]};
+        for (size_t i = 0; i < count; i++)
+            scratch[i] = vec3_length(vec3_sub(samples[i], middle));
+        sort_floats(scratch, count);
+        const float near = scratch[count * 2 / 5];
+        if (!(scratch[count * 19 / 20] > 4 * near && near > 0))
+            break;
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++)
+            if (vec3_length(vec3_sub(samples[i], middle)) <= 2.5F * near)
+                samples[kept++] = samples[i];
+        count = kept;
+    }
+    return count;
+}
+
 /* A cloud from photographs trails off into the distance, so more of it counts as stray. */
 BodyEstimate body_estimate(Vec3 *samples, size_t count, bool has_cloud, float *scratch) {
     sort_axes(samples, count, scratch);

@@ -38,3 +38,7 @@ void outskirts_add_point(Outskirts *outskirts, Vec3 point, size_t cloud_size);
 
 /* Moved out, on each side, as far as the first wide gap. */
 Bounds outskirts_fence(const Outskirts *outskirts);
+
+/* Gaussian splats are trained with all that was behind their subject, which thins out with distance. This keeps the
+ * samples of the subject, and returns how many those are. `scratch` has room for three floats for each sample. */
+size_t drop_surroundings(Vec3 *samples, size_t count, float *scratch);

@@ -5,11 +5,11 @@
 #include "support/scratch.h"
 #include "support/splat_reference.h"
 
-static SplatBlend blend_of(SplatSet splats, Ray ray, bool is_shadow) {
+static SplatBlend blend_of(SplatSet splats, Ray ray, SplatPurpose purpose) {
     Arena arena = {0};
     SplatTree tree;
     assert_true(splat_tree_build(splats, NULL, NULL, &arena, &tree));
-    const SplatQuery query = {&(SplatInstance){&tree, {0, 0, 0}, affine_identity()}, 1, 1e-3F, is_shadow};
+    const SplatQuery query = {&(SplatInstance){&tree, {0, 0, 0}, affine_identity(), 0}, 1, purpose};
     SplatBlend blend;
     splat_blender_for(KERNEL_AUTO)(&query, &ray, 1, &blend);
     arena_free(&arena);
@@ -27,22 +27,24 @@ TEST(opacity_falls_off_as_a_gaussian_along_each_axis) {
     for (int i = 0; i < 6; i++) {
         const float deviations = 0.5F * (float)i;
         const float expected = 0.6F * expf(-square(deviations) / 2);
-        assert_near(blend_of(PAIR, (Ray){{0.1F * deviations, 0, 0}, {0, 0, 1}, 3}, false).color[0], expected, 2e-4);
-        assert_near(blend_of(PAIR, (Ray){{0, 0.4F * deviations, -900}, {0, 0, 1}, 903}, false).color[0], expected,
-                    1e-4);
+        assert_near(blend_of(PAIR, (Ray){{0.1F * deviations, 0, 0}, {0, 0, 1}, 3}, SPLATS_FOR_PICTURE).color[0],
+                    expected, 2e-4);
+        assert_near(blend_of(PAIR, (Ray){{0, 0.4F * deviations, -900}, {0, 0, 1}, 903}, SPLATS_FOR_PICTURE).color[0],
+                    expected, 1e-4);
     }
 }
 
 TEST(splats_blend_front_to_back_between_the_rays_ends) {
-    const SplatBlend from_front = blend_of(PAIR, (Ray){{0, 0, 0}, {0, 0, 1}, RAY_T_MAX}, false);
+    const SplatBlend from_front = blend_of(PAIR, (Ray){{0, 0, 0}, {0, 0, 1}, RAY_T_MAX}, SPLATS_FOR_PICTURE);
     assert_near(from_front.color[0], 0.6, 1e-4);
     assert_near(from_front.color[2], 0.4 * 0.8, 1e-4);
     assert_near(from_front.transmittance, 0.4 * 0.2, 1e-4);
-    assert_near(from_front.distance, 2, 1e-4);
-    assert_near(blend_of(PAIR, (Ray){{0, 0, 9}, {0, 0, -1}, RAY_T_MAX}, false).color[0], 0.2 * 0.6, 1e-4);
-    assert_near(blend_of(PAIR, (Ray){{0, 0, 3}, {0, 0, 1}, RAY_T_MAX}, false).transmittance, 0.2, 1e-4);
-    assert_near(blend_of(PAIR, (Ray){{0, 0, 0}, {0, 0, 1}, RAY_T_MAX}, true).transmittance, 0.4 * 0.2, 1e-4);
-    assert_near(blend_of(PAIR, (Ray){{NAN, 0, 0}, {0, 0, 1}, RAY_T_MAX}, false).transmittance, 1, 0);
+    assert_near(from_front.median.distance, 2, 1e-4);
+    assert_int_equal(from_front.median.triangle, 1);
+    assert_near(blend_of(PAIR, (Ray){{0, 0, 9}, {0, 0, -1}, RAY_T_MAX}, SPLATS_FOR_PICTURE).color[0], 0.2 * 0.6, 1e-4);
+    assert_near(blend_of(PAIR, (Ray){{0, 0, 3}, {0, 0, 1}, RAY_T_MAX}, SPLATS_FOR_PICTURE).transmittance, 0.2, 1e-4);
+    assert_near(blend_of(PAIR, (Ray){{0, 0, 3}, {0, 0, 1}, RAY_T_MAX}, SPLATS_FOR_SHADOW).transmittance, 0.2, 1e-4);
+    assert_near(blend_of(PAIR, (Ray){{NAN, 0, 0}, {0, 0, 1}, RAY_T_MAX}, SPLATS_FOR_PICTURE).transmittance, 1, 0);
 }
 
 TEST(a_ray_through_thousands_of_faint_splats_takes_the_nearest) {
@@ -55,9 +57,9 @@ TEST(a_ray_through_thousands_of_faint_splats_takes_the_nearest) {
         shapes[i] = (Gaussian){{1, 1, 1}, 0.005F, {1, 0, 0, 0}};
         colors[i][i * 7 % COUNT >= 100] = HARMONIC_ONE;
     }
-    const SplatBlend blend =
-        blend_of((SplatSet){centers, shapes, *colors, 0, COUNT}, (Ray){{0, 0, 0}, {0, 0, 1}, RAY_T_MAX}, false);
-    assert_near(blend.color[0], 1 - pow(0.995, 100), 1e-3);
+    const SplatBlend blend = blend_of((SplatSet){centers, shapes, *colors, 0, COUNT},
+                                      (Ray){{0, 0, 0}, {0, 0, 1}, RAY_T_MAX}, SPLATS_FOR_PICTURE);
+    assert_near(blend.color[0], 1 - pow(0.995, 100), 5e-3);
     assert_near(blend.transmittance, 0, 0.01);
 }
 
@@ -76,7 +78,7 @@ TEST(every_kernel_agrees_with_a_brute_force_sort_and_blend) {
     Arena arena = {0};
     SplatTree tree;
     assert_true(splat_tree_build(splat_set_of(mesh), NULL, NULL, &arena, &tree));
-    const SplatQuery query = {&(SplatInstance){&tree, {0, 0, 0}, affine_identity()}, 1, 0.004F, false};
+    const SplatQuery query = {&(SplatInstance){&tree, {0, 0, 0}, affine_identity(), 0}, 1, SPLATS_FOR_PICTURE};
     for (KernelKind kind = KERNEL_PLAIN; kind < KERNEL_KIND_COUNT; kind++) {
         if (kernel_kind_resolve(kind) == kind)
             assert_near(splats_mean_error(splat_blender_for(kind), &query, &view, expected), 0, 1);
@@ -93,9 +95,10 @@ TEST(a_packet_of_rays_gathers_what_each_would_alone) {
     assert_true(splat_tree_build(PAIR, NULL, NULL, &arena, &tree));
     const Affine turned =
         affine_compose(affine_rotation(vec3(0, 0, 1)), affine_scaling(vec3_splat(0.5F), vec3_splat(0)));
-    const SplatInstance instances[] = {
-        {&tree, {0, 0, 0}, affine_identity()}, {&tree, {0.1F, 0, 1}, affine_identity()}, {&tree, {0, 0.1F, 0}, turned}};
-    const SplatQuery query = {instances, COUNT_OF(instances), 1e-3F, false};
+    const SplatInstance instances[] = {{&tree, {0, 0, 0}, affine_identity(), 0},
+                                       {&tree, {0.1F, 0, 1}, affine_identity(), 0},
+                                       {&tree, {0, 0.1F, 0}, turned, 0}};
+    const SplatQuery query = {instances, COUNT_OF(instances), SPLATS_FOR_PICTURE};
     Random random = {0};
     for (int turn = 0; turn < 40; turn++) {
         Ray rays[RAYS];
@@ -109,8 +112,8 @@ TEST(a_packet_of_rays_gathers_what_each_would_alone) {
         for (int i = 0; i < RAYS; i++) {
             SplatBlend alone;
             splat_blender_for(KERNEL_AUTO)(&query, &rays[i], 1, &alone);
-            assert_near(float4_max3(float4_abs(together[i].color - alone.color)), 0, 2e-3);
-            assert_near(together[i].transmittance, alone.transmittance, 2e-3);
+            assert_near(float4_max3(float4_abs(together[i].color - alone.color)), 0, 0.011);
+            assert_near(together[i].transmittance, alone.transmittance, 0.011);
         }
     }
     arena_free(&arena);

@@ -226,7 +226,7 @@ static bool traverse_splats(SplatPacket *packet, uint32_t instance) {
 
 typedef struct BlendLanes {
     Lanes3 color;
-    Lanes transmittance, distance;
+    Lanes transmittance;
 } BlendLanes;
 
 static void blend_layers(const SplatPacket *packet, Ray axis, BlendLanes blends_out[PACKET_VECTORS]) {
@@ -243,15 +243,13 @@ static void blend_layers(const SplatPacket *packet, Ray axis, BlendLanes blends_
         const SplatBlock *block = &tree->blocks[layer->slot / BVH_WIDTH];
         const size_t slot = layer->slot % BVH_WIDTH;
         const Float4 color =
-            packet->query->is_shadow
+            packet->query->purpose == SPLATS_FOR_SHADOW
                 ? (Float4){0}
                 : splat_color(tree, block->ids[slot], vec3_sub(triple_at(block->centers, slot), eye), &cache);
         for (BlendLanes *blend = blends_out; blend < blends_out + packet->vector_count; blend++) {
-            const Lanes share = lanes_where(blend->transmittance >= packet->query->least_transmittance,
+            const Lanes share = lanes_where(blend->transmittance >= splat_least_transmittance(packet->query),
                                             layer->alphas[blend - blends_out] * blend->transmittance);
             blend->color = lanes3_along(blend->color, lanes3_splat(vec3(color[0], color[1], color[2])), share);
-            blend->distance =
-                lanes_select(blend->transmittance > 0.5F, lanes_splat(layer_order(packet->keys[i])), blend->distance);
             blend->transmittance -= share;
         }
     }
@@ -266,7 +264,7 @@ __attribute__((noinline)) static bool blend_packet(const SplatQuery *query, cons
     packet.opaque_order = INFINITY;
     packet.keys[0] = packet.count = packet.used = 0;
     for (size_t v = 0; v < PACKET_VECTORS; v++)
-        packet.lacking[v] = lanes_splat(-logf(query->least_transmittance));
+        packet.lacking[v] = lanes_splat(-logf(splat_least_transmittance(query)));
     for (uint32_t i = 0; i < query->instance_count; i++) {
         load_rays(&packet.rays, &query->instances[i], rays, count);
         packet.rays.cone = cone_in_instance(&query->instances[i], cone);
@@ -278,10 +276,9 @@ __attribute__((noinline)) static bool blend_packet(const SplatQuery *query, cons
     for (size_t i = 0; i < count; i++) {
         const BlendLanes *all = &blends[i / LANE_COUNT];
         const size_t lane = i % LANE_COUNT;
-        const SplatBlend blend = {{all->color.x[lane], all->color.y[lane], all->color.z[lane], 0},
-                                  all->transmittance[lane],
-                                  all->transmittance[lane] > 0.5F ? rays[i].t_max : all->distance[lane]};
-        blends_out[i] = blend_finished(blend, query->least_transmittance);
+        const SplatBlend blend = {.color = {all->color.x[lane], all->color.y[lane], all->color.z[lane], 0},
+                                  .transmittance = all->transmittance[lane]};
+        blends_out[i] = blend_finished(blend, splat_least_transmittance(query));
     }
     return true;
 }

@@ -22,8 +22,8 @@ typedef struct SplatRay {
 
 KERNEL_INLINE void insert_layer(SplatRay *ray, float order, RayLayer layer) {
     ray->transmittance *= 1 - layer.alpha;
-    if (ray->query->is_shadow) {
-        ray->opaque_order = ray->transmittance < ray->query->least_transmittance ? -INFINITY : INFINITY;
+    if (ray->query->purpose == SPLATS_FOR_SHADOW) {
+        ray->opaque_order = ray->transmittance < splat_least_transmittance(ray->query) ? -INFINITY : INFINITY;
         return;
     }
     LayerKey *end = &ray->keys[++ray->count];
@@ -34,7 +34,7 @@ KERNEL_INLINE void insert_layer(SplatRay *ray, float order, RayLayer layer) {
 
 /* Drops the layers at the end that those before them hide, and leaves room for another leaf. */
 KERNEL_INLINE void trim_layers(SplatRay *ray) {
-    const float least = ray->query->least_transmittance;
+    const float least = splat_least_transmittance(ray->query);
     for (; ray->count > 0; ray->count--) {
         const float without_last = ray->transmittance / (1 - ray->layers[(uint32_t)ray->keys[ray->count]].alpha);
         if (without_last >= least && ray->count <= MAX_LAYERS - BVH_WIDTH)
@@ -63,7 +63,7 @@ KERNEL_INLINE void test_block(SplatRay *ray, const Ray *local, uint32_t instance
             prefetch_harmonics(tree, block->ids[first + lane]);
             insert_layer(ray, passage.order[lane], (RayLayer){alpha[lane], index * BVH_WIDTH + first + lane, instance});
         }
-        if (ray->transmittance < ray->query->least_transmittance || ray->count > MAX_LAYERS - BVH_WIDTH)
+        if (ray->transmittance < splat_least_transmittance(ray->query) || ray->count > MAX_LAYERS - BVH_WIDTH)
             trim_layers(ray);
     }
 }
@@ -91,6 +91,7 @@ static void traverse_splats(SplatRay *ray, Ray local, uint32_t instance) {
 
 static SplatBlend blend_layers(const SplatRay *ray, Ray world_ray) {
     SplatBlend blend = {.transmittance = 1};
+    Hit median = {.instance = NO_INSTANCE};
     BasisCache cache = {0};
     uint32_t instance = UINT32_MAX;
     Vec3 eye = {0};
@@ -103,10 +104,11 @@ static SplatBlend blend_layers(const SplatRay *ray, Ray world_ray) {
         const size_t slot = layer->slot % BVH_WIDTH;
         blend.color += splat_color(tree, block->ids[slot], vec3_sub(triple_at(block->centers, slot), eye), &cache) *
                        (layer->alpha * blend.transmittance);
-        blend.distance = blend.transmittance > 0.5F ? layer_order(ray->keys[i]) : blend.distance;
+        if (blend.transmittance > 0.5F)
+            median = (Hit){ray->query->instances[instance].id, layer_order(ray->keys[i]), block->ids[slot], 0, 0};
         blend.transmittance *= 1 - layer->alpha;
     }
-    blend.distance = blend.transmittance > 0.5F ? world_ray.t_max : blend.distance;
+    blend.median = blend.transmittance > 0.5F ? (Hit){.instance = NO_INSTANCE} : median;
     return blend;
 }
 
@@ -118,7 +120,7 @@ SplatBlend blend_splats_alone(const SplatQuery *query, Ray world_ray) {
     ray.keys[0] = ray.count = ray.used = 0;
     for (uint32_t i = 0; i < query->instance_count; i++)
         traverse_splats(&ray, ray_in_instance(&query->instances[i], world_ray), i);
-    const SplatBlend blend =
-        query->is_shadow ? (SplatBlend){{0}, ray.transmittance, world_ray.t_max} : blend_layers(&ray, world_ray);
-    return blend_finished(blend, query->least_transmittance);
+    const SplatBlend blend = query->purpose == SPLATS_FOR_SHADOW ? (SplatBlend){.transmittance = ray.transmittance}
+                                                                 : blend_layers(&ray, world_ray);
+    return blend_finished(blend, splat_least_transmittance(query));
 }

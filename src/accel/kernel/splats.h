@@ -123,6 +123,6 @@ KERNEL_INLINE void layers_insert(LayerKey *end, LayerKey key) {
 /* A ray that was stopped early takes what it has as all that there is. */
 KERNEL_INLINE SplatBlend blend_finished(SplatBlend blend, float least_transmittance) {
     return blend.transmittance < least_transmittance
-               ? (SplatBlend){blend.color / (1 - blend.transmittance), 0, blend.distance}
+               ? (SplatBlend){blend.color / (1 - blend.transmittance), 0, blend.median}
                : blend;
 }
