@@ -96,7 +96,7 @@ static bool remake_cells(Display *display, const OutputSettings *settings, Pool 
         display->cells->overlay = &display->hud;
     }
     /* Finding 24-bit colour late needs no fresh start: what is on the screen is still valid. */
-    if (!arena->failed && !display->needs_reset && wanted.style.glyphs == old->fitter.style.glyphs &&
+    if (!arena->failed && old && !display->needs_reset && wanted.style.glyphs == old->fitter.style.glyphs &&
         old->fitter.style.color == COLOR_256 && wanted.style.color == COLOR_TRUE)
         grid_copy(&old->encoder.shown, &display->cells->encoder.shown);
     arena_free(&old_arena);

@@ -203,8 +203,7 @@ bool live_work(Live *live, double *wake_s_out, Error *error) {
     const double now_s = clock_now_s();
     live->activity = mode->document ? mode->type->update(mode, now_s) : (ModeActivity){0};
     live->pacer.is_rendered &=
-        workspace->pipeline.has_picture && shown_pipeline(live)->has_picture &&
-        !(display->graphics.is_sharp && (live->activity.is_moving || workspace->pipeline.need >= NEED_RESOLVE));
+        graphics_keeps_frame(&display->graphics, &workspace->pipeline, live->activity.is_moving, mode->document);
     if (display->needs_reset || (!mode->document && !workspace->pipeline.has_picture) || !wants_frame(live, now_s))
         return true;
     const PacerStep step =

@@ -50,6 +50,12 @@ bool graphics_is_due(const Graphics *graphics, const Pipeline *coarse, bool is_e
     return graphics->is_sharp ? coarse->need >= NEED_RESOLVE : coarse->settles;
 }
 
+bool graphics_keeps_frame(Graphics *graphics, const Pipeline *coarse, bool is_moving, bool can_render) {
+    if (!coarse->has_picture) /* what both were made from is gone */
+        pipeline_drop_picture(&graphics->sharp);
+    return coarse->has_picture && !(graphics->is_sharp && can_render && (is_moving || coarse->need >= NEED_RESOLVE));
+}
+
 static void begin_sharp_picture(Graphics *graphics, double now_s) {
     graphics->is_sharp = true;
     graphics->still->is_ready = false;

@@ -35,6 +35,9 @@ bool graphics_shows_images(const Graphics *graphics);
 /* Whether a finished picture of the coarse pipeline is still to be made sharp, or a sharp one to be taken away. */
 bool graphics_is_due(const Graphics *graphics, const Pipeline *coarse, bool is_enabled);
 
+/* Whether a frame that has been rendered is still worth sending. Call whenever the view may have changed. */
+bool graphics_keeps_frame(Graphics *graphics, const Pipeline *coarse, bool is_moving, bool can_render);
+
 /* Decides which pipeline renders the next frame, and fits the request to it. */
 Pipeline *graphics_plan_frame(Graphics *graphics, Pipeline *coarse, GraphicsCue cue, FrameRequest *request);
 

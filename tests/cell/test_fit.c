@@ -189,7 +189,7 @@ TEST(a_night_sky_in_256_colours_has_no_wide_bands) {
         }
         const Lab mean = lab_from_rgb(sum / (COLUMNS * ROWS));
         CHECK(step == 0 || lab_distance2(mean, before) < square(5), "a step of %.1f",
-              sqrt(lab_distance2(mean, before)));
+              sqrtf(lab_distance2(mean, before)));
         before = mean;
     }
 }

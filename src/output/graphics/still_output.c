@@ -58,7 +58,7 @@ static void begin_tiles(StillOutput *still) {
     const CellGrid *shown = &still->cells->encoder.shown;
     const CellRect last = still->map.tiles[still->map.count - 1].cells;
     grid_copy(&still->cells->fitter.best, &still->beneath);
-    for (size_t i = 0; !still->backdrop_id && i < (size_t)((last.row + last.rows) * shown->columns); i++)
+    for (size_t i = 0; !still->backdrop_id && i < (size_t)(last.row + last.rows) * (size_t)shown->columns; i++)
         if (!still->map.has_text[i] && shown->cells[i].code != CELL_UNKNOWN &&
             cell_looks_same(still->cells->encoder.wanted.cells[i], still->beneath.cells[i]))
             still->beneath.cells[i] = shown->cells[i];
