@@ -10,7 +10,8 @@
 enum {
     SAMPLES = 8192,
     MOST_VERTICES = 1 << 26, /* beyond this many, over all instances, a mesh is measured by its box */
-    CLIP_MOMENTS = 24,
+    MOST_MOMENTS = 24,       /* of a clip, and fewer if that would pose more vertices than this: */
+    MOST_POSED = 1 << 21,
 };
 
 static const float WALL_DEPTH = 0.04F; /* as a share of the bulk's size */
@@ -238,12 +239,20 @@ static bool pose_at(BoundsEstimator *estimator, double time_s) {
     return true;
 }
 
+static int moment_count(const Scene *scene) {
+    size_t vertices = 1;
+    for (size_t i = 0; i < scene->meshes.count; i++)
+        vertices += scene->meshes.items[i].deformer ? scene->meshes.items[i].positions.count : 0;
+    return clamp_i((int)(MOST_POSED / vertices), 3, MOST_MOMENTS);
+}
+
 /* What stays still is measured once. `widest_out` is the size of the largest single pose of what moves. */
 static Extent measure_moments(BoundsEstimator *estimator, double duration_s, Vec3 center, float *widest_out) {
     Extent swept = extent_within(bounds_expanded((Bounds){center, center}, INFINITY), center);
     estimator->visited = 0;
-    for (int moment = 0; moment <= (duration_s > 0 ? CLIP_MOMENTS : 0); moment++) {
-        if (!pose_at(estimator, duration_s * moment / CLIP_MOMENTS))
+    const int steps = moment_count(estimator->scene);
+    for (int moment = 0; moment <= (duration_s > 0 ? steps : 0); moment++) {
+        if (!pose_at(estimator, duration_s * moment / steps))
             break;
         swept.whole = bounds_empty();
         for (size_t i = 0; i < estimator->contents->objects.count; i++) {
