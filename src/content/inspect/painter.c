@@ -3,8 +3,8 @@
 static const Rgb NO_VALUE = {0.3F, 0.3F, 0.3F, 0};
 static const Rgb SOUND = {0.5F, 0.49F, 0.47F, 0};
 
-/* How far a fault's colour spreads, in pixels, so that the smallest shows from any distance. */
-static const float FAULT_HALO = 2.2F;
+/* How far a fault's colour spreads, in heights of the picture, so that the smallest shows from any distance. */
+static const float FAULT_HALO = 0.012F;
 
 /* The light is a little above the eye and to its left, or the three sides of a box could be equally bright. */
 Rgb paint_shaded(const InspectedModel *model, Rgb color, Vec3 normal, Vec3 ray) {
@@ -39,9 +39,13 @@ static Rgb color_of_value(const Legend *legend, double value) {
     return isnan(value) ? NO_VALUE : color_map_at(&legend->map, (float)fmin(fmax(share, 0), 1));
 }
 
-static Rgb color_of_faults(const InspectedModel *model, const PaintedPoint *point) {
+static Rgb color_of_faults(const Painter *painter, const PaintedPoint *point) {
+    const InspectedModel *model = painter->model;
+    const Pose *eye = &painter->eye;
+    const Vec3 seen = model->scene->camera.lens.is_parallel ? eye->look_at : point->position;
+    const float view_height = 2 * tanf(radians(eye->fov) / 2) * vec3_length(vec3_sub(seen, eye->position));
     const double reach =
-        fmax((double)(FAULT_HALO * point->footprint) / model->frame.scale, 1e-6 * frame_size(&model->frame));
+        fmax((double)(FAULT_HALO * view_height) / model->frame.scale, 1e-6 * frame_size(&model->frame));
     const Nearest mark = nearest_tree_find(&model->analysis->marks, file_position(model, point), reach);
     return mark.triangle == NO_TRIANGLE ? SOUND : FAULT_COLORS[model->analysis->check.marks.items[mark.triangle].kind];
 }
@@ -65,7 +69,7 @@ static Rgb color_of_point(const Painter *painter, const PaintedPoint *point) {
     case COLORING_DISTANCE:
         return color_of_value(
             legend, nearest_tree_find(&model->comparison.other, file_position(model, point), legend->ends[1]).distance);
-    default: return color_of_faults(model, point);
+    default: return color_of_faults(painter, point);
     }
 }
 

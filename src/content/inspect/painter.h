@@ -9,6 +9,7 @@ typedef struct Painter {
     Paint paint;
     const InspectedModel *model;
     Legend legend;
+    Pose eye; /* of the frame in hand, by which faults get a width in the picture */
 } Painter;
 
 /* The material for all of the model. It points to the painter. */

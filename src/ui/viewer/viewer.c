@@ -17,6 +17,7 @@ static FrameView scripted_view(Document *document, const Settings *settings, dou
     const Pose pose = settings->tour                     ? camera_tour(camera, time_s, repeats)
                       : document->studio.playback.camera ? studio_camera_at(&document->studio, time_s)
                                                          : camera->start;
+    document->inspection.painter.eye = pose;
     if (!document->store)
         studio_aim_lights(&document->studio, &document->world, pose);
     return (FrameView){settings->light == LIGHTING_PATH ? &PATH_TRACER : &ADAPTIVE_TRACER, settings->sampling,
@@ -136,6 +137,7 @@ static FrameView advance(Mode *mode, FrameTime time) {
                       .scene = {&document->world, controller->pose, timeline->scene_s}};
     viewer_light_apply(&viewer->light, document, time.now_s, &view);
     document->scene.camera.lens.is_parallel = controller->is_parallel;
+    document->inspection.painter.eye = controller->pose;
     if (viewer->light.mode != LIGHTING_BAKED)
         studio_aim_lights(&document->studio, &document->world, controller->pose);
     tools_update(viewer);
