@@ -51,7 +51,7 @@ static bool check_outputs(const Options *options, Error *error) {
 
 static Status run(Options *options, Error *error) {
     if (options->help)
-        options_print_help(stdout);
+        help_print(options->command, stdout);
     if (options->version)
         puts("raytty " RAYTTY_VERSION);
     if (options->completions)

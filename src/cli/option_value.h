@@ -9,13 +9,20 @@ typedef struct OptionSpec OptionSpec;
 
 typedef bool OptionReader(const OptionSpec *spec, const char *text, void *member, Error *error);
 
+/* A heading of --help. */
+typedef struct OptionGroup {
+    const char *title;
+    const char *commands; /* whose own help lists its options, each between spaces */
+} OptionGroup;
+
 struct OptionSpec {
     const char *name, *help;
     size_t offset, size;    /* of the member */
     OptionReader *read;     /* NULL for a flag, which takes no value and sets a bool */
     const char *value_name; /* for the help */
     double low, high;
-    const char *const *choices; /* up to NULL */
+    const char *const *choices;      /* up to NULL */
+    const OptionGroup *starts_group; /* NULL if it is in the same one as the option before */
 };
 
 OptionReader read_path;       /* const char * */

@@ -74,7 +74,7 @@ static bool take_word(const char *word, bool may_be_command, Options *options, E
     return ARRAY_PUSH(options->scenes, word) || FAIL_MEMORY(error);
 }
 
-static bool is_own_option(const Command *command, const OptionSpec *spec) {
+bool command_owns(const Command *command, const OptionSpec *spec) {
     char word[32];
     snprintf(word, sizeof word, " %s ", spec->name);
     return strstr(command->own_options, word);
@@ -87,9 +87,9 @@ static bool check_owner(const Options *options, const OptionSpec *spec, Error *e
     for (size_t i = 0; i < spec->size; i++)
         is_given |= member[i] != 0;
     int owners = 0;
-    for (const Command *command = COMMANDS; is_given && !is_own_option(options->command, spec) && command->name;
+    for (const Command *command = COMMANDS; is_given && !command_owns(options->command, spec) && command->name;
          command++)
-        if (is_own_option(command, spec))
+        if (command_owns(command, spec))
             error_format(error, *command->name ? "%s %s 'raytty %s'" : "%s %s the live view%s",
                          owners ? error->message : spec->name, owners ? "and" : "goes with", command->name),
                 owners++;
@@ -135,28 +135,9 @@ bool options_parse(int count, char *const *arguments, Options *options_out, Erro
             only_words = true;
         else
             ok = take_option(arguments, count, &i, options_out, error);
-        if (!ok || options_out->help || options_out->version || options_out->completions)
+        if (!ok || (options_out->help && (argument[0] == '-' || i + 1 == count)) || options_out->version ||
+            options_out->completions)
             return ok;
     }
-    return check_together(options_out, error);
-}
-
-void options_print_help(FILE *stream) {
-    enum { HELP_COLUMN = 28, USAGE_COLUMN = 43 };
-    fputs("raytty is a real-time ray tracer for the terminal.\n\nUsage:\n", stream);
-    for (const Command *command = COMMANDS; command->name; command++) {
-        const int width = fprintf(stream, "  raytty %s%s%s", command->name, *command->name ? " " : "", command->usage);
-        fprintf(stream, "%*s%s\n", max_i(USAGE_COLUMN - width, 2), "", command->help);
-    }
-    fputs("\nSCENE is a built-in name, a .scene file, an .hdr panorama, or a model: PLY, STL,\n"
-          "OBJ, OFF, COLLADA, 3MF, glTF, FBX and more.\n\nOptions:\n",
-          stream);
-    for (const OptionSpec *spec = OPTION_SPECS; spec->name; spec++) {
-        char choices[128] = "";
-        if (spec->choices)
-            option_join_choices(spec, choices, sizeof choices);
-        const int width = fprintf(stream, "  %s %s", spec->name, spec->value_name ? spec->value_name : choices);
-        const bool fits = width < HELP_COLUMN;
-        fprintf(stream, "%s%*s%s\n", fits ? "" : "\n", fits ? HELP_COLUMN - width : HELP_COLUMN, "", spec->help);
-    }
+    return options_out->help || check_together(options_out, error);
 }

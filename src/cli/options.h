@@ -47,7 +47,12 @@ extern const OptionSpec OPTION_SPECS[];
 
 /* A failure is bad usage. The caller frees `scenes` even then. */
 bool options_parse(int count, char *const *arguments, Options *options_out, Error *error);
+
 /* For the end of a message: the command that the first word was meant to be, if it is no scene and is close to one. */
 SuggestionHint options_command_hint(const Options *options);
 
-void options_print_help(FILE *stream);
+/* Whether the option is one of those that only some commands take, and this one does. */
+bool command_owns(const Command *command, const OptionSpec *spec);
+
+/* help.c. For the live view's command, it is the whole program's help. */
+void help_print(const Command *command, FILE *stream);

@@ -227,6 +227,18 @@ TEST(a_cache_that_cannot_be_made_and_a_lack_of_memory_name_their_causes) {
 #endif
 }
 
+TEST(each_command_has_help_of_its_own) {
+    const char *all = shell("raytty --help").out;
+    for (const OptionSpec *spec = OPTION_SPECS; spec->name; spec++)
+        assert_contains(all, spec->name);
+    assert_contains(all, "\nLight:\n  --light");
+    const char *render = shell("raytty render --help").out;
+    assert_true(strstr(render, "--output") && strstr(render, "--rays") && !strstr(render, "--kiosk") &&
+                !strstr(render, "--json"));
+    const char *info = shell("raytty help info").out;
+    assert_true(strstr(info, "--json") && !strstr(info, "--rays") && !strstr(info, "raytty render"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exit_statuses_tell_usage_from_failure),
@@ -242,6 +254,7 @@ int main(void) {
         cmocka_unit_test(bench_reports_the_work_and_its_error),
         cmocka_unit_test(the_manuals_name_every_option_key_and_word),
         cmocka_unit_test(a_cache_that_cannot_be_made_and_a_lack_of_memory_name_their_causes),
+        cmocka_unit_test(each_command_has_help_of_its_own),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
