@@ -58,6 +58,9 @@ LIBRARIES := $(shell $(PKG_CONFIG) --libs ncursesw 2>/dev/null || echo -lncurses
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 KERNELS := plain $(if $(filter x86_64% amd64%,$(MACHINE)),sse4 avx2 avx512) $(if $(filter aarch64% arm64%,$(MACHINE)),neon)
+ifeq ($(strip $(KERNELS)),plain)
+BASE_FLAGS += -DONLY_PLAIN_KERNEL
+endif
 plain_FLAGS := -DKERNEL_KIND=KERNEL_PLAIN
 sse4_FLAGS := -DKERNEL_KIND=KERNEL_SSE4 -DKERNEL_USES_SSE -msse4.2 -mpopcnt
 avx2_FLAGS := -DKERNEL_KIND=KERNEL_AVX2 -DKERNEL_USES_AVX -mavx2 -mfma -mbmi -mbmi2

@@ -6,7 +6,7 @@
 const char *const KERNEL_NAMES[] = {"auto", "plain", "sse4", "avx2", "avx512", "neon", NULL};
 
 static bool is_supported(KernelKind kind) {
-#ifdef __x86_64__
+#ifdef HAVE_X86_KERNELS
     const bool has_sse4 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
     const bool has_avx2 =
         __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
@@ -14,7 +14,7 @@ static bool is_supported(KernelKind kind) {
     if ((kind == KERNEL_SSE4 && has_sse4) || (kind == KERNEL_AVX2 && has_avx2) ||
         (kind == KERNEL_AVX512 && has_avx2 && has_avx512))
         return true;
-#elif defined(__aarch64__)
+#elif defined(HAVE_NEON_KERNEL)
     if (kind == KERNEL_NEON)
         return true;
 #endif

@@ -21,10 +21,13 @@ KernelKind kernel_kind_resolve(KernelKind kind);
  * the initializer of an array of their addresses by KernelKind. */
 #define KERNEL_COPIES(name) name##_plain, name##_sse4, name##_avx2, name##_avx512, name##_neon
 
-#if defined(__x86_64__)
+/* `make KERNELS=plain` builds in a fraction of the time, and defines ONLY_PLAIN_KERNEL. */
+#if defined(__x86_64__) && !defined(ONLY_PLAIN_KERNEL)
+#define HAVE_X86_KERNELS
 #define KERNEL_TABLE(name)                                                                                             \
     { NULL, &name##_plain, &name##_sse4, &name##_avx2, &name##_avx512, NULL }
-#elif defined(__aarch64__)
+#elif defined(__aarch64__) && !defined(ONLY_PLAIN_KERNEL)
+#define HAVE_NEON_KERNEL
 #define KERNEL_TABLE(name)                                                                                             \
     { NULL, &name##_plain, NULL, NULL, NULL, &name##_neon }
 #else
