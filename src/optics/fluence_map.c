@@ -9,7 +9,7 @@ enum {
     RAYS_A_TURN = 32,
     REPEATABLE_CANVASES = 8,
     MOST_RAYS_A_CANVAS = 1 << 15, /* between sums, or floats would lose a laser's later rays */
-    MOST_CANVAS_POINTS = 1 << 24, /* in all */
+    MOST_CANVAS_PIXELS = 1 << 24, /* in all */
 };
 
 /* A lamp of brightness 1 shows as about 0.1, a quarter of the scene's width away. */
@@ -31,8 +31,8 @@ typedef struct ResolveJob {
 } ResolveJob;
 
 void fluence_map_init(FluenceMap *fluence, int width, int height, unsigned threads, Arena *arena) {
-    *fluence = (FluenceMap){.sum = image_create(arena, width, height), .is_repeatable = threads == 0};
-    const size_t affordable = max_size(1, MOST_CANVAS_POINTS / image_area(&fluence->sum));
+    *fluence = (FluenceMap){.mean = accumulator_create(arena, width, height), .is_repeatable = threads == 0};
+    const size_t affordable = max_size(1, MOST_CANVAS_PIXELS / ((size_t)width * (size_t)height));
     fluence->canvas_count =
         min_size(threads ? min_size(threads, FLUENCE_MAX_CANVASES) : REPEATABLE_CANVASES, affordable);
     for (size_t i = 0; i < fluence->canvas_count; i++)
@@ -59,20 +59,23 @@ static void draw_task(void *context, size_t canvas) {
 }
 
 static void sum_task(void *context, size_t row) {
-    const FluenceMap *fluence = context;
-    Rgb *sum = image_row(&fluence->sum, (int)row);
-    if (fluence->rays == 0)
-        memset(sum, 0, (size_t)fluence->sum.width * sizeof *sum);
+    const AccumulateJob *job = context;
+    const FluenceMap *fluence = job->fluence;
+    const size_t width = (size_t)fluence->mean.width;
+    for (size_t x = 0; fluence->rays == 0 && x < width; x++)
+        accumulator_clear(&fluence->mean, row * width + x);
     for (size_t i = 0; i < fluence->canvas_count; i++) {
         Rgb *drawn = image_row(&fluence->canvases[i], (int)row);
-        for (int x = 0; x < fluence->sum.width; x++) {
-            sum[x] += drawn[x];
+        const float rays = i == 0 ? (float)job->rays : 0; /* the canvases share them */
+        for (size_t x = 0; x < width; x++) {
+            accumulator_add(&fluence->mean, row * width + x, drawn[x], rays);
             drawn[x] = float4_splat(0);
         }
     }
 }
 
-size_t plate_accumulate(FluenceMap *fluence, const OpticalSystem *optics, size_t rays, double deadline_s, Pool *pool) {
+size_t fluence_map_accumulate(FluenceMap *fluence, const OpticalSystem *optics, size_t rays, double deadline_s,
+                              Pool *pool) {
     size_t done = 0;
     do {
         AccumulateJob job = {fluence, optics, rays - done, deadline_s, 0};
@@ -81,7 +84,7 @@ size_t plate_accumulate(FluenceMap *fluence, const OpticalSystem *optics, size_t
             pool_run(pool, fluence->canvas_count, draw_task, &job);
             job.rays = fluence->is_repeatable ? job.rays : min_size(job.rays, job.turns_taken * RAYS_A_TURN);
         }
-        pool_run(pool, (size_t)fluence->sum.height, sum_task, fluence);
+        pool_run(pool, (size_t)fluence->mean.height, sum_task, &job);
         fluence->rays += job.rays;
         done += job.rays;
     } while (done < rays && (fluence->is_repeatable || clock_now_s() < deadline_s));
@@ -91,19 +94,21 @@ size_t plate_accumulate(FluenceMap *fluence, const OpticalSystem *optics, size_t
 /* A beam is a thousand times as bright as the glow round it, so the range is compressed before the usual curve. */
 static void resolve_task(void *context, size_t row) {
     const ResolveJob *job = context;
-    const Rgb *sum = image_row(&job->fluence->sum, (int)row);
+    const size_t first = row * (size_t)job->picture->width;
     Rgb *shown = image_row(job->picture, (int)row);
     for (int x = 0; x < job->picture->width; x++) {
-        const Rgb light = float4_min(float4_max(sum[x] * job->scale, rgb_grey(0)), rgb_grey(1e15F));
+        const Rgb light =
+            float4_min(float4_max(accumulator_mean(&job->fluence->mean, first + (size_t)x) * job->scale, rgb_grey(0)),
+                       rgb_grey(1e15F));
         const float peak = float4_max3(light);
         shown[x] = !job->tone_mapped ? light : peak < 1e-3F ? light : tone_map(light / sqrtf(1 + peak));
     }
 }
 
-void plate_resolve(const FluenceMap *fluence, const OpticalSystem *optics, float gain, bool tone_mapped,
-                   const Image *picture, Pool *pool) {
-    const double points_a_unit2 = -fluence->mapping.scale.x * fluence->mapping.scale.y;
-    const double scale = SENSITIVITY * optics->size * optics->power * points_a_unit2 / max_d((double)fluence->rays, 1);
+void fluence_map_resolve(const FluenceMap *fluence, const OpticalSystem *optics, float gain, bool tone_mapped,
+                         const Image *picture, Pool *pool) {
+    const double pixels_per_area = -fluence->mapping.scale.x * fluence->mapping.scale.y;
+    const double scale = SENSITIVITY * optics->size * optics->power * pixels_per_area;
     pool_run(pool, (size_t)picture->height, resolve_task,
              &(ResolveJob){fluence, (float)scale * gain, tone_mapped, picture});
 }

@@ -1,7 +1,8 @@
-/* Adds up the paths of rays. A point's value is the fluence there: power for each unit of length across. So a picture
+/* Adds up the paths of rays. A pixel's value is the fluence there: power for each unit of length across. So a picture
  * is as bright at any size. Each thread draws on a canvas of its own. Nothing allocates after fluence_map_init. */
 #pragma once
 
+#include "base/accumulator.h"
 #include "base/pool.h"
 #include "optics/optical_system.h"
 #include "optics/stroke.h"
@@ -9,7 +10,7 @@
 enum { FLUENCE_MAX_CANVASES = 16 };
 
 typedef struct FluenceMap {
-    Image sum;
+    Accumulator mean; /* of the light that one ray leaves in each pixel */
     Image canvases[FLUENCE_MAX_CANVASES];
     size_t canvas_count;
     bool is_repeatable;
@@ -27,8 +28,9 @@ static inline void fluence_map_restart(FluenceMap *fluence, Mapping mapping) {
 }
 
 /* Adds that many rays, or fewer once it is past that time by clock_now_s. Returns how many. */
-size_t plate_accumulate(FluenceMap *fluence, const OpticalSystem *optics, size_t rays, double deadline_s, Pool *pool);
+size_t fluence_map_accumulate(FluenceMap *fluence, const OpticalSystem *optics, size_t rays, double deadline_s,
+                              Pool *pool);
 
 /* `gain` is 1 at an exposure of 0. */
-void plate_resolve(const FluenceMap *fluence, const OpticalSystem *optics, float gain, bool tone_mapped,
-                   const Image *picture, Pool *pool);
+void fluence_map_resolve(const FluenceMap *fluence, const OpticalSystem *optics, float gain, bool tone_mapped,
+                         const Image *picture, Pool *pool);

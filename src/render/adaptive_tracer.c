@@ -5,20 +5,23 @@ static void trace(const void *context, const Vec2 *points, size_t count, float f
     tracer_trace(context, points, count, footprint, colors_out);
 }
 
+static Source source_of(const TraceContext *context) {
+    return (Source){trace, context, context->quality, context->world->kernel->kind};
+}
+
 static SampleReport begin(Renderer *renderer, const FrameView *view, Budget budget) {
     SceneRenderer *scene = (SceneRenderer *)renderer;
     scene_renderer_begin(scene, &view->scene);
     TraceContext context = scene->context;
-    context.is_preview = view->sampling.kind != SAMPLER_FULL && context.tone_mapped &&
-                         budget.rays < image_area(&renderer->frame.color) / 2;
-    return sampler_sample(&scene->sampler, (Source){trace, &context, context.is_preview, context.world->kernel->kind},
-                          view->sampling, budget);
+    const bool is_sparse = view->sampling.kind != SAMPLER_FULL && context.tone_mapped &&
+                           budget.rays < image_area(&renderer->frame.color) / 2;
+    context.quality = is_sparse ? QUALITY_PREVIEW : QUALITY_FINAL;
+    return sampler_sample(&scene->sampler, source_of(&context), view->sampling, budget);
 }
 
 static size_t refine(Renderer *renderer, Budget budget) {
     SceneRenderer *scene = (SceneRenderer *)renderer;
-    return sampler_refine(&scene->sampler, (Source){trace, &scene->context, false, scene->context.world->kernel->kind},
-                          budget);
+    return sampler_refine(&scene->sampler, source_of(&scene->context), budget);
 }
 
 static double progress(const Renderer *renderer) {

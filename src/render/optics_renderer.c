@@ -19,7 +19,9 @@ static void create(Renderer *renderer, Arena *arena) {
 static size_t refine(Renderer *renderer, Budget budget) {
     OpticsRenderer *lab = (OpticsRenderer *)renderer;
     const size_t rays = min_size(budget.rays, lab->wanted_rays - lab->fluence.rays);
-    return rays ? plate_accumulate(&lab->fluence, &lab->workbench->optics, rays, budget.deadline_s, renderer->pool) : 0;
+    return rays
+               ? fluence_map_accumulate(&lab->fluence, &lab->workbench->optics, rays, budget.deadline_s, renderer->pool)
+               : 0;
 }
 
 static SampleReport begin(Renderer *renderer, const FrameView *view, Budget budget) {
@@ -45,8 +47,8 @@ static void resolve(Renderer *renderer, const FrameView *view) {
     const FluenceMap *fluence = &((OpticsRenderer *)renderer)->fluence;
     const Workbench *workbench = view->optics.workbench;
     const float gain = exp2f(setup_settings(&workbench->setup)[FIELD_EXPOSURE]) * exp2f(view->optics.stops);
-    plate_resolve(fluence, &workbench->optics, gain, !renderer->format.is_linear, &renderer->frame.color,
-                  renderer->pool);
+    fluence_map_resolve(fluence, &workbench->optics, gain, !renderer->format.is_linear, &renderer->frame.color,
+                        renderer->pool);
     if (!renderer->format.is_linear)
         workbench_draw(workbench, &fluence->mapping, &renderer->frame.color);
 }

@@ -38,7 +38,7 @@ static SampleReport begin(Renderer *renderer, const FrameView *view, Budget budg
     tracer->wanted_samples = samples ? samples : SETTLED_SAMPLES;
     if (view->sampling.kind == SAMPLER_FULL)
         return (SampleReport){.rays = accumulate(tracer, samples ? samples : PATHS_PER_RAY, SIZE_MAX)};
-    return sampler_sample(&tracer->scene.sampler, (Source){trace, &tracer->scene.context, false, KERNEL_AUTO},
+    return sampler_sample(&tracer->scene.sampler, (Source){trace, &tracer->scene.context, QUALITY_FINAL, KERNEL_AUTO},
                           (Sampling){.kind = SAMPLER_UNIFORM}, budget);
 }
 

@@ -84,7 +84,7 @@ SampleReport sampler_sample(Sampler *sampler, Source source, Sampling sampling, 
     settling_restart(&sampler->settling, sampling.samples);
     if (sampling.kind == SAMPLER_FULL)
         return (SampleReport){.rays = settling_trace_every_pixel(&sampler->settling, source, sampler->pool)};
-    if (affords_every_pixel(picture, sampling, budget) && !source.is_preview)
+    if (affords_every_pixel(picture, sampling, budget) && source.quality == QUALITY_FINAL)
         return trace_every_pixel(sampler, source);
     if (sampling.kind == SAMPLER_UNIFORM) {
         uniform_trace(&sampler->small, picture->width, picture->height, budget.rays, source, sampler->pool);

@@ -3,6 +3,7 @@
 
 #include "base/color.h"
 #include "base/kernel_kind.h"
+#include "base/quality.h"
 #include "base/vec.h"
 
 enum { SOURCE_BATCH = 256 };
@@ -12,7 +13,7 @@ enum { SOURCE_BATCH = 256 };
 typedef struct Source {
     void (*trace)(const void *context, const Vec2 *points, size_t count, float footprint, Rgb *colors_out);
     const void *context;
-    bool is_preview;   /* its colours are not good enough to stay in a settled picture */
+    Quality quality;
     KernelKind kernel; /* for the sampler's own work, whose rounding differs a little from one to the next */
 } Source;
 

@@ -13,8 +13,7 @@ typedef struct FilmJob {
 } FilmJob;
 
 void film_init(Film *film, int width, int height, Arena *arena) {
-    *film = (Film){image_create(arena, width, height), image_create(arena, width, height),
-                   ARENA_ARRAY(arena, float, (size_t)width *(size_t)height), 0};
+    *film = (Film){accumulator_create(arena, width, height), accumulator_create(arena, width, height), 0};
 }
 
 static size_t blocks_across(const Film *film) {
@@ -52,13 +51,13 @@ static void add_paths(const FilmJob *job, const size_t *places, const Rgb *radia
     for (size_t i = 0; i < count; i++) {
         const PathEnd end = path_end(radiances[i]);
         const Rgb seen = end == PATH_END_SURFACE ? radiances[i] : shown[i];
-        (end == PATH_END_SURFACE ? film->surfaces.pixels : film->sources.pixels)[places[i]] +=
-            (Rgb){seen[0], seen[1], seen[2], 1};
-        film->misses[places[i]] += (float)(end == PATH_END_NOTHING);
+        const float transparency = (float)(end == PATH_END_NOTHING);
+        accumulator_add(end == PATH_END_SURFACE ? &film->surfaces : &film->sources, places[i],
+                        (Rgb){seen[0], seen[1], seen[2], transparency}, 1);
     }
 }
 
-static void expose_task(void *context, size_t index) {
+static void accumulate_task(void *context, size_t index) {
     const FilmJob *job = context;
     const Film *film = job->film;
     const size_t first = (size_t)film_samples(film);
@@ -73,8 +72,8 @@ static void expose_task(void *context, size_t index) {
     job->context->world->shader->follow_from_camera(&(CameraPaths){job->context, samples, 1, 0.5F}, turns * count,
                                                     radiances);
     for (size_t i = 0; first == 0 && i < count; i++) {
-        film->sources.pixels[places[i]] = film->surfaces.pixels[places[i]] = float4_splat(0);
-        film->misses[places[i]] = 0;
+        accumulator_clear(&film->sources, places[i]);
+        accumulator_clear(&film->surfaces, places[i]);
     }
     for (size_t turn = 0; turn < turns; turn++)
         add_paths(job, places, &radiances[turn * count], count);
@@ -86,7 +85,7 @@ size_t film_accumulate(Film *film, const TraceContext *context, int samples, siz
         const size_t turn_paths = (size_t)min_i(samples - film_samples(film), TURN_SAMPLES) * BLOCK_SIDE * BLOCK_SIDE;
         const size_t turns =
             min_size(block_count(film) - film->next_turn % block_count(film), (most_paths - paths) / TURN_PATHS + 1);
-        pool_run(pool, turns, expose_task, &(FilmJob){film, context, samples, NULL});
+        pool_run(pool, turns, accumulate_task, &(FilmJob){film, context, samples, NULL});
         film->next_turn += turns;
         paths += turns * turn_paths;
     }
@@ -97,18 +96,17 @@ static void resolve_task(void *context, size_t row) {
     const FilmJob *job = context;
     const Film *film = job->film;
     const size_t first_block = row / BLOCK_SIDE * blocks_across(film);
-    const size_t exposed = film->next_turn > first_block ? (film->next_turn - first_block) * BLOCK_SIDE : 0;
-    const size_t width = min_size(exposed, (size_t)film->sources.width);
-    const Rgb *sources = image_row(&film->sources, (int)row);
-    const Rgb *surfaces = image_row(&film->surfaces, (int)row);
+    const size_t reached = film->next_turn > first_block ? (film->next_turn - first_block) * BLOCK_SIDE : 0;
+    const size_t width = min_size(reached, (size_t)film->sources.width);
+    const size_t first = row * (size_t)film->sources.width;
     Rgb *colors = image_row(job->picture, (int)row);
     for (size_t x = 0; x < width; x++)
-        colors[x] = surfaces[x] / max_f(surfaces[x][3], 1);
+        colors[x] = accumulator_mean(&film->surfaces, first + x);
     job->context->world->shader->display(job->context, colors, width, 1);
-    for (size_t x = 0; x < width; x++) {
-        Rgb sum = sources[x] + colors[x] * surfaces[x][3];
-        sum[3] = film->misses[row * (size_t)film->sources.width + x];
-        colors[x] = sum / (sources[x][3] + surfaces[x][3]);
+    for (size_t x = 0, pixel = first; x < width; x++, pixel++) {
+        const float weight = film->surfaces.weights[pixel];
+        colors[x][3] = 0;
+        colors[x] = (film->sources.sums[pixel] + colors[x] * weight) / (film->sources.weights[pixel] + weight);
     }
 }
 

@@ -1,13 +1,13 @@
 /* Adds up paths for each pixel of a picture, a budget at a time. The result depends on the number of paths alone. */
 #pragma once
 
+#include "base/accumulator.h"
 #include "trace/tracer.h"
 
 /* Lamps and the sky that are seen directly are tone-mapped path by path, as the other tracers do it, so that their
- * edges are smooth. The rest is noisy, and has to be averaged first. The fourth lanes count the paths. */
+ * edges are smooth. The rest is noisy, and has to be averaged first. */
 typedef struct Film {
-    Image sources, surfaces;
-    float *misses;    /* for each pixel, the paths that ended in a hidden sky */
+    Accumulator sources, surfaces;
     size_t next_turn; /* a turn is some paths for each pixel of one block */
 } Film;
 

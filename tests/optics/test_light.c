@@ -186,8 +186,8 @@ static Rgb mean_light(int width, int height, double radius, Pool *pool) {
     fluence_map_init(&fluence, width, height, 0, &arena);
     const Image picture = image_create(&arena, width, height);
     fluence_map_restart(&fluence, mapping_of(bench->viewport, width, height, 1));
-    plate_accumulate(&fluence, &bench->optics, 6000, 0, pool);
-    plate_resolve(&fluence, &bench->optics, 1, false, &picture, pool);
+    fluence_map_accumulate(&fluence, &bench->optics, 6000, 0, pool);
+    fluence_map_resolve(&fluence, &bench->optics, 1, false, &picture, pool);
     Rgb sum = {0};
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++)

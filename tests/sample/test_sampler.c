@@ -55,8 +55,8 @@ static void paint_sized(Canvas *canvas, Formula *formula, Sampling sampling, siz
     canvas->picture = image_create(&canvas->arena, width, height);
     sampler_init(&canvas->sampler, width, height, pool, &canvas->arena);
     rays_traced = 0;
-    canvas->report =
-        sampler_sample(&canvas->sampler, (Source){trace, canvas, false, kernel}, sampling, (Budget){rays, INFINITY});
+    canvas->report = sampler_sample(&canvas->sampler, (Source){trace, canvas, QUALITY_FINAL, kernel}, sampling,
+                                    (Budget){rays, INFINITY});
     assert_int_equal(canvas->report.rays, rays_traced);
     sampler_resolve(&canvas->sampler, false, &canvas->picture);
 }
@@ -178,15 +178,15 @@ TEST(pictures_are_the_same_at_any_thread_count_and_any_size_works) {
 
 TEST(every_sampler_settles_on_the_same_picture) {
     paint(&first, disc, (Sampling){.kind = SAMPLER_FULL}, 0);
-    sampler_refine(&first.sampler, (Source){trace, &first, false, kernel}, (Budget){SIZE_MAX, INFINITY});
+    sampler_refine(&first.sampler, (Source){trace, &first, QUALITY_FINAL, kernel}, (Budget){SIZE_MAX, INFINITY});
     sampler_resolve(&first.sampler, false, &first.picture);
     assert_true(error_of(&first) > 0.5); /* as its edge is now anti-aliased */
     for (SamplerKind kind = SAMPLER_ADAPTIVE; kind <= SAMPLER_UNIFORM; kind++) {
         paint(&second, disc, (Sampling){.kind = kind}, 900);
         while (!sampler_is_settled(&second.sampler))
-            assert_in_range(
-                sampler_refine(&second.sampler, (Source){trace, &second, false, kernel}, (Budget){900, INFINITY}), 0,
-                900 + SETTLE_BLOCK * SETTLE_BLOCK * EDGE_SAMPLES);
+            assert_in_range(sampler_refine(&second.sampler, (Source){trace, &second, QUALITY_FINAL, kernel},
+                                           (Budget){900, INFINITY}),
+                            0, 900 + SETTLE_BLOCK * SETTLE_BLOCK * EDGE_SAMPLES);
         sampler_resolve(&second.sampler, false, &second.picture);
         assert_memory_equal(first.picture.pixels, second.picture.pixels, POINTS * sizeof(Rgb));
     }

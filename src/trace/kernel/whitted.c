@@ -9,8 +9,6 @@
 enum {
     RAYS_A_PIXEL = 96, /* a heap of glass doubles the rays at each bounce; this bounds the time of a frame */
     MOST_WAITING = WHITTED_MAX_PENDING / 6,
-    LENS_SAMPLES = 16,
-    PREVIEW_LENS_SAMPLES = 4,
 };
 
 static void add_sky(const TraceContext *context, const WhittedRays *rays, LaneMask mask, Lanes4 *radiance) {
@@ -203,9 +201,7 @@ void shader_trace(const TraceContext *context, const Vec2 *pixels, size_t count,
     tracer.next = tracer.generations;
     shadow_queue_init(&tracer.shadows, context->world, colors_out);
     memset(colors_out, 0, count * sizeof *colors_out);
-    const int samples = context->camera.lens_radius == 0 ? 1
-                        : context->is_preview            ? PREVIEW_LENS_SAMPLES
-                                                         : LENS_SAMPLES;
+    const int samples = context->camera.lens_radius == 0 ? 1 : trace_limits(context->quality).lens_samples;
     for (int sample = 0; sample < samples; sample++)
         trace_from_camera(&tracer, pixels, count, footprint, sample, samples);
     shadow_queue_finish(&tracer.shadows);

@@ -7,10 +7,6 @@
 
 enum { MAX_BOUNCES = 12, FAN_RAYS = 8, LAST_FANNING_BOUNCE = 1 };
 
-/* Under a third of an 8-bit step, and still enough for the first echo inside a glass slab (0.0015). */
-static const float LEAST_WEIGHT = 1e-3F;
-static const float LEAST_PREVIEW_WEIGHT = 0.015F;
-
 /* Where glass splits a ray and one branch is fainter than this, the other takes its light. In a picture for display,
  * that is one 8-bit step of the difference between what they see. */
 static const float LEAST_DISPLAYED_SPLIT = 1.0F / 255;
@@ -43,8 +39,8 @@ typedef struct Branch {
 static inline void add_branch(const Branching *from, LaneMask mask, const Branch *branch) {
     const WhittedRays *rays = from->rays;
     const Lanes3 weight = lanes3_mul(from->hits->points.weight, branch->share);
-    const Lanes least =
-        lanes_select(ints_have(branch->flags, WHITTED_HAS_FANNED), lanes_splat(LEAST_WEIGHT), from->least_weight);
+    const Lanes least = lanes_select(ints_have(branch->flags, WHITTED_HAS_FANNED),
+                                     lanes_splat(trace_limits(QUALITY_FINAL).least_weight), from->least_weight);
     mask &= lanes_at_most(least, lanes3_largest(weight)) & ints_under(rays->bounces + branch->bounces, MAX_BOUNCES + 1);
     if (!lanes_any(mask))
         return;
@@ -191,7 +187,7 @@ static void add_straight(const Branching *from) {
 void whitted_branch(Whitted *tracer, const WhittedRays *rays, const SurfacePacket *surfaces,
                     const AmbientLight *ambient, WhittedHits *hits) {
     const TraceContext *context = tracer->context;
-    const float least_weight = context->is_preview ? LEAST_PREVIEW_WEIGHT : LEAST_WEIGHT;
+    const float least_weight = trace_limits(context->quality).least_weight;
     const Branching from = {tracer,
                             rays,
                             surfaces,

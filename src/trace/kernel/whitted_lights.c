@@ -1,9 +1,5 @@
 #include "trace/kernel/whitted.h"
 
-/* A sixth of the darkest 8-bit step. Less light than this is not worth a shadow ray, and is left out. */
-static const float LEAST_SHADOWED = 5e-5F;
-static const float LEAST_SHADOWED_IN_PREVIEW = 1e-3F;
-
 /* How much of a light counts for each lobe. A proxy light must not add what the store or the sky has already. */
 typedef struct LightWeights {
     float matte, baked_matte;
@@ -50,7 +46,7 @@ static void add_group(Whitted *tracer, const LightGroup *group, WhittedHits *wav
     const LightNode *node = &tree->nodes[group->node];
     const LightWeights weights = weights_of(context, group, &node->light);
     const LaneMask store_has_caustics = lanes_all_if(!node->light.moves && context->unbaked_share < 0.5F);
-    const float least = (context->is_preview ? LEAST_SHADOWED_IN_PREVIEW : LEAST_SHADOWED) / context->world->exposure;
+    const float least = trace_limits(context->quality).least_shadowed / context->world->exposure;
     ShadowWave shadows;
     shadows.count = packet_count;
     for (size_t i = 0; i < packet_count; i++) {
