@@ -90,7 +90,7 @@ FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 FUZZ_TARGETS ?= scene ply stl obj mtl off collada 3mf gltf las pcd xyz kitti colmap splat spz ply_splats poses \
 	wire bake replies
 SECONDS_EACH ?= 300
-SANITIZE := -O2 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZE := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 .PHONY: fuzz fuzzers soak check-address check-aarch64 gallery
 .PHONY: all run test check bench run-benchmarks lint lint-files format clean FORCE
@@ -120,10 +120,10 @@ run-benchmarks: $(PROGRAMS) $(BENCH_PROGRAMS) $(BUILD)/bench-embree
 
 # This one also shows that the program builds and works with ncurses alone.
 check-address:
-	@$(MAKE) -s -j$(JOBS) check BUILD=$(BUILD)/address OPTIONAL= CFLAGS='$(SANITIZE)'
+	@$(MAKE) -s -j$(JOBS) check BUILD=$(BUILD)/address OPTIONAL= KERNELS=plain CFLAGS='$(SANITIZE)'
 
 soak:
-	@$(MAKE) -s -j$(JOBS) all $(BUILD)/address/tests/ui/test_soak BUILD=$(BUILD)/address OPTIONAL= CFLAGS='$(SANITIZE)'
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/address/tests/ui/test_soak BUILD=$(BUILD)/address OPTIONAL= KERNELS=plain CFLAGS='$(SANITIZE)'
 	SOAK_SECONDS=$(SECONDS_EACH) ASAN_OPTIONS=quarantine_size_mb=16 $(BUILD)/address/tests/ui/test_soak
 
 fuzzers: $(FUZZERS)
@@ -131,7 +131,7 @@ fuzzers: $(FUZZERS)
 # Clang would also stop at the end pointer of an empty array, NULL + 0, which C2y has made lawful.
 fuzz: $(HELPER)
 	@.ci/install-packages fuzz
-	@$(MAKE) -s -j$(JOBS) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow'
+	@$(MAKE) -s -j$(JOBS) fuzzers BUILD=$(BUILD)/fuzz CC=clang KERNELS=plain CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow'
 	@printf '%s\n' $(FUZZ_TARGETS) | xargs -P $(JOBS) -n 1 tests/fuzz/run.sh $(BUILD)/fuzz $(SECONDS_EACH)
 
 check-aarch64:

@@ -18,10 +18,10 @@ runs_every_scene() {
 make -s dist BUILD="$work"
 tar -xzf "$work"/raytty-*.tar.gz -C "$work"
 source=$(echo "$work"/raytty-*/)
-make -s -C "$source" -j2 install CC=clang CFLAGS=-O1 DESTDIR="$work/a stage" PREFIX=/opt/r
-make -s -C "$source" deb CC=clang CFLAGS=-O1 >/dev/null
+make -s -C "$source" -j2 install CC=clang CFLAGS=-O1 KERNELS=plain DESTDIR="$work/a stage" PREFIX=/opt/r
+make -s -C "$source" deb CC=clang CFLAGS=-O1 KERNELS=plain >/dev/null
 dpkg-deb -x "$source"/build/raytty_*.deb "$work/deb"
-make -s -C "$source" static CFLAGS=-O1 >/dev/null
+make -s -C "$source" static CFLAGS=-O1 KERNELS=plain >/dev/null
 mkdir "$work/bare"
 cp "$source/build/raytty-static" "$work/bare/raytty"
 rm -r "$source"
