@@ -1,5 +1,6 @@
 /* glTF's clips, skins and morph targets. The expected values are worked from the specification's formulas. */
 #include "scene/deformer.h"
+#include "scene/scene_bounds.h"
 #include "support/check.h"
 #include "support/gltf_writer.h"
 #include "support/scratch.h"
@@ -144,6 +145,26 @@ TEST(a_mirrored_figure_keeps_its_front_faces) {
     assert_near(loaded->faces.items->normals[0].z, 1, 2e-3);
 }
 
+TEST(a_clip_is_framed_whole_unless_it_travels_far) {
+    NEEDS_GLTF();
+    GLTF_TRIANGLE();
+    GLTF_FLOATS("SCALAR", 0, 1);
+    GLTF_FLOATS("VEC3", 0, 0, 0, 2, 0, 0);
+    GLTF_FLOATS("VEC3", 0, 0, 0, 50, 0, 0);
+    GLTF_FLOATS("VEC3", 0, 0, 0, 7, 7, 7);
+    const Loaded *loaded = gltf_load(
+        GLTF_MESH("", "") ",'nodes':[{'mesh':0}],'animations':[" CLIP(0, "translation", "LINEAR", 1, 2) "," CLIP(
+            0, "translation", "LINEAR", 1, 3) "," CLIP(0, "scale", "LINEAR", 1, 4) "]");
+    static const double WIDTHS[] = {3, 1, 7};
+    Contents contents = loaded->model.contents;
+    for (contents.clip = 0; contents.clip < COUNT_OF(WIDTHS); contents.clip++) {
+        SceneBounds bounds;
+        assert_true(scene_bounds_measure_clip(&loaded->scene, &contents, 1, &bounds));
+        assert_near(bounds_size(bounds.bulk).x, WIDTHS[contents.clip], 1e-5);
+        assert_near(bounds.origin[0], WIDTHS[contents.clip] / 2, 1e-5);
+    }
+}
+
 TEST(the_animation_of_what_is_not_a_node_is_warned_of) {
     NEEDS_GLTF();
     GLTF_TRIANGLE();
@@ -162,6 +183,7 @@ int main(void) {
         cmocka_unit_test(a_skin_follows_its_joints_and_not_its_node),
         cmocka_unit_test(inverse_bind_matrices_that_are_left_out_are_identities),
         cmocka_unit_test(a_mirrored_figure_keeps_its_front_faces),
+        cmocka_unit_test(a_clip_is_framed_whole_unless_it_travels_far),
         cmocka_unit_test(the_animation_of_what_is_not_a_node_is_warned_of),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
