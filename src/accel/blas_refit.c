@@ -7,6 +7,7 @@ typedef struct Refit {
     SphereBlock *spheres;
     Primitives elements;
     const bool *hidden;
+    const bool *changed; /* the triangles whose leaves need it; NULL for all */
     BvhRef root;
     Bounds child_bounds[BVH_WIDTH]; /* of the root's children, each of which is a task */
 } Refit;
@@ -57,6 +58,24 @@ static Bounds store_child_bounds(BvhNode *node, const Bounds *children) {
     return all;
 }
 
+/* Gives the box that a child has, if it is a leaf in which nothing has changed. */
+static bool keeps_bounds(const Refit *refit, const BvhNode *node, uint32_t child, Bounds *bounds_out) {
+    if (!refit->changed || !(node->children[child] & BVH_LEAF))
+        return false;
+    const uint32_t *ids = refit->blocks[bvh_leaf_first(node->children[child])].ids;
+    bool has_changed = false;
+    bool is_hidden = true;
+    for (size_t slot = 0; slot < BVH_WIDTH; slot++) {
+        has_changed |= refit->changed[ids[slot]];
+        is_hidden &= refit->hidden[ids[slot]];
+    }
+    const float(*planes)[2][BVH_WIDTH] = node->planes;
+    *bounds_out = is_hidden ? bounds_empty()
+                            : (Bounds){{planes[0][0][child], planes[1][0][child], planes[2][0][child]},
+                                       {planes[0][1][child], planes[1][1][child], planes[2][1][child]}};
+    return !has_changed;
+}
+
 static Bounds refit_subtree(const Refit *refit, BvhRef ref) {
     if (ref & BVH_LEAF)
         return refit->spheres ? refit_spheres(&refit->spheres[bvh_leaf_first(ref)], &refit->elements)
@@ -64,7 +83,8 @@ static Bounds refit_subtree(const Refit *refit, BvhRef ref) {
     BvhNode *node = &refit->nodes[ref];
     Bounds children[BVH_WIDTH];
     for (uint32_t i = 0; i < node->child_count; i++)
-        children[i] = refit_subtree(refit, node->children[i]);
+        if (!keeps_bounds(refit, node, i, &children[i]))
+            children[i] = refit_subtree(refit, node->children[i]);
     return store_child_bounds(node, children);
 }
 
@@ -73,10 +93,10 @@ static void refit_task(void *context, size_t child) {
     refit->child_bounds[child] = refit_subtree(refit, refit->nodes[refit->root].children[child]);
 }
 
-void blas_refit(Blas *tree, Primitives elements, Pool *pool) {
+static void refit_tree(Blas *tree, Primitives elements, const bool *changed, Pool *pool) {
     enum { FEWEST_TO_SHARE = 4096 }; /* fewer take less time than waking the pool does */
-    Refit refit = {tree->bvh.nodes, (TriangleBlock *)tree->blocks, (SphereBlock *)tree->spheres, elements,
-                   tree->hidden,    .root = tree->bvh.root};
+    Refit refit = {tree->bvh.nodes, (TriangleBlock *)tree->blocks, (SphereBlock *)tree->spheres, elements, tree->hidden,
+                   changed,         .root = tree->bvh.root};
     if (refit.root == BVH_NONE)
         return;
     if (refit.root & BVH_LEAF || elements.count < FEWEST_TO_SHARE) {
@@ -85,4 +105,13 @@ void blas_refit(Blas *tree, Primitives elements, Pool *pool) {
     }
     pool_run(pool, refit.nodes[refit.root].child_count, refit_task, &refit);
     tree->bounds = store_child_bounds(&refit.nodes[refit.root], refit.child_bounds);
+}
+
+void blas_refit(Blas *tree, Primitives elements, Pool *pool) {
+    refit_tree(tree, elements, NULL, pool);
+}
+
+void blas_hide(Blas *tree, Primitives elements, const bool *hidden, const bool *changed, Pool *pool) {
+    tree->hidden = hidden;
+    refit_tree(tree, elements, changed, pool);
 }

@@ -95,6 +95,7 @@ TEST(rays_pass_through_hidden_triangles_until_they_are_shown_again) {
     static Vec3 positions[3 * LAYERS];
     static Triangle triangles[LAYERS];
     static bool hidden[LAYERS];
+    static bool changed[LAYERS];
     for (uint32_t i = 0; i < LAYERS; i++) {
         memcpy(&positions[3 * i], (Vec3[]){{-1, -1, i}, {2, -1, i}, {-1, 2, i}}, 3 * sizeof(Vec3));
         triangles[i] = (Triangle){{3 * i, 3 * i + 1, 3 * i + 2}};
@@ -103,12 +104,13 @@ TEST(rays_pass_through_hidden_triangles_until_they_are_shown_again) {
     const Primitives elements = {.positions = positions, .triangles = triangles, .count = LAYERS};
     Blas tree;
     assert_true(blas_build(elements, NULL, NULL, &arena, &tree));
-    tree.hidden = hidden;
     BvhInstance stack = {.shape = SHAPE_MESH, .mesh = &tree, .to_world = affine_identity()};
     for (uint32_t first_shown = LAYERS; first_shown-- > 0;) {
-        for (uint32_t i = 0; i < LAYERS; i++)
+        for (uint32_t i = 0; i < LAYERS; i++) {
+            changed[i] = hidden[i] != (i < first_shown);
             hidden[i] = i < first_shown;
-        blas_refit(&tree, elements, NULL);
+        }
+        blas_hide(&tree, elements, hidden, changed, NULL);
         const Tlas tlas = build(&stack, 1, &arena);
         const Hit hit = kernel_nearest_one(kernel_find(KERNEL_AUTO), &tlas, (Ray){{0, 0, -1}, {0, 0, 1}, RAY_T_MAX});
         assert_true(hit.instance == 0 && hit.triangle == first_shown);

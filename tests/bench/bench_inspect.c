@@ -40,23 +40,25 @@ static void measure_preview(void) {
 static double frames_a_second(Pty *pty, const char *first, const char *second) {
     enum { PRESSES = 120, RUN = 15 };
     pty_await_still(pty);
-    const size_t frames = pty->frames;
+    const size_t frames = count_of_text(read_all("frames.json").bytes, "\n");
     const double start_s = clock_now_s();
     for (int i = 0; i < PRESSES; i++) {
         pty_type(pty, i / RUN % 2 ? second : first);
         pty_pump(pty, start_s + (i + 1) / 30.0 - clock_now_s());
     }
-    return (double)(pty->frames - frames) / (clock_now_s() - start_s);
+    return (double)(count_of_text(read_all("frames.json").bytes, "\n") - frames) / (clock_now_s() - start_s);
 }
 
 static void measure_changes(void) {
     write_ring("whole.obj", export_obj, 1000000);
     shell("awk '/^f/ && faces++ %% 125000 == 0 { print \"o part\" faces } 1' whole.obj >ring.obj");
-    Pty *pty = pty_start(160, 48, "exec raytty ring.obj --section z=0 --sync on");
+    Pty *pty = pty_start(160, 48, "exec raytty ring.obj --section z=0 --stats frames.json");
+    pty_await_text(pty, "area");
     printf("  on 1 M triangles in 8 parts: a moving section at %.1f fps\n", frames_a_second(pty, "{", "}"));
     pty_type(pty, "\033");
     pty_pump(pty, 0.5);
     pty_type(pty, "&");
+    pty_await_text(pty, "of 8");
     printf("  a part hidden or shown at every frame at %.1f fps\n", frames_a_second(pty, " ", " "));
     pty_type(pty, "q");
     pty_await_end(pty);

@@ -30,8 +30,7 @@ void inspection_detach(Inspection *inspection) {
 bool inspection_apply(Inspection *inspection, Section section, Pool *pool) {
     InspectedModel *model = &inspection->model;
     return visibility_apply(&inspection->visibility, &model->parts, model->world, pool) &&
-           (!inspection->cut.has_cap ||
-            (section_follow_parts(&inspection->cut) && section_move(&inspection->cut, section)));
+           (!inspection->cut.has_cap || section_follow_parts(&inspection->cut, section));
 }
 
 void inspection_copy_parts(Inspection *inspection, const Inspection *from) {

@@ -12,12 +12,6 @@ static uint32_t cap_number(const Parts *parts, uint32_t object, uint32_t element
     return parts->list.count > 1 ? parts_at(parts, object, element) + 1 : 0;
 }
 
-static Rgb cap_color_at(const Paint *paint, const PaintedPoint *point) {
-    const SectionCut *cut = (const SectionCut *)paint;
-    const Rgb color = point->element ? color_of_category(point->element - 1) * 0.8F : CAP_COLOR;
-    return paint_shaded(cut->model, color, vec3_normalize(vec3_sub(cut->plane.normal, point->ray)), point->ray);
-}
-
 static uint32_t test_cap(const void *context, Vec3 point) {
     const SectionCut *cut = context;
     const InspectedModel *model = cut->model;
@@ -32,6 +26,13 @@ static uint32_t test_cap(const void *context, Vec3 point) {
         if (instance_contains(&model->world->tlas, cut->solids.items[i], point))
             return cap_number(&model->parts, cut->solids.items[i], 0);
     return NO_CAP;
+}
+
+static Rgb cap_color_at(const Paint *paint, const PaintedPoint *point) {
+    const SectionCut *cut = (const SectionCut *)paint;
+    const uint32_t number = test_cap(cut, point->position);
+    const Rgb color = number != 0 && number != NO_CAP ? color_of_category(number - 1) * 0.8F : CAP_COLOR;
+    return paint_shaded(cut->model, color, vec3_normalize(vec3_sub(cut->plane.normal, point->ray)), point->ray);
 }
 
 /* It is scaled to nothing, so that only the section's own kernel ever reports a hit on it. */
@@ -54,7 +55,7 @@ bool section_add_cap(SectionCut *cut, InspectedModel *model) {
 }
 
 /* The contours are those of time 0, and of whole meshes, so what moves or is carved gets no cap from them. */
-bool section_follow_parts(SectionCut *cut) {
+static bool mark_left_out(SectionCut *cut) {
     const InspectedModel *model = cut->model;
     const FlatMesh *flat = &model->analysis->flat;
     if (!ARRAY_RESIZE(cut->left_out, flat->mesh.triangles.count))
@@ -124,9 +125,15 @@ bool section_move(SectionCut *cut, Section section) {
     place_cap(cut, &world->tlas.instances[cut->cap_object]);
     const Analysis *analysis = cut->model->analysis;
     const Mesh *mesh = &analysis->flat.mesh;
-    return cross_section_cut(&cut->contours, mesh, &analysis->check, cut->left_out.items, section.axis,
+    return (cut->left_out.count > 0 || mark_left_out(cut)) &&
+           cross_section_cut(&cut->contours, mesh, &analysis->check, cut->left_out.items, section.axis,
                              (float)(offset - mesh->origin[section.axis])) &&
            find_solids(cut);
+}
+
+bool section_follow_parts(SectionCut *cut, Section section) {
+    cut->left_out.count = 0;
+    return section_move(cut, section);
 }
 
 void section_free(SectionCut *cut) {

@@ -24,18 +24,18 @@ typedef struct SectionCut {
     SectionPlane plane;
     Kernel kernel;
     CrossSection contours;
-    ARRAY_OF(bool) left_out;   /* for each face of the analysis, or none */
+    ARRAY_OF(bool) left_out;   /* for each face of the analysis; empty while it is out of date */
     ARRAY_OF(uint32_t) solids; /* the objects other than meshes that the plane may pass through */
 } SectionCut;
 
 /* Appends the cap to the scene unless it is there, so the world must be refreshed after it. False if memory ran out. */
 bool section_add_cap(SectionCut *cut, InspectedModel *model);
 
-/* Follows a change in which parts are shown. Then move the plane. False if memory ran out. */
-bool section_follow_parts(SectionCut *cut);
-
 /* The model must have its cap, its analysis and its world, which nothing may be tracing. It rebuilds no tree. False if
  * memory ran out, which leaves the cut without caps. */
 bool section_move(SectionCut *cut, Section section);
+
+/* The same, after a change in which parts are shown. */
+bool section_follow_parts(SectionCut *cut, Section section);
 
 void section_free(SectionCut *cut);

@@ -13,7 +13,8 @@ static MeshMask *mask_of(Visibility *visibility, const Instance *instance) {
         const uint32_t count = instance->object->submesh_count;
         *mask = (MeshMask){count, ARENA_ARRAY(&visibility->arena, bool, count),
                            ARENA_ARRAY(&visibility->arena, bool, count),
-                           .hidden = ARENA_ARRAY(&visibility->arena, bool, instance->mesh->triangles.count)};
+                           ARENA_ARRAY(&visibility->arena, bool, instance->mesh->triangles.count),
+                           .changed = ARENA_ARRAY(&visibility->arena, bool, instance->mesh->triangles.count)};
         for (uint32_t i = 0; mask->shown && i < count; i++)
             mask->shown[i] = true;
     }
@@ -36,14 +37,16 @@ static void refit_to_mask(MeshMask *mask, const Instance *instance, Blas *tree, 
     const Mesh *mesh = instance->mesh;
     if (memcmp(mask->shown, mask->wanted, mask->submesh_count) != 0) {
         memcpy(mask->shown, mask->wanted, mask->submesh_count);
-        for (size_t i = 0; i < mesh->triangles.count; i++)
-            mask->hidden[i] = !mask->shown[instance->object->submesh_of[i] % mask->submesh_count];
-        tree->hidden = mask->hidden;
-        blas_refit(tree,
-                   (Primitives){.positions = mesh->positions.items,
-                                .triangles = mesh->triangles.items,
-                                .count = mesh->triangles.count},
-                   pool);
+        const MeshMask own = *mask; /* so that a store to the flags is not taken to change these pointers */
+        const uint32_t *submesh_of = instance->object->submesh_of;
+        const Primitives elements = {
+            .positions = mesh->positions.items, .triangles = mesh->triangles.items, .count = mesh->triangles.count};
+        for (size_t i = 0; i < elements.count; i++) {
+            const bool is_hidden = submesh_of[i] < own.submesh_count && !own.shown[submesh_of[i]];
+            own.changed[i] = own.hidden[i] != is_hidden;
+            own.hidden[i] = is_hidden;
+        }
+        blas_hide(tree, elements, own.hidden, own.changed, pool);
     }
     memset(mask->wanted, 0, mask->submesh_count);
     mask->is_wanted = false;

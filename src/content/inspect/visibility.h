@@ -7,9 +7,9 @@
 
 typedef struct MeshMask {
     uint32_t submesh_count;
-    bool *shown, *wanted; /* for each submesh: in the tree now, and by any object that has the mesh */
-    bool *hidden;         /* for each triangle */
-    bool is_wanted;       /* some object shows some of it */
+    bool *shown, *wanted;   /* for each submesh: in the tree now, and by any object that has the mesh */
+    bool *hidden, *changed; /* for each triangle */
+    bool is_wanted;         /* some object shows some of it */
 } MeshMask;
 
 /* A zeroed one has hidden nothing. */
