@@ -5,8 +5,7 @@
 Rgb rgb_from_lab(Lab lab) {
     const Float4 f = (lab[0] + 16) * (1.0F / 116) + (Float4){lab[1] * (1.0F / 500), 0, lab[2] * (-1.0F / 200), 0};
     const Float4 xyz = float4_select(f > 6.0F / 29, f * f * f, (f - 4.0F / 29) * (108.0F / 841));
-    return rgb(3.0799545F, -0.9212583F, 0.0528874F) * xyz[0] + rgb(-1.5371385F, 1.8760108F, -0.2040259F) * xyz[1] +
-           rgb(-0.5428160F, 0.0452475F, 1.1511385F) * xyz[2];
+    return RGB_OF_X * xyz[0] + RGB_OF_Y * xyz[1] + RGB_OF_Z * xyz[2];
 }
 
 /* IEC 61966-2-1. */

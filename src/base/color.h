@@ -40,6 +40,11 @@ static inline Float4 lab_curve(Float4 t) {
 #define XYZ_OF_GREEN ((Float4){0.3762098F, 0.7151522F, 0.1094680F, 0})
 #define XYZ_OF_BLUE ((Float4){0.1898403F, 0.0721750F, 0.8727754F, 0})
 
+/* The other way. */
+#define RGB_OF_X ((Rgb){3.0799545F, -0.9212583F, 0.0528874F, 0})
+#define RGB_OF_Y ((Rgb){-1.5371385F, 1.8760108F, -0.2040259F, 0})
+#define RGB_OF_Z ((Rgb){-0.5428160F, 0.0452475F, 1.1511385F, 0})
+
 static inline Lab lab_from_rgb(Rgb color) {
     const Float4 f = lab_curve(XYZ_OF_RED * color[0] + XYZ_OF_GREEN * color[1] + XYZ_OF_BLUE * color[2]);
     return ((Lab){f[1], f[0], f[1], f[3]} - (Lab){f[3], f[1], f[2], f[3]}) * (Lab){116, 500, 200, 0};

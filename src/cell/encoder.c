@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "cell/motion_compensation.h"
+#include "cell/quick_plan.h"
 #include "cell/refine_colors.h"
 
 enum { MAX_DRAFTS = 7, FRAME_START_BYTES = sizeof "\033[m\033[999H" - 1 };
@@ -16,6 +17,9 @@ static const float MOST_PRICE = 1e7F;
 
 /* With more bytes than this for each cell, the picture is held so closely that a slid row would be sent anyway. */
 enum { MOST_BYTES_TO_SLIDE = 6 };
+
+/* On a larger screen, the search for the fewest bytes would take much of a frame's time. */
+enum { MOST_CELLS_TO_SEARCH = 10000 };
 
 /* Bytes fall about as this power of the price. */
 static const float ELASTICITY = 0.55F;
@@ -134,9 +138,18 @@ static void refine_row_task(void *context, size_t row) {
     refine_row_colors(&task, grid_row(&job->draft->grid, (int)row));
 }
 
-static void make_draft(EncodeJob job, float lambda, Pool *pool) {
+static void quick_row_task(void *context, size_t index) {
+    const EncodeJob *job = context;
+    const Encoder *encoder = job->encoder;
+    const int row = (int)index;
+    job->draft->row_bytes[row] =
+        quick_plan_row(grid_row(&encoder->wanted, row), grid_row(&job->fitter->best, row),
+                       grid_row(&encoder->shown, row), encoder->shown.columns, grid_row(&job->draft->grid, row));
+}
+
+static void make_draft(EncodeJob job, PoolTask *plan_row, float lambda, Pool *pool) {
     job.draft->lambda = lambda;
-    pool_run(pool, (size_t)job.draft->grid.rows, draft_row_task, &job);
+    pool_run(pool, (size_t)job.draft->grid.rows, plan_row, &job);
     job.draft->bytes = 0;
     for (int row = 0; row < job.draft->grid.rows; row++)
         job.draft->bytes += job.draft->row_bytes[row];
@@ -171,7 +184,7 @@ static Bracket search_lambda(EncodeJob job, size_t budget, Pool *pool) {
         job.draft = job.encoder->drafts;
         while (job.draft == bracket.under || job.draft == bracket.over)
             job.draft++;
-        make_draft(job, price, pool);
+        make_draft(job, draft_row_task, price, pool);
         *(job.draft->bytes <= budget ? &bracket.under : &bracket.over) = job.draft;
         if (made == MAX_DRAFTS || is_close_enough(bracket, (float)budget))
             return bracket;
@@ -232,6 +245,20 @@ static void age_cells(const Encoder *encoder, const CellGrid *next) {
     }
 }
 
+/* NULL unless the screen is large and the budget has room to spare. */
+static const FramePlan *plan_quickly(Encoder *encoder, const Fitter *fitter, size_t budget, Pool *pool) {
+    if (grid_area(&encoder->shown) <= MOST_CELLS_TO_SEARCH || fitter->style.color != COLOR_TRUE ||
+        !glyphs_are_mosaic(fitter->style.glyphs) ||
+        (encoder->lambda > LEAST_PRICE && budget < ansi_capacity(&encoder->shown)))
+        return NULL;
+    make_draft((EncodeJob){encoder, fitter, encoder->drafts}, quick_row_task, LEAST_PRICE, pool);
+    if (encoder->drafts->bytes > budget)
+        return NULL;
+    encoder->lambda = LEAST_PRICE;
+    memset(encoder->ages, 0, grid_area(&encoder->shown));
+    return encoder->drafts;
+}
+
 Encoding encoder_encode(Encoder *encoder, const Fitter *fitter, size_t budget, bool is_still, Pool *pool) {
     encoder->frame++;
     /* Once what is left is too small to see, its order does not matter either. */
@@ -239,15 +266,18 @@ Encoding encoder_encode(Encoder *encoder, const Fitter *fitter, size_t budget, b
         is_still && (encoder->finishing || encoder->lambda <= LEAST_PRICE || budget >= ansi_capacity(&encoder->shown));
 
     const CellGrid *next = &encoder->wanted;
-    if (!encoder->finishing) {
-        const size_t for_rows = budget - min_size(budget, FRAME_START_BYTES);
+    const size_t for_rows = budget - min_size(budget, FRAME_START_BYTES);
+    const FramePlan *quick = encoder->finishing ? NULL : plan_quickly(encoder, fitter, for_rows, pool);
+    if (quick) {
+        next = &quick->grid;
+    } else if (!encoder->finishing) {
         const FramePlan *plan = plan_frame(encoder, fitter, for_rows, !is_still && !encoder->never_shifts, pool);
         next =
             &(leaves_blanks(encoder, plan, for_rows) ? plan_frame(encoder, fitter, for_rows, false, pool) : plan)->grid;
         age_cells(encoder, next);
     }
-    const Span changes =
-        ansi_write_changes(&encoder->shown, encoder->finishing ? NULL : encoder->shifts, next, budget, encoder->bytes);
+    const Span changes = ansi_write_changes(&encoder->shown, encoder->finishing || quick ? NULL : encoder->shifts, next,
+                                            budget, encoder->bytes);
     const bool is_exact = ansi_shows(&encoder->shown, &encoder->wanted);
     return (Encoding){changes,
                       !is_exact && changes.length > budget / 2 && (encoder->finishing || encoder->lambda > LEAST_PRICE),

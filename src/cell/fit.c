@@ -1,5 +1,6 @@
 #include "cell/fit.h"
 
+#include "cell/cuts.h"
 #include "cell/fit_ink.h"
 #include "cell/fit_outline.h"
 
@@ -19,8 +20,16 @@ static const float MOST_DITHER_STEP = 9;
 typedef struct FitJob {
     const Fitter *fitter;
     const Image *picture;
-
+    FindCuts *find_cuts;
 } FitJob;
+
+/* A cell, and the glyph and colours that suit it best. */
+typedef struct Cut {
+    int column, row;
+    int glyph;
+    Lab mean, fg, bg;
+    float gain; /* how much less squared error it has than the plain mean */
+} Cut;
 
 void fitter_init(Fitter *fitter, CellStyle style, int columns, int rows, Arena *arena) {
     *fitter = (Fitter){.style = style, .best = grid_create(arena, columns, rows)};
@@ -82,55 +91,68 @@ static Cell two_entries(const MosaicGlyph *glyph, uint8_t fg, uint8_t bg) {
                                           : (Cell){glyph->code, ink_indexed(fg), ink_indexed(bg)};
 }
 
-static Cell fit_palette(const Fitter *fitter, const CellPixels *pixels, const Moments *moments, Cut cut) {
+static Cell fit_palette(const Fitter *fitter, const Moments *moments, Cut cut) {
     const Palette *palette = &fitter->palette;
     const Mosaic *mosaic = &fitter->mosaic;
     if (!mosaic->has_shades)
-        return two_entries(&mosaic->glyphs[1], dithered_entry(palette, cut.fg, pixels->column, 2 * pixels->row + 1),
-                           dithered_entry(palette, cut.bg, pixels->column, 2 * pixels->row));
+        return two_entries(&mosaic->glyphs[1], dithered_entry(palette, cut.fg, cut.column, 2 * cut.row + 1),
+                           dithered_entry(palette, cut.bg, cut.column, 2 * cut.row));
     float shade_error = 0;
     const Lab boost = fitter->style.color == COLOR_256 ? (Lab){1, 1, 1, 0} : FEW_COLORS_BOOST;
-    const Cell shade =
-        shaded(palette, pixels->mean * boost, dither_threshold(pixels->column, pixels->row), &shade_error);
+    const Cell shade = shaded(palette, cut.mean * boost, dither_threshold(cut.column, cut.row), &shade_error);
     if (cut.gain < LEAST_GAIN)
         return shade;
     const uint8_t fg = palette_nearest(palette, cut.fg * boost);
     const uint8_t bg = palette_nearest(palette, cut.bg * boost);
-    const float cut_error =
-        mosaic_error(mosaic, moments, pixels->mean, cut.glyph, palette->labs[fg], palette->labs[bg]);
+    const float cut_error = mosaic_error(mosaic, moments, cut.mean, cut.glyph, palette->labs[fg], palette->labs[bg]);
     return cut_error - EDGE_PREFERENCE * cut.gain < shade_error ? two_entries(&mosaic->glyphs[cut.glyph], fg, bg)
                                                                 : shade;
 }
 
 /* Mono has the terminal's own two colours and cannot swap them, so it takes the inverse glyph instead. */
-static Cell fit_mono(const Fitter *fitter, const CellPixels *pixels, Cut cut) {
+static Cell fit_mono(const Fitter *fitter, Cut cut) {
     const Mosaic *mosaic = &fitter->mosaic;
     const MosaicGlyph *glyph = &mosaic->glyphs[mosaic->has_shades ? cut.glyph : 1];
     const float fg = lit_share(cut.fg[0]);
     const float bg = lit_share(cut.bg[0]);
     uint32_t code = fg > bg ? glyph->code : glyph->inverse;
     if (!mosaic->has_shades) {
-        const bool lower = fg > dither_threshold(pixels->column, 2 * pixels->row + 1);
-        const bool upper = bg > dither_threshold(pixels->column, 2 * pixels->row);
+        const bool lower = fg > dither_threshold(cut.column, 2 * cut.row + 1);
+        const bool upper = bg > dither_threshold(cut.column, 2 * cut.row);
         code = lower == upper ? (lower ? FULL_BLOCK : ' ') : lower ? glyph->code : glyph->inverse;
     } else if (fabsf(fg - bg) < 0.4F) {
-        const int quarters = (int)(lit_share(pixels->mean[0]) * 4 + 0.7F);
+        const int quarters = (int)(lit_share(cut.mean[0]) * 4 + 0.7F);
         code = quarters == 0 ? ' ' : quarters >= 4 ? FULL_BLOCK : LIGHT_SHADE + (uint32_t)quarters - 1;
     }
     return (Cell){code, INK_DEFAULT, INK_DEFAULT};
 }
 
-static Cell fit_mosaic(const Fitter *fitter, const CellPixels *pixels, Moments *moments) {
-    mosaic_moments(&fitter->mosaic, pixels->points, moments);
-    const Cut cut = mosaic_best_cut(&fitter->mosaic, moments, pixels->mean);
-    if (fitter->style.color == COLOR_MONO)
-        return fit_mono(fitter, pixels, cut);
-    if (fitter->style.color != COLOR_TRUE)
-        return fit_palette(fitter, pixels, moments, cut);
-    if (cut.gain < LEAST_GAIN)
-        return blank(palette_ink(&fitter->palette, pixels->mean));
-    return (Cell){fitter->mosaic.glyphs[cut.glyph].code, palette_ink(&fitter->palette, cut.fg),
-                  palette_ink(&fitter->palette, cut.bg)};
+static Cell fit_cut(const Fitter *fitter, const CutBatch *batch, size_t i) {
+    if (fitter->style.color == COLOR_TRUE)
+        return (Cell){fitter->mosaic.glyphs[batch->glyphs[i]].code, batch->fg_inks[i], batch->bg_inks[i]};
+    const Cut cut = {batch->column + (int)i, batch->row,    batch->glyphs[i], batch->means[i],
+                     batch->fgs[i],          batch->bgs[i], batch->gains[i]};
+    return fitter->style.color == COLOR_MONO
+               ? fit_mono(fitter, cut)
+               : fit_palette(fitter, batch->moments + i * (size_t)fitter->mosaic.group_count, cut);
+}
+
+static void fit_mosaic_task(void *context, size_t row) {
+    const FitJob *job = context;
+    const Fitter *fitter = job->fitter;
+    const size_t columns = (size_t)fitter->best.columns;
+    CutBatch batch;
+    batch.row = (int)row;
+    for (size_t column = 0; column < columns; column += CUT_BATCH) {
+        const size_t index = row * columns + column;
+        batch.column = (int)column;
+        batch.count = min_size(CUT_BATCH, columns - column);
+        batch.means = fitter->means + index;
+        batch.moments = fitter_moments(fitter, index);
+        job->find_cuts(&fitter->mosaic, job->picture, LEAST_GAIN, &batch);
+        for (size_t i = 0; i < batch.count; i++)
+            fitter->best.cells[index + i] = fit_cut(fitter, &batch, i);
+    }
 }
 
 static void find_means_task(void *context, size_t row) {
@@ -145,25 +167,21 @@ static void find_means_task(void *context, size_t row) {
     }
 }
 
-static void fit_row_task(void *context, size_t row) {
+static void fit_ink_task(void *context, size_t row) {
     const FitJob *job = context;
-    const Fitter *fitter = job->fitter;
-    for (int column = 0; column < fitter->best.columns; column++) {
-        const size_t index = row * (size_t)fitter->best.columns + (size_t)column;
+    for (int column = 0; column < job->fitter->best.columns; column++) {
         CellPixels pixels;
         cell_pixels_read(job->picture, column, (int)row, &pixels);
-        if (glyphs_are_mosaic(fitter->style.glyphs)) {
-            fitter->means[index] = pixels.mean;
-            fitter->best.cells[index] = fit_mosaic(fitter, &pixels, fitter_moments(fitter, index));
-        } else {
-            fitter->best.cells[index] = fit_ink(fitter, &pixels);
-        }
+        grid_row(&job->fitter->best, (int)row)[column] = fit_ink(job->fitter, &pixels);
     }
 }
 
 void fitter_fit(Fitter *fitter, const Image *picture, Pool *pool) {
-    FitJob job = {fitter, picture};
-    if (!glyphs_are_mosaic(fitter->style.glyphs))
-        pool_run(pool, (size_t)fitter->best.rows, find_means_task, &job);
-    pool_run(pool, (size_t)fitter->best.rows, fit_row_task, &job);
+    FitJob job = {fitter, picture, cut_finder(KERNEL_AUTO)};
+    if (glyphs_are_mosaic(fitter->style.glyphs)) {
+        pool_run(pool, (size_t)fitter->best.rows, fit_mosaic_task, &job);
+        return;
+    }
+    pool_run(pool, (size_t)fitter->best.rows, find_means_task, &job);
+    pool_run(pool, (size_t)fitter->best.rows, fit_ink_task, &job);
 }

@@ -40,7 +40,7 @@ static void add_glyph(Mosaic *mosaic, uint32_t code, uint32_t inverse, const Cov
         sum += cover->at[y][x];
         squares += square(cover->at[y][x]);
         const float weight = cover->at[y][x] - cover->at[y][x + 1] - cover->at[y + 1][x] + cover->at[y + 1][x + 1];
-        if (fabsf(weight) > 1e-4F && point < CELL_POINTS - 1) /* the last entry is the sum of all, which is zero */
+        if (fabsf(weight) > 1e-4F)
             mosaic->terms[term++] = (AreaTerm){weight, point};
     }
     mosaic->glyphs[index] = (MosaicGlyph){code, inverse, term};
@@ -117,30 +117,6 @@ void mosaic_init(Mosaic *mosaic, GlyphMode mode, bool invertible) {
     mosaic->group_count = mosaic->glyph_count / 4;
 }
 
-void mosaic_moments(const Mosaic *mosaic, const Lab points[CELL_POINTS], Moments *moments_out) {
-    Lab table[CELL_POINTS];
-    Lab columns[CELL_WIDTH] = {0};
-    for (int first = 0; first < CELL_POINTS; first += CELL_WIDTH) {
-        Lab sum = {0};
-#pragma GCC unroll 4
-        for (int x = 0; x < CELL_WIDTH; x++)
-            table[first + x] = sum += columns[x] += points[first + x];
-    }
-    const AreaTerm *term = mosaic->terms;
-    for (int group = 0; group < mosaic->group_count; group++) {
-        Lab sums[4];
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            Lab sum = {0};
-            for (; term < mosaic->terms + mosaic->glyphs[4 * group + i].term_end; term++)
-                sum += table[term->point] * term->weight;
-            sums[i] = sum;
-        }
-        float4_transpose(sums);
-        moments_out[group] = (Moments){sums[0], sums[1], sums[2]};
-    }
-}
-
 /* The least of many errors, lane by lane, and whose each is: twice its group, and 1 more for an inverse. */
 typedef struct ArgMin {
     Float4 errors;
@@ -211,21 +187,6 @@ Choice mosaic_best_with_one(const Mosaic *mosaic, const Moments *moments, Lab me
                              ? (moment - k * on) / (on2 + 1e-9F)
                              : (-moment - k * (CELL_POINTS - on)) / (CELL_POINTS - 2 * on + on2));
     return choice;
-}
-
-Cut mosaic_best_cut(const Mosaic *mosaic, const Moments *moments, Lab mean) {
-    ArgMin least = {0};
-    for (int group = 0; group < mosaic->group_count; group++) {
-        const Moments *m = &moments[group];
-        least =
-            least_of(least, -(m->l * m->l + m->a * m->a + m->b * m->b) * mosaic->inverse_spread[group], group, false);
-    }
-    const Choice choice = least_choice(least);
-    const int group = choice.error < 0 ? choice.place.glyph / 4 : 0;
-    const int lane = choice.error < 0 ? choice.place.glyph % 4 : 0;
-    const Lab contrast = moment_of(moments, 4 * group + lane) * mosaic->inverse_spread[group][lane];
-    const Lab bg = mean - contrast * (mosaic->cover[group][lane] / CELL_POINTS);
-    return (Cut){4 * group + lane, bg + contrast, bg, -choice.error};
 }
 
 float mosaic_error(const Mosaic *mosaic, const Moments *moments, Lab mean, int glyph, Lab fg, Lab bg) {

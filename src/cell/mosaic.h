@@ -37,7 +37,7 @@ typedef struct Mosaic {
     Float4 cover2[MOSAIC_MAX_GROUPS];         /* sum of c squared */
     Float4 inverse_spread[MOSAIC_MAX_GROUPS]; /* 1 / sum of (c - its mean) squared; 0 for the space */
     Float4 lacks_inverse[MOSAIC_MAX_GROUPS];  /* 1 or 0 */
-    AreaTerm terms[MOSAIC_MAX_GLYPHS * 8];
+    AreaTerm terms[MOSAIC_MAX_GLYPHS * 9];
     GlyphPlace slots[MOSAIC_SLOTS]; /* a hash table, by character */
 } Mosaic;
 
@@ -46,20 +46,8 @@ typedef struct Moments {
     Float4 l, a, b;
 } Moments;
 
-typedef struct Cut {
-    int glyph;
-    Lab fg, bg;
-    float gain; /* how much less squared error it has than the plain mean */
-} Cut;
-
 /* With `invertible`, only glyphs that have an inverse: mono cannot swap its colours. */
 void mosaic_init(Mosaic *mosaic, GlyphMode mode, bool invertible);
-
-/* `points` run row by row, and are taken from their mean. */
-void mosaic_moments(const Mosaic *mosaic, const Lab points[CELL_POINTS], Moments *moments_out);
-
-/* The glyph and colours of least error. */
-Cut mosaic_best_cut(const Mosaic *mosaic, const Moments *moments, Lab mean);
 
 /* The squared error of one glyph in two given colours, less that of the plain mean. */
 float mosaic_error(const Mosaic *mosaic, const Moments *moments, Lab mean, int glyph, Lab fg, Lab bg);

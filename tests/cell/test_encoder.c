@@ -80,6 +80,23 @@ TEST(the_terminal_shows_what_the_encoder_believes_and_a_still_converges) {
         }
 }
 
+TEST(a_large_screen_with_bytes_to_spare_stays_within_a_step_of_the_picture) {
+    Random random = {13, 0};
+    rig_open(180, 60, (CellStyle){GLYPHS_BLOCKS, COLOR_TRUE});
+    for (int frame = 0; frame < 4; frame++) {
+        show_random_discs(&random, frame == 0 ? 400 : 40);
+        send(SIZE_MAX, false, frame % 2 ? "30 fps" : "");
+        emulator_assert_shows(&rig.emulator, &rig.encoder.shown);
+        assert_near(excess_error(0, 59), 0, 0.3);
+        assert_true(frame % 2 == 0 || grid_row(&rig.encoder.shown, 59)[0].code == '3');
+    }
+    show_random_discs(&random, 200);
+    assert_true(send(5000, false, "").filled_budget);
+    emulator_assert_shows(&rig.emulator, &rig.encoder.shown);
+    assert_true(send(SIZE_MAX, true, "").is_exact);
+    rig_close();
+}
+
 TEST(a_tight_budget_is_used_up_and_spread_evenly) {
     float error_before = INFINITY;
     for (size_t budget = 1500; budget <= 12000; budget *= 2) {
@@ -216,6 +233,7 @@ int main(void) {
     setlocale(LC_CTYPE, "C.UTF-8");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_terminal_shows_what_the_encoder_believes_and_a_still_converges),
+        cmocka_unit_test(a_large_screen_with_bytes_to_spare_stays_within_a_step_of_the_picture),
         cmocka_unit_test(a_tight_budget_is_used_up_and_spread_evenly),
         cmocka_unit_test(seamless_glyphs_never_ink_most_of_a_cells_lower_edge),
         cmocka_unit_test(a_shift_leaves_no_blank_however_tight_the_budget),

@@ -1,4 +1,5 @@
 #include "base/random.h"
+#include "cell/cuts.h"
 #include "cell/fit_ink.h"
 #include "support/check.h"
 
@@ -75,28 +76,55 @@ TEST(moments_price_every_octant_as_a_sum_over_points_does) {
     for (Random random = {3, 0}; random.drawn < 3000;) {
         Lab points[CELL_POINTS];
         Lab mean = {0};
-        for (int i = 0; i < CELL_POINTS; i++)
-            mean += (points[i] = random_lab(&random)) / (float)CELL_POINTS;
+        for (int i = 0; i < CELL_POINTS; i++) {
+            pixels[i / CELL_WIDTH][i % CELL_WIDTH] = rgb_from_lab((Lab){60, 0, 0, 0} + random_lab(&random));
+            mean += (points[i] = lab_from_rgb(pixels[i / CELL_WIDTH][i % CELL_WIDTH])) / (float)CELL_POINTS;
+        }
         for (int i = 0; i < CELL_POINTS; i++)
             points[i] -= mean;
         Moments moments[MOSAIC_MAX_GROUPS];
-        mosaic_moments(mosaic, points, moments);
+        CutBatch cut = {.count = 1, .means = fitter.means, .moments = moments};
+        cut_finder(KERNEL_AUTO)(mosaic, &(Image){WIDTH, HEIGHT, WIDTH, pixels[0]}, 0, &cut);
+        assert_near(lab_distance2(cut.means[0], mean), 0, 1e-4);
         const Lab fg = random_lab(&random) / 3;
         const Lab bg = random_lab(&random) / 3;
         Lab other;
         const Choice one = mosaic_best_with_one(mosaic, moments, (Lab){0}, fg, true, 0, &other);
-        const Cut cut = mosaic_best_cut(mosaic, moments, (Lab){0});
         float least = INFINITY;
         for (unsigned pattern = 0; pattern < 256; pattern++) {
             least = min_f(least, error_by_hand(points, pattern, fg, bg));
             assert_true(one.error <= error_by_hand(points, pattern, fg, other) + 0.1F);
             if (glyph_of_parts(pattern, 4) == mosaic_code(mosaic, one.place))
                 assert_near(one.error, error_by_hand(points, pattern, fg, other), 0.1);
-            if (glyph_of_parts(pattern, 4) == mosaic->glyphs[cut.glyph].code)
-                assert_near(-cut.gain, error_by_hand(points, pattern, cut.fg, cut.bg), 0.1);
+            if (glyph_of_parts(pattern, 4) == mosaic->glyphs[cut.glyphs[0]].code)
+                assert_near(-cut.gains[0], error_by_hand(points, pattern, cut.fgs[0] - mean, cut.bgs[0] - mean), 0.1);
         }
         assert_near(mosaic_best_with_both(mosaic, moments, (Lab){0}, fg, bg, 0, 0).error, least, 0.1);
-        assert_true(-cut.gain <= one.error + 0.1F && one.error <= least + 0.1F);
+        assert_true(-cut.gains[0] <= one.error + 0.1F && one.error <= least + 0.1F);
+    }
+}
+
+TEST(every_kernel_cuts_cells_to_the_same_bits_and_inks_as_the_scalar_conversion) {
+    enum { COUNT = COLUMNS - 1 };
+    use(GLYPHS_BLOCKS, COLOR_TRUE);
+    Random random = {9, 0};
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        pixels[i / WIDTH][i % WIDTH] =
+            rgb_from_lab((Lab){12 + 10 * (float)(i % WIDTH / CELL_WIDTH), 0, 0, 0} + random_lab(&random));
+    static Moments moments[2][COUNT * MOSAIC_MAX_GROUPS];
+    static CutBatch batches[2];
+    for (KernelKind kind = KERNEL_PLAIN; kind < KERNEL_KIND_COUNT; kind++) {
+        CutBatch *batch = &batches[kind != KERNEL_PLAIN];
+        *batch = (CutBatch){
+            .column = 1, .row = 2, .count = COUNT, .means = fitter.means, .moments = moments[kind != KERNEL_PLAIN]};
+        cut_finder(kernel_kind_resolve(kind))(&fitter.mosaic, &(Image){WIDTH, HEIGHT, WIDTH, pixels[0]}, 0, batch);
+        assert_memory_equal(batch->moments, moments[0], sizeof moments[0]);
+        assert_memory_equal(batch->glyphs, batches[0].glyphs, COUNT * sizeof(int32_t));
+        assert_memory_equal(batch->fgs, batches[0].fgs, COUNT * sizeof(Lab));
+        for (int i = 0; i < COUNT; i++) {
+            assert_int_equal(batch->fg_inks[i], palette_ink(&fitter.palette, batch->fgs[i]));
+            assert_int_equal(batch->bg_inks[i], palette_ink(&fitter.palette, batch->bgs[i]));
+        }
     }
 }
 
@@ -199,6 +227,7 @@ int main(void) {
         cmocka_unit_test(a_picture_of_a_block_element_gives_that_element),
         cmocka_unit_test(patterns_have_the_characters_that_unicode_names),
         cmocka_unit_test(moments_price_every_octant_as_a_sum_over_points_does),
+        cmocka_unit_test(every_kernel_cuts_cells_to_the_same_bits_and_inks_as_the_scalar_conversion),
         cmocka_unit_test(palette_entries_are_the_nearest_in_lab_and_mixes_are_nearer),
         cmocka_unit_test(dither_does_not_crawl_when_another_cell_changes),
         cmocka_unit_test(ascii_ink_rises_with_lightness_and_follows_lines),
