@@ -42,7 +42,7 @@ static void set_chord(ChordGroup *group, int level, int x, int y, int direction)
     group->shares[x % CHORD_GROUP] = x == 0 ? 0 : ahead / (ahead + behind);
 }
 
-void chords_init(Chords *chords, Arena *arena) {
+void chords_init(ChordTables *chords, Arena *arena) {
     for (int level = 0; level <= TOP_LEVEL; level++) {
         const int size = level_size(level);
         ChordGroup *row = chords->through_pixels[level] =

@@ -23,14 +23,14 @@ static inline int chord_groups_in(int level) {
     return (level_size(level) - 1) * ((level_size(level) + CHORD_GROUP - 1) / CHORD_GROUP);
 }
 
-typedef struct Chords {
+typedef struct ChordTables {
     ChordGroup *through_pixels[TOP_LEVEL + 1]; /* by level, and then direction */
     /* For a border of 2, 4 or 8 places a side, by direction and place: the other end of the chord, in half places. */
     uint8_t far_ends[FINEST_SEARCH][DIRECTIONS][SIDES << FINEST_SEARCH];
-} Chords;
+} ChordTables;
 
 /* If memory runs out, the arena says so. */
-void chords_init(Chords *chords, Arena *arena);
+void chords_init(ChordTables *chords, Arena *arena);
 
 /* Its larger part is 1. */
 Vec2 direction_step(int direction);

@@ -38,11 +38,12 @@ typedef struct RegionBatch {
 /* Writes a whole number of vectors, so it needs room for `count` rounded up to 16. */
 typedef void PackLabs(const Rgb *colors, size_t count, PackedLab *labs_out);
 
-typedef void WeighRegions(RegionBatch *batch, Weighing weighing, const Chords *chords);
+typedef void WeighRegions(RegionBatch *batch, Weighing weighing, const ChordTables *chords);
 
 /* Draws the tile's part of the picture, with no seams between regions or tiles. `colors` is by TileSample's index.
  * With `softens`, edges are anti-aliased; without, each sample keeps its colour exactly. */
-typedef void FillTile(const Tile *tile, const Rgb *colors, const Chords *chords, bool softens, const Image *picture);
+typedef void FillTile(const Tile *tile, const Rgb *colors, const ChordTables *chords, bool softens,
+                      const Image *picture);
 
 /* For up to 64 pixels square from `origin`: a word for each row, and in it a bit for each pixel that differs from one
  * of its four neighbours by more than `contrast`, in ΔE. */

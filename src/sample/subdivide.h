@@ -9,7 +9,7 @@ typedef struct TileGroup TileGroup;
 
 typedef struct Subdivision {
     SampleKernel kernel;
-    Chords chords;
+    ChordTables chords;
     TileGrid grid;
     TileGroup *groups;
     size_t group_count;

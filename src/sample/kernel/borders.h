@@ -134,7 +134,7 @@ typedef struct Orientation {
 } Orientation;
 
 /* A coarse outline cannot tell all the directions apart, so it tries fewer. Four are tried side by side. */
-KERNEL_INLINE Orientation best_orientation(const Outlines *outlines, const Chords *chords) {
+KERNEL_INLINE Orientation best_orientation(const Outlines *outlines, const ChordTables *chords) {
     const int stride = 1 << (FINEST_SEARCH - 1 - outlines->level);
     Orientation best = {ints_splat(0), lanes_splat(INFINITY)};
     for (int first = 0; first < DIRECTIONS; first += 4 * stride) {

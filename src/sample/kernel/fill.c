@@ -160,7 +160,7 @@ KERNEL_INLINE Lanes run_spread(const float numbers[RUN]) {
 }
 
 /* Blends in the colours from the two ends of each pixel's chord. */
-KERNEL_INLINE void draw_edges(Rgb *corner, int level, const Region *region, const Chords *chords) {
+KERNEL_INLINE void draw_edges(Rgb *corner, int level, const Region *region, const ChordTables *chords) {
     const int size = level_size(level);
     Rgb border[2 * SIDES * MAX_REGION_SIZE];
     read_border(corner, size, border);
@@ -177,7 +177,7 @@ KERNEL_INLINE void draw_edges(Rgb *corner, int level, const Region *region, cons
         }
 }
 
-KERNEL_INLINE void draw_centre(Rgb *corner, const Region *region, const Chords *chords) {
+KERNEL_INLINE void draw_centre(Rgb *corner, const Region *region, const ChordTables *chords) {
     Rgb border[2 * SIDES * MAX_REGION_SIZE];
     read_border(corner, 2, border);
     const ChordGroup *group = &chords->through_pixels[0][region->direction];
@@ -218,7 +218,7 @@ static void draw_with_inner_samples(const Tile *tile, Rgb *corner, const Region 
         }
 }
 
-KERNEL_INLINE void draw_inside(Rgb *corner, int level, const Region *region, const Chords *chords) {
+KERNEL_INLINE void draw_inside(Rgb *corner, int level, const Region *region, const ChordTables *chords) {
     if (!is_ramp(region))
         draw_patch(corner, level_size(level));
     if (region->coherence > LEAST_COHERENCE)
@@ -226,7 +226,7 @@ KERNEL_INLINE void draw_inside(Rgb *corner, int level, const Region *region, con
 }
 
 /* The small regions are many, and get loops of known lengths. */
-static void draw_insides(const Tile *tile, Canvas *canvas, const Chords *chords) {
+static void draw_insides(const Tile *tile, Canvas *canvas, const ChordTables *chords) {
     for (const Region *region = tile->regions; region < tile->regions + tile->region_count; region++) {
         Rgb *corner = corner_of(canvas, region);
         if (region->has_inner_samples && region->level > 0)
@@ -298,7 +298,7 @@ KERNEL_INLINE void write_row(const Rgb *roots, const Rgb *above, int width, floa
     }
 }
 
-void WITH_SET(fill_tile, KERNEL_SET)(const Tile *tile, const Rgb *colors, const Chords *chords, bool softens,
+void WITH_SET(fill_tile, KERNEL_SET)(const Tile *tile, const Rgb *colors, const ChordTables *chords, bool softens,
                                      const Image *picture) {
     Canvas canvas;
     for (int y = 0; y <= tile->height; y++) /* a run reads past the last column, where stray bits could be slow */

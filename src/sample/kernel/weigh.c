@@ -117,7 +117,7 @@ typedef struct Variances {
     Lanes whole, oriented;
 } Variances;
 
-KERNEL_INLINE Variances orient(const Borders *borders, Lanes inner_variance, const Chords *chords,
+KERNEL_INLINE Variances orient(const Borders *borders, Lanes inner_variance, const ChordTables *chords,
                                Decisions *decisions) {
     const Spread spread = spread_of(borders);
     const Lanes whole = spread.variance + inner_variance;
@@ -139,7 +139,7 @@ KERNEL_INLINE Variances orient(const Borders *borders, Lanes inner_variance, con
 
 /* `is_full` is for regions of 2x2 pixels that have their centre, and so cannot be split. */
 KERNEL_INLINE Decisions decide(Borders *borders, Lanes inner_variance, LaneMask is_full, Weighing weighing,
-                               const Chords *chords) {
+                               const ChordTables *chords) {
     Decisions decisions = {0};
     const Variances variances = orient(borders, inner_variance, chords, &decisions);
     const Lanes area = borders->size * borders->size;
@@ -193,7 +193,7 @@ KERNEL_INLINE LaneInts ints_load(const int32_t *values) {
     return ints;
 }
 
-KERNEL_INLINE void weigh_batch(RegionBatch *batch, int fineness, Weighing weighing, const Chords *chords) {
+KERNEL_INLINE void weigh_batch(RegionBatch *batch, int fineness, Weighing weighing, const ChordTables *chords) {
     for (size_t first = 0; first < batch->count; first += LANE_COUNT) {
         LaneRecords records;
         records.is_uniform = false;
@@ -220,7 +220,7 @@ KERNEL_INLINE void weigh_batch(RegionBatch *batch, int fineness, Weighing weighi
 }
 
 /* Most regions have few samples, and get loops of known lengths. */
-void WITH_SET(weigh_regions, KERNEL_SET)(RegionBatch *batch, Weighing weighing, const Chords *chords) {
+void WITH_SET(weigh_regions, KERNEL_SET)(RegionBatch *batch, Weighing weighing, const ChordTables *chords) {
     for (size_t spare = batch->count; spare < REGION_BATCH && batch->count > 0; spare++) {
         batch->regions[spare] = batch->regions[0];
         batch->corners[spare] = batch->corners[0];
