@@ -117,6 +117,30 @@ void mosaic_init(Mosaic *mosaic, GlyphMode mode, bool invertible) {
     mosaic->group_count = mosaic->glyph_count / 4;
 }
 
+void mosaic_moments(const Mosaic *mosaic, const Lab points[CELL_POINTS], Moments *moments_out) {
+    Lab table[CELL_POINTS];
+    Lab columns[CELL_WIDTH] = {0};
+    for (int first = 0; first < CELL_POINTS; first += CELL_WIDTH) {
+        Lab sum = {0};
+#pragma GCC unroll 4
+        for (int x = 0; x < CELL_WIDTH; x++)
+            table[first + x] = sum += columns[x] += points[first + x];
+    }
+    const AreaTerm *term = mosaic->terms;
+    for (int group = 0; group < mosaic->group_count; group++) {
+        Lab sums[4];
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            Lab sum = {0};
+            for (; term < mosaic->terms + mosaic->glyphs[4 * group + i].term_end; term++)
+                sum += table[term->point] * term->weight;
+            sums[i] = sum;
+        }
+        float4_transpose(sums);
+        moments_out[group] = (Moments){sums[0], sums[1], sums[2]};
+    }
+}
+
 /* The least of many errors, lane by lane, and whose each is: twice its group, and 1 more for an inverse. */
 typedef struct ArgMin {
     Float4 errors;

@@ -49,6 +49,9 @@ typedef struct Moments {
 /* With `invertible`, only glyphs that have an inverse: mono cannot swap its colours. */
 void mosaic_init(Mosaic *mosaic, GlyphMode mode, bool invertible);
 
+/* For a single cell, whose `points` run row by row and are taken from their mean. cuts.h does whole rows. */
+void mosaic_moments(const Mosaic *mosaic, const Lab points[CELL_POINTS], Moments *moments_out);
+
 /* The squared error of one glyph in two given colours, less that of the plain mean. */
 float mosaic_error(const Mosaic *mosaic, const Moments *moments, Lab mean, int glyph, Lab fg, Lab bg);
 

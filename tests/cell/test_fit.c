@@ -86,6 +86,10 @@ TEST(moments_price_every_octant_as_a_sum_over_points_does) {
         CutBatch cut = {.count = 1, .means = fitter.means, .moments = moments};
         cut_finder(KERNEL_AUTO)(mosaic, &(Image){WIDTH, HEIGHT, WIDTH, pixels[0]}, 0, &cut);
         assert_near(lab_distance2(cut.means[0], mean), 0, 1e-4);
+        Moments single[MOSAIC_MAX_GROUPS];
+        mosaic_moments(mosaic, points, single);
+        for (int glyph = 0; glyph < mosaic->glyph_count; glyph++)
+            assert_near(lab_distance2(moment_of(moments, glyph), moment_of(single, glyph)), 0, 1e-3);
         const Lab fg = random_lab(&random) / 3;
         const Lab bg = random_lab(&random) / 3;
         Lab other;
