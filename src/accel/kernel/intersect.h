@@ -131,10 +131,14 @@ KERNEL_INLINE Chord chord_between(Lanes low, Lanes high, Lanes inverse, Lanes to
     return (Chord){lanes_min(first, second), lanes_max(first, second)};
 }
 
-KERNEL_INLINE LaneMask intersect_bounds(const Slabs *ray, Lanes3 low, Lanes3 high, Lanes t_max) {
+KERNEL_INLINE Chord chord_in_bounds(const Slabs *ray, Lanes3 low, Lanes3 high, Lanes t_max) {
     const Chord x = chord_between(low.x, high.x, ray->inverse.x, ray->to_low.x, ray->to_high.x);
     const Chord y = chord_between(low.y, high.y, ray->inverse.y, ray->to_low.y, ray->to_high.y);
     const Chord z = chord_between(low.z, high.z, ray->inverse.z, ray->to_low.z, ray->to_high.z);
-    const Chord chord = chord_overlap(chord_overlap(x, y), chord_overlap(z, (Chord){lanes_splat(0), t_max}));
+    return chord_overlap(chord_overlap(x, y), chord_overlap(z, (Chord){lanes_splat(0), t_max}));
+}
+
+KERNEL_INLINE LaneMask intersect_bounds(const Slabs *ray, Lanes3 low, Lanes3 high, Lanes t_max) {
+    const Chord chord = chord_in_bounds(ray, low, high, t_max);
     return lanes_at_most(chord.enter, chord.leave * EXIT_SLACK);
 }

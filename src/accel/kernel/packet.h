@@ -31,6 +31,11 @@ KERNEL_INLINE void store_vectors(RayVectors vectors, size_t first, Lanes3 v) {
     lanes_store(&vectors[2][first], v.z);
 }
 
+/* `side` is 0 for the low corner of its box, and 1 for the high one. */
+KERNEL_INLINE Lanes3 child_corner(const BvhNode *node, uint32_t child, int side) {
+    return lanes3_splat(vec3(node->planes[0][side][child], node->planes[1][side][child], node->planes[2][side][child]));
+}
+
 KERNEL_INLINE void store_where(LaneMask mask, float *values, Lanes lanes) {
     lanes_store(values, lanes_select(mask, lanes, lanes_load(values)));
 }

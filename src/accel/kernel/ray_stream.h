@@ -7,6 +7,7 @@
 
 #define single_ray_test_leaf WITH_SET(single_ray_test_leaf, KERNEL_SET)
 #define shaft_cull WITH_SET(shaft_cull, KERNEL_SET)
+#define traverse_scattered WITH_SET(traverse_scattered, KERNEL_SET)
 #define traverse_blas WITH_SET(traverse_blas, KERNEL_SET)
 #define traverse_cloud WITH_SET(traverse_cloud, KERNEL_SET)
 #define traverse_csg WITH_SET(traverse_csg, KERNEL_SET)
@@ -27,8 +28,12 @@ typedef struct RayStream {
     alignas(CACHE_LINE) RayVectors origin;
     RayVectors direction;
     RayVectors inverse, to_low, to_high; /* see Slabs */
-    float axis[RAY_BATCH_SIZE];          /* that is z to the triangle test: 0, 1 or 2 */
-    RayBatch *hits;                      /* a ray that needs no more has a negative distance, and so enters no box */
+    /* The next six are for single rays in a mesh. */
+    RayVectors to_front, to_back;       /* the offsets of Slabs, by which face the ray meets first */
+    uint32_t fronts[3][RAY_BATCH_SIZE]; /* where in a node those faces are, in floats */
+    uint32_t axes[3][RAY_BATCH_SIZE];   /* likewise in a triangle's corner, for the axes of its Shear */
+    RayVectors turned_origin, shear;    /* the rest of its Shear */
+    RayBatch *hits;                     /* a ray that needs no more has a negative distance, and so enters no box */
     Query query;
     const BvhNode *nodes;
     const Blas *mesh; /* NULL in a tree of instances */
@@ -54,7 +59,7 @@ typedef struct Shaft {
     float radius, widening;
 } Shaft;
 
-enum { MAX_DEFERRED = 24, STACK_SIZE = 1 + MAX_DEFERRED + BVH_MAX_DEPTH * (BVH_WIDTH - 1) + BVH_WIDTH };
+enum { MAX_DEFERRED = 32, STACK_SIZE = 1 + MAX_DEFERRED + BVH_MAX_DEPTH * (BVH_WIDTH - 1) + BVH_WIDTH };
 
 /* A stack of places to visit. For the nearest hit, an entry is the bits of a distance, which sort as it does. */
 typedef struct TraversalStack {
@@ -62,12 +67,26 @@ typedef struct TraversalStack {
     uint32_t places[STACK_SIZE];
 } TraversalStack;
 
-/* Subtrees that too few rays enter to be worth a packet. Each ray's are in the order of their turns. */
-typedef struct DeferredSubtrees {
-    RaySet rays;
-    uint8_t counts[RAY_BATCH_SIZE];
-    BvhRef subtrees[RAY_BATCH_SIZE][MAX_DEFERRED];
-} DeferredSubtrees;
+/* For each ray, the subtrees that too few rays enter to be worth a packet. The first slot of a stack is spare. */
+typedef struct RayStacks {
+    RaySet rays; /* that have any */
+    uint32_t tops[RAY_BATCH_SIZE];
+    TraversalStack stacks[RAY_BATCH_SIZE];
+} RayStacks;
+
+static inline void ray_stacks_clear(RayStacks *stacks) {
+    stacks->rays = 0;
+    for (size_t ray = 0; ray < RAY_BATCH_SIZE; ray++)
+        stacks->tops[ray] = 1;
+}
+
+/* Returns how many places the ray then has. */
+static inline uint32_t ray_stacks_push(RayStacks *stacks, size_t ray, BvhRef place, int32_t entry) {
+    const uint32_t top = stacks->tops[ray]++;
+    stacks->stacks[ray].places[top] = place;
+    stacks->stacks[ray].entries[top] = entry;
+    return top;
+}
 
 /* Both push the children that may be entered, as the node's index times BVH_WIDTH plus the child's, and return the new
  * top. */
@@ -84,7 +103,8 @@ void traverse_cloud(const RayStream *stream, const LevelOfDetail *detail, RaySet
 /* A hit names the leaf that it is on. */
 void traverse_csg(const RayStream *stream, const BvhInstance *instances, const CsgNode *root, RaySet rays);
 
-/* These three are for a mesh. The last empties the lists. */
+/* These four are for a mesh. The third leaves what few rays enter on their stacks, and the last empties those. */
 void traverse_blas(RayStream *stream, RaySet all);
 void single_ray_test_leaf(const RayStream *stream, BvhRef leaf, RaySet rays);
-void single_ray_finish(const RayStream *stream, DeferredSubtrees *deferred);
+void traverse_scattered(const RayStream *stream, RaySet rays, RayStacks *stacks);
+void single_ray_finish(const RayStream *stream, RayStacks *stacks);

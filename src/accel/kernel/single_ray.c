@@ -1,10 +1,44 @@
 /* One ray against a node's eight children or a leaf's eight triangles. Alone, a ray spends its time on cache misses and
- * mispredicted branches. So the rays of a batch take turns, a step each: a step has no branch, and what it will need
- * next is fetched while the others take theirs. */
+ * mispredicted branches. So the rays of a batch take turns, a step each: a step has no branch, and the steps of
+ * different rays overlap in the processor. */
 #include "accel/kernel/children.h"
 
 KERNEL_INLINE Lanes3 vector_of(const RayVectors vectors, size_t ray) {
     return lanes3_splat(vec3(vectors[0][ray], vectors[1][ray], vectors[2][ray]));
+}
+
+KERNEL_INLINE Keys keys_in_stream(const BvhNode *node, const RayStream *stream, size_t ray, Query query) {
+    Keys keys;
+    for (int part = 0; part < PARTS; part++) {
+        const float *planes = (const float *)node + part * LANE_COUNT;
+        Chord chord = {lanes_splat(0), lanes_splat(stream->hits->distance[ray])};
+        for (int axis = 0; axis < 3; axis++) {
+            const Lanes inverse = lanes_splat(stream->inverse[axis][ray]);
+            const size_t front = stream->fronts[axis][ray];
+            chord = chord_overlap(chord, (Chord){lanes_madd(lanes_load(planes + front), inverse,
+                                                            lanes_splat(stream->to_front[axis][ray])),
+                                                 lanes_madd(lanes_load(planes + (front ^ BVH_WIDTH)), inverse,
+                                                            lanes_splat(stream->to_back[axis][ray]))});
+        }
+        keys.parts[part] = keys_of(part, (Chord){chord.enter, chord.leave * EXIT_SLACK}, query);
+    }
+    return keys;
+}
+
+KERNEL_INLINE Shear shear_of(const RayStream *stream, size_t ray) {
+    return (Shear){vector_of(stream->turned_origin, ray), lanes_splat(stream->shear[0][ray]),
+                   lanes_splat(stream->shear[1][ray]), lanes_splat(stream->shear[2][ray])};
+}
+
+KERNEL_INLINE Crossings cross_block(const RayStream *stream, const TriangleBlock *block, size_t first, size_t ray) {
+    const Shear shear = shear_of(stream, ray);
+    Lanes3 corners[3];
+    for (int i = 0; i < 3; i++) {
+        const float *axes = &block->corners[i][0][first];
+        corners[i] = (Lanes3){lanes_load(axes + stream->axes[0][ray]), lanes_load(axes + stream->axes[1][ray]),
+                              lanes_load(axes + stream->axes[2][ray])};
+    }
+    return cross_triangles(&shear, corners);
 }
 
 /* One ray's hits in a leaf. */
@@ -14,51 +48,41 @@ typedef struct LeafHits {
     const uint32_t *ids;
 } LeafHits;
 
-KERNEL_INLINE bool test_triangles(const RayStream *stream, BvhRef leaf, size_t ray, LeafHits *finds_out) {
+KERNEL_INLINE bool test_triangles(const RayStream *stream, BvhRef leaf, size_t ray, LeafHits *hits_out) {
     const TriangleBlock *block = &stream->mesh->blocks[bvh_leaf_first(leaf)];
-    const int z = (int)stream->axis[ray];
-    const int x = axis_after(z);
-    const int y = axis_after(x);
-    const float inverse_z = stream->inverse[z][ray];
-    const Shear shear = {lanes3_splat(vec3(stream->origin[x][ray], stream->origin[y][ray], stream->origin[z][ray])),
-                         lanes_splat(stream->direction[x][ray] * -inverse_z),
-                         lanes_splat(stream->direction[y][ray] * -inverse_z), lanes_splat(inverse_z)};
+    const Shear shear = shear_of(stream, ray);
     LaneMask any = {0};
     for (size_t first = 0; first < BVH_WIDTH; first += LANE_COUNT) {
-        Lanes3 corners[3];
-        for (int i = 0; i < 3; i++)
-            corners[i] = (Lanes3){lanes_load(&block->corners[i][x][first]), lanes_load(&block->corners[i][y][first]),
-                                  lanes_load(&block->corners[i][z][first])};
         const TriangleHits found =
-            triangle_hits(&shear, cross_triangles(&shear, corners), lanes_splat(stream->hits->distance[ray]));
-        lanes_store(&finds_out->distances[first], lanes_select(found.counts, found.distance, lanes_splat(INFINITY)));
-        lanes_store(&finds_out->u[first], found.u);
-        lanes_store(&finds_out->v[first], found.v);
+            triangle_hits(&shear, cross_block(stream, block, first, ray), lanes_splat(stream->hits->distance[ray]));
+        lanes_store(&hits_out->distances[first], lanes_select(found.counts, found.distance, lanes_splat(INFINITY)));
+        lanes_store(&hits_out->u[first], found.u);
+        lanes_store(&hits_out->v[first], found.v);
         any |= found.counts;
     }
-    finds_out->ids = block->ids;
+    hits_out->ids = block->ids;
     return lanes_bits(any);
 }
 
-KERNEL_INLINE bool test_spheres(const RayStream *stream, BvhRef leaf, size_t ray, LeafHits *finds_out) {
+KERNEL_INLINE bool test_spheres(const RayStream *stream, BvhRef leaf, size_t ray, LeafHits *hits_out) {
     const SphereBlock *block = &stream->mesh->spheres[bvh_leaf_first(leaf)];
     LaneMask any = {0};
-    *finds_out = (LeafHits){.ids = block->ids};
+    *hits_out = (LeafHits){.ids = block->ids};
     for (size_t first = 0; first < BVH_WIDTH; first += LANE_COUNT) {
         const Lanes3 centers = {lanes_load(&block->centers[0][first]), lanes_load(&block->centers[1][first]),
                                 lanes_load(&block->centers[2][first])};
         const Lanes found = intersect_ball(vector_of(stream->origin, ray), vector_of(stream->direction, ray), centers,
                                            lanes_load(&block->inverse_radii[first]));
         const LaneMask counts = (found > 0) & (found < stream->hits->distance[ray]);
-        lanes_store(&finds_out->distances[first], lanes_select(counts, found, lanes_splat(INFINITY)));
+        lanes_store(&hits_out->distances[first], lanes_select(counts, found, lanes_splat(INFINITY)));
         any |= counts;
     }
     return lanes_bits(any);
 }
 
-KERNEL_INLINE bool test_leaf(const RayStream *stream, BvhRef leaf, size_t ray, LeafHits *finds_out) {
-    return stream->mesh->spheres ? test_spheres(stream, leaf, ray, finds_out)
-                                 : test_triangles(stream, leaf, ray, finds_out);
+KERNEL_INLINE bool test_leaf(const RayStream *stream, BvhRef leaf, size_t ray, LeafHits *hits_out) {
+    return stream->mesh->spheres ? test_spheres(stream, leaf, ray, hits_out)
+                                 : test_triangles(stream, leaf, ray, hits_out);
 }
 
 KERNEL_INLINE void record_nearest(const RayStream *stream, size_t ray, const LeafHits *leaf_hits) {
@@ -86,101 +110,127 @@ void single_ray_test_leaf(const RayStream *stream, BvhRef leaf, RaySet rays) {
         record_nearest(stream, (size_t)__builtin_ctzll(finders), &leaf_hits[__builtin_ctzll(finders)]);
 }
 
-enum { WALKERS = 24 }; /* enough to cover a miss, and few enough for the first cache */
+/* A ray, and the place that it visits next. */
+typedef struct Visit {
+    uint32_t ray;
+    BvhRef place;
+} Visit;
 
-/* A ray on its way. The bottom of its stack is BVH_NONE. */
-typedef struct SingleRay {
-    alignas(CACHE_LINE) BoxTestRay box_ray;
-    uint32_t ray, top;
-    TraversalStack stack;
-} SingleRay;
+/* The ends of the lists of visits for the next turn. */
+typedef struct Schedule {
+    Visit *nodes, *leaves;
+} Schedule;
 
-static void single_ray_start(SingleRay *single, const RayStream *stream, DeferredSubtrees *deferred) {
-    const uint32_t ray = single->ray = (uint32_t)__builtin_ctzll(deferred->rays);
-    single->box_ray = probe_of(stream, ray);
-    single->top = single->box_ray.t_max < 0 ? 0 : deferred->counts[ray];
-    single->stack.places[0] = BVH_NONE;
-    for (uint32_t slot = 1; slot <= single->top; slot++) {
-        single->stack.entries[slot] = 0;
-        single->stack.places[slot] = deferred->subtrees[ray][single->top - slot];
-    }
-    deferred->counts[ray] = 0;
-    deferred->rays &= deferred->rays - 1;
+/* Takes the ray's next place off its stack, at whose bottom is BVH_NONE. It is written to both lists, and stays in one
+ * or neither. */
+KERNEL_INLINE void schedule_next(Schedule *schedule, RayStacks *stacks, size_t ray, size_t top) {
+    const Visit visit = {(uint32_t)ray, stacks->stacks[ray].places[top - 1]};
+    stacks->tops[ray] = (uint32_t)top - 1;
+    *schedule->nodes = *schedule->leaves = visit;
+    schedule->nodes += visit.place < BVH_LEAF;
+    schedule->leaves += visit.place - BVH_LEAF < BVH_NONE - BVH_LEAF;
 }
 
-/* Drops the places that lie behind a hit. */
-KERNEL_INLINE void single_ray_shorten(SingleRay *single, float distance) {
-    TraversalStack *stack = &single->stack;
-    single->box_ray.t_max = distance * EXIT_SLACK;
-    const int32_t farthest = (int32_t)bits_of_float(single->box_ray.t_max) | (BVH_WIDTH - 1);
-    uint32_t kept = 1;
-    for (uint32_t slot = 1; slot <= single->top && distance >= 0; slot++) {
+/* Puts the last eight places of a stack in the order of their turns. Returns its top. */
+KERNEL_INLINE size_t sort_top(TraversalStack *stack, size_t top) {
+    const size_t count = min_size(top - 1, BVH_WIDTH);
+    uint32_t places[BVH_WIDTH];
+    Keys keys;
+    memcpy(places, &stack->places[top - count], sizeof places);
+    memcpy(&keys, &stack->entries[top - count], sizeof keys);
+    for (int part = 0; part < PARTS; part++) {
+        const LaneInts index = lanes_index() + part * LANE_COUNT;
+        keys.parts[part] = (keys.parts[part] & (INT32_MAX - (BVH_WIDTH - 1))) | index | (index >= (int32_t)count);
+    }
+    return push(stack, top - count, keys, places);
+}
+
+/* Drops the places that lie behind a hit. Returns the new top. */
+KERNEL_INLINE size_t shorten(TraversalStack *stack, size_t top, float distance) {
+    const int32_t farthest = (int32_t)bits_of_float(distance * EXIT_SLACK) | (BVH_WIDTH - 1);
+    size_t kept = 1;
+#ifdef KERNEL_USES_AVX512
+    for (size_t first = 1; first < top; first += BVH_WIDTH) {
+        __m256i entries, places;
+        memcpy(&entries, &stack->entries[first], sizeof entries);
+        memcpy(&places, &stack->places[first], sizeof places);
+        const __mmask8 keeps =
+            _mm256_mask_cmple_epi32_mask((__mmask8)_bzhi_u32(0xFF, (unsigned)min_size(top - first, BVH_WIDTH)), entries,
+                                         _mm256_set1_epi32(farthest));
+        entries = _mm256_mask_compress_epi32(entries, keeps, entries);
+        places = _mm256_mask_compress_epi32(places, keeps, places);
+        memcpy(&stack->entries[kept], &entries, sizeof entries);
+        memcpy(&stack->places[kept], &places, sizeof places);
+        kept += (size_t)__builtin_popcount(keeps);
+    }
+#else
+    for (size_t slot = 1; slot < top; slot++) {
         stack->entries[kept] = stack->entries[slot];
         stack->places[kept] = stack->places[slot];
         kept += stack->entries[slot] <= farthest;
     }
-    single->top = kept - 1;
+#endif
+    return kept;
 }
 
-/* Rays by the step that each needs next, a bit for each. */
-typedef struct Schedule {
-    uint32_t at_leaves, idle;
-    const char *starts[2]; /* of the nodes, and of the leaves */
-    size_t sizes[2];
-} Schedule;
-
-KERNEL_INLINE void await_turn(Schedule *schedule, const SingleRay *single, int index) {
-    const BvhRef place = single->stack.places[single->top];
-    const uint32_t is_leaf = place >> 31;
-    schedule->at_leaves |= is_leaf << index;
-    schedule->idle |= (uint32_t)(place == BVH_NONE) << index;
-    const size_t number = place == BVH_NONE ? 0 : (place & ~BVH_LEAF) >> 3 * is_leaf;
-    for (size_t offset = 0; offset < sizeof(TriangleBlock); offset += CACHE_LINE)
-        __builtin_prefetch(schedule->starts[is_leaf] + schedule->sizes[is_leaf] * number + offset);
-}
-
-void single_ray_finish(const RayStream *stream, DeferredSubtrees *deferred) {
-    const uint32_t everyone = UINT32_MAX >> (32 - WALKERS);
-    const Blas *mesh = stream->mesh;
+KERNEL_INLINE void visit_nodes(const RayStream *stream, Query query, RayStacks *stacks, const Visit *visit,
+                               const Visit *end, Schedule *next) {
     const BvhNode *nodes = stream->nodes;
-    SingleRay singles[WALKERS];
-    Schedule schedule = {
-        0,
-        everyone,
-        {(const char *)nodes, mesh->spheres ? (const char *)mesh->spheres : (const char *)mesh->blocks},
-        {sizeof(BvhNode), mesh->spheres ? sizeof(SphereBlock) : sizeof(TriangleBlock)}};
-    do {
-        while (schedule.idle && deferred->rays) {
-            const int index = __builtin_ctz(schedule.idle);
-            schedule.idle ^= 1U << index;
-            schedule.at_leaves &= ~(1U << index);
-            single_ray_start(&singles[index], stream, deferred);
-            await_turn(&schedule, &singles[index], index);
-        }
-        const uint32_t at_leaves = schedule.at_leaves & ~schedule.idle;
-        const uint32_t at_nodes = everyone & ~schedule.at_leaves & ~schedule.idle;
-        schedule.at_leaves = 0;
-        for (uint32_t left = at_nodes; left; left &= left - 1) {
-            SingleRay *single = &singles[__builtin_ctz(left)];
-            const BvhNode *node = &nodes[single->stack.places[single->top]];
-            const Keys keys = keys_for_ray(node, &single->box_ray, stream->query);
-            single->top = (uint32_t)push(&single->stack, single->top, keys, node->children) - 1;
-            await_turn(&schedule, single, __builtin_ctz(left));
-        }
-        LeafHits leaf_hits[WALKERS];
-        uint32_t finders = 0;
-        for (uint32_t left = at_leaves; left; left &= left - 1) {
-            const int index = __builtin_ctz(left);
-            SingleRay *single = &singles[index];
-            finders |= (uint32_t)test_leaf(stream, single->stack.places[single->top--], single->ray, &leaf_hits[index])
-                       << index;
-        }
-        for (; finders; finders &= finders - 1) {
-            SingleRay *single = &singles[__builtin_ctz(finders)];
-            record_nearest(stream, single->ray, &leaf_hits[__builtin_ctz(finders)]);
-            single_ray_shorten(single, stream->hits->distance[single->ray]);
-        }
-        for (uint32_t left = at_leaves; left; left &= left - 1)
-            await_turn(&schedule, &singles[__builtin_ctz(left)], __builtin_ctz(left));
-    } while (schedule.idle != everyone || deferred->rays);
+    for (; visit < end; visit++) {
+        const size_t ray = visit->ray;
+        const BvhNode *node = &nodes[visit->place];
+        const Keys keys = keys_in_stream(node, stream, ray, query);
+        schedule_next(next, stacks, ray, push(&stacks->stacks[ray], stacks->tops[ray], keys, node->children));
+    }
+}
+
+KERNEL_INLINE void visit_leaves(const RayStream *stream, Query query, RayStacks *stacks, const Visit *first,
+                                const Visit *end, Schedule *next) {
+    LeafHits leaf_hits[RAY_BATCH_SIZE];
+    RaySet finders = 0;
+    for (const Visit *visit = first; visit < end; visit++)
+        finders |= (RaySet)test_leaf(stream, visit->place, visit->ray, &leaf_hits[visit->ray]) << visit->ray;
+    for (; finders; finders &= finders - 1) {
+        const size_t ray = (size_t)__builtin_ctzll(finders);
+        record_nearest(stream, ray, &leaf_hits[ray]);
+        stacks->tops[ray] = query == QUERY_ANY ? 1
+                                               : (uint32_t)shorten(&stacks->stacks[ray], stacks->tops[ray],
+                                                                   stream->hits->distance[ray]);
+    }
+    for (const Visit *visit = first; visit < end; visit++)
+        schedule_next(next, stacks, visit->ray, stacks->tops[visit->ray]);
+}
+
+KERNEL_INLINE void prefetch_leaves(const Blas *mesh, const Visit *visit, const Visit *end) {
+    const char *start = mesh->spheres ? (const char *)mesh->spheres : (const char *)mesh->blocks;
+    const size_t size = mesh->spheres ? sizeof(SphereBlock) : sizeof(TriangleBlock);
+    for (; visit < end; visit++)
+        for (size_t offset = 0; offset < sizeof(TriangleBlock); offset += CACHE_LINE)
+            __builtin_prefetch(start + size * bvh_leaf_first(visit->place) + offset);
+}
+
+KERNEL_INLINE void finish(const RayStream *stream, Query query, RayStacks *stacks) {
+    Visit lists[2][2][RAY_BATCH_SIZE + 1];
+    Schedule next = {lists[0][0], lists[0][1]};
+    for (RaySet rays = stacks->rays; rays; rays &= rays - 1) {
+        const size_t ray = (size_t)__builtin_ctzll(rays);
+        stacks->stacks[ray].places[0] = BVH_NONE;
+        schedule_next(&next, stacks, ray,
+                      stream->hits->distance[ray] < 0 ? 1 : sort_top(&stacks->stacks[ray], stacks->tops[ray]));
+    }
+    for (size_t turn = 0; next.nodes > lists[turn][0] || next.leaves > lists[turn][1]; turn = 1 - turn) {
+        const Schedule ends = next;
+        next = (Schedule){lists[1 - turn][0], lists[1 - turn][1]};
+        prefetch_leaves(stream->mesh, lists[turn][1], ends.leaves);
+        visit_nodes(stream, query, stacks, lists[turn][0], ends.nodes, &next);
+        visit_leaves(stream, query, stacks, lists[turn][1], ends.leaves, &next);
+    }
+}
+
+void single_ray_finish(const RayStream *stream, RayStacks *stacks) {
+    if (stream->query == QUERY_ANY)
+        finish(stream, QUERY_ANY, stacks);
+    else
+        finish(stream, QUERY_NEAREST, stacks);
+    ray_stacks_clear(stacks);
 }

@@ -38,10 +38,7 @@ KERNEL_INLINE Frustum bounding_frustum(const RayStream *stream, RaySet rays) {
 }
 
 KERNEL_INLINE RaySet rays_entering(const RayStream *stream, const BvhNode *node, uint32_t child, RaySet rays) {
-    Lanes3 corners[2];
-    for (int i = 0; i < 2; i++)
-        corners[i] =
-            lanes3_splat(vec3(node->planes[0][i][child], node->planes[1][i][child], node->planes[2][i][child]));
+    const Lanes3 corners[2] = {child_corner(node, child, 0), child_corner(node, child, 1)};
     RaySet entering = 0;
     RaySet left = rays;
     for (unsigned bits; left;) {
