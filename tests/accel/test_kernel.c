@@ -162,7 +162,7 @@ static void fill_randomly(Fixture *fixture, Random *random) {
         fixture->instances[i] = (BvhInstance){i == 0  ? SHAPE_PLANE
                                               : i < 4 ? SHAPE_MESH
                                                       : SOLIDS[i % 4],
-                                              i % 3 == 0, &fixture->tree, .to_world = map};
+                                              i % 3 == 0, .mesh = &fixture->tree, .to_world = map};
     }
 }
 
