@@ -61,7 +61,7 @@ static void measure_changes(void) {
     pty_await_text(pty, "of 8");
     printf("  a part hidden or shown at every frame at %.1f fps\n", frames_a_second(pty, " ", " "));
     pty_type(pty, "q");
-    pty_await_end(pty);
+    CHECK(pty_await_end(pty) == 0, "it ended with %d", pty->status);
     pty_close(pty);
 }
 
@@ -92,7 +92,7 @@ static void measure_folder(void) {
         "  200 models of 100 k triangles: the first thumbnail in %.2f s, the twelfth in %.2f s, keys within %.0f ms\n",
         first_s, screen_s, 1e3 * slowest_s);
     pty_type(pty, "q");
-    pty_await_end(pty);
+    CHECK(pty_await_end(pty) == 0, "it ended with %d", pty->status);
     pty_close(pty);
 }
 

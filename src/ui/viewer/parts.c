@@ -28,7 +28,6 @@ static ListBox box_of(const Viewer *viewer, Size screen) {
 /* Space hides or shows the part in focus, Enter isolates it or ends that, and a star shows all. */
 static void change(Viewer *viewer, KeyCode key) {
     Parts *parts = parts_of(viewer);
-    Inspection *inspection = &viewer->mode.document->inspection;
     const uint32_t focus = (uint32_t)viewer->tools.part_focus;
     const Part part = parts->list.items[focus];
     const bool is_left_out = parts->isolated_count > 0 && !part.is_isolated;
@@ -37,6 +36,16 @@ static void change(Viewer *viewer, KeyCode key) {
         parts_set(parts, i, false, key != '*' && i == focus && !was_alone);
     if (key == ' ')
         parts_set(parts, focus, !part.is_hidden && !is_left_out, parts->isolated_count > 0);
+    viewer->tools.has_changed_parts = true;
+    pipeline_require(&viewer->mode.workspace->pipeline, NEED_RESTART);
+}
+
+/* Once a frame and not once a key, so that keys cannot pile up behind it on a huge mesh. */
+void parts_apply_changes(Viewer *viewer) {
+    Inspection *inspection = &viewer->mode.document->inspection;
+    if (!viewer->tools.has_changed_parts)
+        return;
+    viewer->tools.has_changed_parts = false;
     tools_begin_change(viewer);
     tools_end_change(viewer,
                      inspection_apply(inspection, inspection->cut.section, viewer->mode.workspace->pipeline.pool));

@@ -23,7 +23,8 @@ typedef struct Tools {
     OpenTool open;
     Measurement measurement;
     int part_focus;
-    size_t fault_number; /* of the one that was last gone to, from 1; else 0 */
+    bool has_changed_parts; /* and the world has yet to follow */
+    size_t fault_number;    /* of the one that was last gone to, from 1; else 0 */
     Look look_before_faults;
     bool shows_axes;
     bool is_flipped; /* to the model that the document is compared with */
@@ -74,6 +75,7 @@ void section_show(const Viewer *viewer, Panel *panel);
 /* parts.c */
 ModeAction parts_toggle_list;
 bool parts_take_event(Viewer *viewer, const Event *event);
+void parts_apply_changes(Viewer *viewer);
 void parts_show(const Viewer *viewer, Panel *panel);
 
 /* faults.c */

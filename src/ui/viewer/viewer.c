@@ -123,6 +123,7 @@ static FrameView advance(Mode *mode, FrameTime time) {
     Document *document = mode->document;
     const Timeline *timeline = &mode->workspace->timeline;
     CameraController *controller = &viewer->controller;
+    parts_apply_changes(viewer);
     if (time.follows_rest)
         controller->time_s = time.now_s - time.period_s;
     if (timeline->is_touring)
