@@ -12,7 +12,7 @@ static Bitmap round_trip(GraphicsMode mode, const Bitmap *bitmap, int tolerance,
                        bitmap->height, &arena);
     const size_t capacity = encoder.protocol->capacity(bitmap->width, bitmap->height);
     char *bytes = ARENA_ARRAY(&arena, char, 2 * capacity);
-    const ImageCommand image = {*bitmap, 3, 2, 7, 1, tolerance};
+    const ImageCommand image = {*bitmap, 3, 2, 7, 1, .tolerance = tolerance};
     last_size = (size_t)(encoder.protocol->put_image(&encoder, &image, bytes) - bytes);
     assert_in_range(last_size, 1, capacity - 1);
     return decode_first_image(bytes, &arena);

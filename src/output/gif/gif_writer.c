@@ -147,7 +147,7 @@ static uint8_t *put_frame(GifWriter *writer, const Bitmap *frames, size_t index,
     const FrameBox box = box_to_draw(&frames[index], before);
     const Span codes = code_frame(writer, &frames[index], before, box);
     const long delay = lrint((double)(index + 1) * 100 / settings->fps) - lrint((double)index * 100 / settings->fps);
-    const uint8_t control[] = {0x21, 0xF9, 4, (settings->has_alpha ? DISPOSE_CLEAR : DISPOSE_KEEP) << 2 | 1};
+    const uint8_t control[] = {0x21, 0xF9, 4, (uint8_t)((settings->has_alpha ? DISPOSE_CLEAR : DISPOSE_KEEP) << 2 | 1)};
     out = put_u16(put_bytes(out, control, sizeof control), delay < UINT16_MAX ? delay : UINT16_MAX);
     out = put_bytes(out, (const uint8_t[]){GIF_CLEAR_ENTRY, 0, ','}, 3);
     out = put_u16(put_u16(put_u16(put_u16(out, box.left), box.top), box.width), box.height);
