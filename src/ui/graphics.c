@@ -1,7 +1,7 @@
 #include "ui/graphics.h"
 
 /* The cells get this long to settle before the sharp picture is begun. */
-static const double LONGEST_COARSE_REST_S = 0.25;
+static const double LONGEST_COARSE_REST_S = 0.35;
 
 /* Resolving and comparing so many pixels would take most of each frame. */
 static const double RESOLVE_PERIOD_S = 0.3;

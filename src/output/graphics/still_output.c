@@ -203,6 +203,8 @@ static bool encode_tiles(Output *output, const Framebuffer *picture, EncodeReque
     const bool text_has_moved = tile_map_set_text(&still->map, still->cells->overlay);
     for (size_t i = 0; !floats && i < still->map.count; i++) /* printing the text erases the pixels there */
         still->map.tiles[i].hides_text = false;
+    if (!floats) /* nothing is acknowledged while an image is open, so a rate that is too high would go unnoticed */
+        request.bytes -= request.bytes / 8;
     const size_t repaid = min_size(still->debt, request.bytes);
     TileFrame frame = {still->bytes, still->bytes, text_has_moved ? request.bytes : request.bytes - repaid, 0};
     *encoded_out = (Encoded){0};
