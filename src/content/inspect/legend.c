@@ -40,9 +40,13 @@ static void offer(ColoringChoices *choices, const char *name, Coloring coloring)
     }
 }
 
+/* Gaussian splats have no surface to paint. */
 static ColoringChoices list_choices(const InspectedModel *model) {
     ColoringChoices choices = {.count = 0};
     offer(&choices, "none", COLORING_NONE);
+    for (size_t i = 0; i < model->scene->meshes.count; i++)
+        if (mesh_is_splats(&model->scene->meshes.items[i]))
+            return choices;
     if (model->comparison.name)
         offer(&choices, "distance", COLORING_DISTANCE);
     offer(&choices, "height", COLORING_HEIGHT);
@@ -127,7 +131,11 @@ static void measure_height(Legend *legend, const FileFrame *frame) {
 
 bool legend_choose(Legend *legend, const InspectedModel *model, const char *name, Error *error) {
     const ColoringChoices choices = list_choices(model);
-    const size_t index = find_choice(&choices, *name ? name : model->comparison.name ? "distance" : "none");
+    const size_t index = find_choice(&choices, *name                                         ? name
+                                               : model->comparison.name && choices.count > 1 ? "distance"
+                                                                                             : "none");
+    if (index == choices.count && choices.count == 1)
+        return FAIL(error, "Gaussian splats keep their own colours");
     if (index == choices.count) {
         error_format(error, "has no value '%s' to colour by; it has", name);
         for (size_t i = 1; i < choices.count; i++)

@@ -1,6 +1,7 @@
 #include "content/inspect/pick.h"
 
 #include "accel/section_plane.h"
+#include "accel/tlas_splats.h"
 
 enum { SNAP_STEPS = 4 }; /* of the rays that look for vertices, to each side of the place */
 
@@ -9,7 +10,10 @@ static Hit cast(const InspectedModel *model, Ray ray) {
     Tlas tlas = model->world->tlas;
     if (model->contents.groups.items != model->scene->contents.groups.items)
         tlas.parts[TLAS_STATIC].plane_count = 0;
-    return kernel_nearest_one(model->world->kernel, &tlas, ray);
+    const Hit surface = kernel_nearest_one(model->world->kernel, &tlas, ray);
+    ray.t_max = surface.instance == NO_INSTANCE ? ray.t_max : surface.distance;
+    const Hit splat = tlas_has_splats(&tlas) ? tlas_nearest_splat(&tlas, model->world->kernel->kind, ray) : surface;
+    return splat.instance == NO_INSTANCE ? surface : splat;
 }
 
 bool pick_is_in_sight(const InspectedModel *model, const Projection *projection, Vec3 point) {

@@ -135,7 +135,7 @@ static FrameView advance(Mode *mode, FrameTime time) {
         controller_shift(controller, step_past_obstacles(&document->world, before, controller->position,
                                                          controller->speed * ARMS_LENGTH_S));
     FrameView view = {NULL, viewer->sampling, viewer->overlay,
-                      .scene = {&document->world, controller->pose, timeline->scene_s}};
+                      .scene = {&document->world, controller->pose, .time_s = timeline->scene_s}};
     viewer_light_apply(&viewer->light, document, time.now_s, &view);
     document->scene.camera.lens.is_parallel = controller->is_parallel;
     document->inspection.painter.eye = controller->pose;
