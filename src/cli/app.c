@@ -23,6 +23,7 @@ const Command COMMANDS[] = {
     {"scenes", "", "list the built-in scenes", command_scenes, 0, 0, ""},
     {"bake", "[options] SCENE", "work out its light, for the cache", command_bake, 1, 1, ""},
     {"bench", "[--json] [options] SCENE", "time the tour, with no terminal", command_bench, 1, 1, " --json "},
+    {"fuse", "[options] FOLDER -o FILE.ply", "make a mesh of RGB-D frames", command_fuse, 1, 1, " --output "},
     {"doctor", "", "show what this terminal can do", command_doctor, 0, 0, ""},
     {0},
 };
@@ -64,6 +65,7 @@ static Status run(Options *options, Error *error) {
         return STATUS_FAILED;
     LoadRequest *load = &options->settings.load;
     load->hides_floor = options->settings.output.background.kind != BACKGROUND_SKY;
+    load->fuse.kernel = options->kernel;
     load->kernel = kernel_find(options->kernel);
     if (!load->kernel)
         return status_from(FAIL(error, "this CPU cannot run the %s kernel", KERNEL_NAMES[options->kernel]));

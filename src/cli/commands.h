@@ -5,7 +5,7 @@
 #include "cli/options.h"
 
 CommandMain command_live, command_render, command_banner, command_info, command_check, command_scenes, command_bake,
-    command_bench, command_doctor;
+    command_bench, command_fuse, command_doctor;
 
 /* Prints what a command has to say of one file. */
 typedef Status FileReport(const Options *options, const char *name, Pool *pool, Error *error);

@@ -14,6 +14,7 @@ static const OptionGroup VIEW = {"The view", " render banner info "};
 static const OptionGroup MOTION = {"Motion", " render banner bench "};
 static const OptionGroup MODEL = {"Models", " render banner bench bake info check "};
 static const OptionGroup INSPECTING = {"Inspecting a model", " render banner info "};
+static const OptionGroup FUSION = {"Fusing RGB-D frames", " fuse "};
 static const OptionGroup LIGHT = {"Light", " render banner bench bake "};
 static const OptionGroup SAMPLING = {"Where rays go", " render bench "};
 static const OptionGroup FILES = {"Output", " render bench "};
@@ -65,6 +66,14 @@ const OptionSpec OPTION_SPECS[] = {
      read_coloring, "NAME"},
     {"--pick", "info: the point seen there, from 0,0 to 1,1", OPTION(picks), read_pick, "X,Y"},
     {"--snap", "info: pick a vertex, if one is near", OPTION(snaps)},
+
+    {"--voxel", "the size of a voxel (0.01)", SETTING(load.fuse.voxel_m), read_number, "METRES", 1e-6, 100,
+     .starts_group = &FUSION},
+    {"--intrinsics", "the camera, in pixels", SETTING(load.fuse.intrinsics), read_intrinsics,
+     .value_name = "FX,FY,CX,CY"},
+    {"--depth-scale", "units of depth in a metre", SETTING(load.fuse.depth_scale), read_number, "N", 0.001, 1e9},
+    {"--far", "leave out depth beyond this (4)", SETTING(load.fuse.far_m), read_number, "METRES", 0.001, 1e6},
+    {"--min-weight", "frames that must see a surface (1)", SETTING(load.fuse.least_weight), read_number, "N", 0, 1e6},
 
     {"--light", "how light is worked out", SETTING(light), read_choice, .choices = LIGHT_MODE_NAMES,
      .starts_group = &LIGHT},

@@ -8,6 +8,7 @@
 #include "base/pool.h"
 #include "base/text.h"
 #include "cell/grid.h"
+#include "fuse/sequence.h"
 
 void option_join_choices(const OptionSpec *spec, char *text_out, size_t capacity) {
     for (size_t i = 0, length = 0; spec->choices[i] && length < capacity; i++)
@@ -64,6 +65,20 @@ bool read_number(const OptionSpec *spec, const char *text, void *member, Error *
     const bool ok = parse_number(spec, text, false, &number, error);
     store_real(spec, ok ? number : 0, member);
     return ok;
+}
+
+bool read_intrinsics(const OptionSpec *spec, const char *text, void *member, Error *error) {
+    float numbers[4] = {0};
+    const char *at = text;
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(numbers); i++) {
+        char *end = NULL;
+        numbers[i] = strtof(at, &end);
+        ok = end > at && fabsf(numbers[i]) < 1e7F && *end == (i < 3 ? ',' : 0) && (i >= 2 || fabsf(numbers[i]) >= 1);
+        at = end + 1;
+    }
+    *(Intrinsics *)member = (Intrinsics){numbers[0], numbers[1], numbers[2], numbers[3]};
+    return ok || FAIL(error, "%s takes %s, such as 525,525,319.5,239.5, not '%s'", spec->name, spec->value_name, text);
 }
 
 bool read_size(const OptionSpec *spec, const char *text, void *member, Error *error) {

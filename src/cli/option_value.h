@@ -35,6 +35,7 @@ OptionReader read_shape;      /* float: height over width */
 OptionReader read_background; /* Background */
 OptionReader read_rate;       /* double: bytes a second */
 OptionReader read_percent;    /* float or double: a share, cut down to `high` */
+OptionReader read_intrinsics; /* Intrinsics */
 
 /* As "one|two|three". */
 void option_join_choices(const OptionSpec *spec, char *text_out, size_t capacity);
