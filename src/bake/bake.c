@@ -50,6 +50,7 @@ typedef struct Baker {
 void static_scene_init(StaticScene *fixed, const TraceScene *world) {
     fixed->world = *world;
     fixed->world.is_static_only = true;
+    fixed->world.tlas.detail = (LevelOfDetail){0};
     fixed->world.tlas.parts[TLAS_DYNAMIC] = (InstanceTree){.bvh.root = BVH_NONE};
     fixed->world.lights = (SceneLights){.own = fixed->lights};
     for (size_t i = 0; i < world->lights.own_count; i++)

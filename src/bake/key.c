@@ -39,6 +39,8 @@ static uint64_t add_material(uint64_t key, const Material *material) {
 static uint64_t add_mesh(uint64_t key, const Mesh *mesh) {
     key = ADD_ARRAY(ADD_ARRAY(key, mesh->positions), mesh->triangles);
     key = ADD_ARRAY(ADD_ARRAY(key, mesh->colors), mesh->corner_colors);
+    if (mesh_is_splats(mesh))
+        key = ADD_ARRAY(ADD_ARRAY(key, mesh->splats.shapes), mesh->splats.harmonics);
     key = ADD_ARRAY(ADD_ARRAY(key, mesh->point_normals), mesh->normals);
     key = ADD_ARRAY(ADD_ARRAY(ADD_ARRAY(key, mesh->alphas), mesh->tangents), mesh->second_uvs);
     return ADD_ARRAY(ADD_ARRAY(key, mesh->radii), mesh->uvs);

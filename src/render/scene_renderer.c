@@ -8,6 +8,12 @@ void scene_renderer_create(Renderer *renderer, Arena *arena) {
     sampler_init(&((SceneRenderer *)renderer)->sampler, format.width, format.height, renderer->pool, arena);
 }
 
+/* A group of a large cloud's points that spans no more than two pixels is drawn as one. */
+static LevelOfDetail detail_for(const CameraRays *camera) {
+    const float size = 2 * camera->step.y;
+    return (LevelOfDetail){camera->position, size * camera->parallel_scale, camera->parallel_scale > 0 ? 0 : size};
+}
+
 void scene_renderer_begin(SceneRenderer *scene, const SceneView *view) {
     const PictureFormat format = scene->renderer.format;
     trace_scene_pose(view->world, view->time_s, scene->renderer.pool);
@@ -19,6 +25,7 @@ void scene_renderer_begin(SceneRenderer *scene, const SceneView *view) {
                        .unbaked_share = view->unbaked_share,
                        .hides_sky = format.background.kind != BACKGROUND_SKY};
     camera_rays_set_lens(&scene->context.camera, view->pose, view->world->scene->camera.lens);
+    view->world->tlas.detail = detail_for(&scene->context.camera);
     coronas_find(&scene->context, &scene->coronas);
 }
 

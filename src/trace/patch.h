@@ -17,6 +17,8 @@ typedef struct Patch {
 
 static inline size_t patch_count(const Instance *instance) {
     const Shape shape = instance->object->shape;
+    if (instance->mesh && mesh_is_splats(instance->mesh)) /* they bring their own light */
+        return 0;
     return 2 * (instance->mesh                                ? mesh_element_count(instance->mesh)
                 : shape == SHAPE_PLANE || shape == SHAPE_QUAD ? 1
                                                               : 6);

@@ -146,6 +146,18 @@ bool trace_scene_refresh(TraceScene *world, Pool *pool, Error *error) {
     return (emitters_gather(world) && scene_lights_init(world)) || FAIL_MEMORY(error);
 }
 
+static bool build_blas(const Mesh *mesh, Pool *pool, const Progress *progress, Arena *arena, Blas *tree_out) {
+    const Primitives elements = {mesh->positions.items, mesh->triangles.items, mesh_element_count(mesh),
+                                 mesh->radii.items};
+    const SplatSet splats = {mesh->positions.items, mesh->splats.shapes.items, mesh->splats.harmonics.items,
+                             mesh->splats.degree, mesh->splats.shapes.count};
+    if (mesh_is_splats(mesh))
+        return blas_build_splats(splats, pool, progress, arena, tree_out);
+    return mesh->is_in_kd_order && elements.count >= CLOUD_LEAF_POINTS
+               ? blas_build_large_cloud(elements, pool, arena, tree_out)
+               : blas_build(elements, pool, progress, arena, tree_out);
+}
+
 bool trace_scene_init(TraceScene *world, const Scene *scene, const Kernel *kernel, Pool *pool, Progress *progress,
                       Error *error) {
     *world = (TraceScene){.scene = scene, .kernel = kernel, .shader = shader_find(kernel->kind)};
@@ -155,12 +167,9 @@ bool trace_scene_init(TraceScene *world, const Scene *scene, const Kernel *kerne
         return FAIL_MEMORY(error);
     noise_init(world->noise);
     for (size_t i = 0; i < scene->meshes.count; i++) {
-        const Mesh *mesh = &scene->meshes.items[i];
-        const Primitives elements = {mesh->positions.items, mesh->triangles.items, mesh_element_count(mesh),
-                                     mesh->radii.items};
         if (!progress_report(progress, "building the tree", i > 0 ? (double)i / (double)scene->meshes.count : -1))
             return FAIL_CANCELLED(error);
-        if (!blas_build(elements, pool, progress, &world->lasting, &world->blases[i]))
+        if (!build_blas(&scene->meshes.items[i], pool, progress, &world->lasting, &world->blases[i]))
             return progress_is_cancelled(progress) ? FAIL_CANCELLED(error) : FAIL_MEMORY(error);
     }
     return trace_scene_refresh(world, pool, error);

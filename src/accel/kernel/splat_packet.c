@@ -26,7 +26,7 @@ typedef struct PacketLayer {
     uint32_t instance, slot;
 } PacketLayer;
 
-typedef struct SplatPacket {
+typedef struct PacketBlend {
     const SplatQuery *query;
     size_t vector_count;
     PacketRays rays;
@@ -36,7 +36,7 @@ typedef struct SplatPacket {
     LayerKey
         keys[1 + MAX_PACKET_LAYERS]; /* each names a layer; beyond `count`, those name the layers that were freed */
     PacketLayer layers[MAX_PACKET_LAYERS];
-} SplatPacket;
+} PacketBlend;
 
 static RayCone cone_round(const Ray *rays, size_t count) {
     RayCone cone = {0};
@@ -99,7 +99,7 @@ KERNEL_INLINE Lanes optical_depth(Lanes alpha) {
     return alpha * (1 + alpha * (0.5F + alpha * (0.33F + alpha * 0.4F)));
 }
 
-KERNEL_INLINE void add_layer(SplatPacket *packet, uint32_t instance, uint32_t slot, float order) {
+KERNEL_INLINE void add_layer(PacketBlend *packet, uint32_t instance, uint32_t slot, float order) {
     const SplatTree *tree = packet->query->instances[instance].tree;
     const SplatBlock *block = &tree->blocks[slot / BVH_WIDTH];
     const size_t place = slot % BVH_WIDTH;
@@ -130,7 +130,7 @@ KERNEL_INLINE void add_layer(SplatPacket *packet, uint32_t instance, uint32_t sl
 }
 
 /* Once all the rays are opaque, it drops the layers at the end that none of them needs. */
-KERNEL_INLINE void trim_layers(SplatPacket *packet) {
+KERNEL_INLINE void trim_layers(PacketBlend *packet) {
     LaneMask open = {0};
     for (size_t v = 0; v < packet->vector_count; v++)
         open |= packet->lacking[v] > 0;
@@ -148,7 +148,7 @@ KERNEL_INLINE void trim_layers(SplatPacket *packet) {
 }
 
 /* The plane that touches a splat where the cone's axis comes nearest shows whether the cone can reach it. */
-KERNEL_INLINE void test_block(SplatPacket *packet, uint32_t instance, uint32_t index, float inverse_length2) {
+KERNEL_INLINE void test_block(PacketBlend *packet, uint32_t instance, uint32_t index, float inverse_length2) {
     const RayCone *cone = &packet->rays.cone;
     const size_t before = packet->count;
     for (uint32_t first = 0; first < BVH_WIDTH; first += LANE_COUNT) {
@@ -200,7 +200,7 @@ KERNEL_INLINE Keys keys_for_cone(const BvhNode *node, const RayCone *cone, const
 }
 
 /* False if there are too many layers. */
-static bool traverse_splats(SplatPacket *packet, uint32_t instance) {
+static bool traverse_splats(PacketBlend *packet, uint32_t instance) {
     const SplatTree *tree = packet->query->instances[instance].tree;
     const RayCone cone = packet->rays.cone;
     const float inverse_length2 = 1 / vec3_dot(cone.axis.direction, cone.axis.direction);
@@ -229,7 +229,7 @@ typedef struct BlendLanes {
     Lanes transmittance;
 } BlendLanes;
 
-static void blend_layers(const SplatPacket *packet, Ray axis, BlendLanes blends_out[PACKET_VECTORS]) {
+static void blend_layers(const PacketBlend *packet, Ray axis, BlendLanes blends_out[PACKET_VECTORS]) {
     for (size_t v = 0; v < PACKET_VECTORS; v++)
         blends_out[v] = (BlendLanes){.transmittance = lanes_splat(1)};
     BasisCache cache = {0};
@@ -258,7 +258,7 @@ static void blend_layers(const SplatPacket *packet, Ray axis, BlendLanes blends_
 /* It is kept out of its caller, which recurses, for the sake of the stack. */
 __attribute__((noinline)) static bool blend_packet(const SplatQuery *query, const Ray *rays, size_t count, RayCone cone,
                                                    SplatBlend *blends_out) {
-    SplatPacket packet;
+    PacketBlend packet;
     packet.query = query;
     packet.vector_count = groups_of(count, LANE_COUNT);
     packet.opaque_order = INFINITY;

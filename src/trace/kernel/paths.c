@@ -2,6 +2,7 @@
 
 #include "trace/kernel/entries.h"
 #include "trace/kernel/sky.h"
+#include "trace/kernel/splats.h"
 #include "trace/kernel/store_lookup.h"
 
 enum { MAX_PENDING = 2 * RAY_BATCH_SIZE };
@@ -38,7 +39,8 @@ static void add_sky(const PathWaves *waves, const PathPacket *paths, LaneMask ma
     const LaneMask from_camera = ints_equal(paths->kind, PATH_FROM_CAMERA);
     lanes_set(&radiance->w, mask & ints_equal(paths->bounces, 0), lanes_splat(PATH_END_SOURCE));
     if (waves->hides_sky) {
-        const LaneMask is_unturned = mask & from_camera & ints_equal(paths->turns, 0);
+        const LaneMask is_unturned = mask & from_camera & ints_equal(paths->turns, 0) &
+                                     lanes_over(lanes3_largest(paths->weight), 0.5F); /* and not behind splats */
         lanes_set(&radiance->w, is_unturned, lanes_splat(PATH_END_NOTHING));
         mask &= ~is_unturned;
     }
@@ -151,6 +153,17 @@ static void shade(PathWaves *waves, PathPacket *paths, const HitPacket *hits, Pa
     points->active = shading_points_take_lights(points);
 }
 
+/* Splats glow with their trained colours, and so light what is near them. */
+static void pass_splats(PathWaves *waves, PathPacket *paths, size_t count, const RayBatch *batch) {
+    const TraceScene *world = waves->transport->world;
+    SplatPacket splats[WAVE_PACKETS];
+    splats_along(world, batch, SPLATS_FOR_PICTURE, splats);
+    for (size_t i = 0; i * LANE_COUNT < count; i++) {
+        const Lanes3 radiance = splats_radiance(world, &splats[i], ints_equal(paths[i].bounces, 0), &paths[i].weight);
+        lanes4_scatter_add(waves->radiances, paths[i].slot, packet_lanes(i, count), (Lanes4){radiance, lanes_splat(0)});
+    }
+}
+
 static void run_wave(PathWaves *waves, PathPacket *paths, size_t count) {
     const TraceScene *world = waves->transport->world;
     const size_t packet_count = groups_of(count, LANE_COUNT);
@@ -159,6 +172,8 @@ static void run_wave(PathWaves *waves, PathPacket *paths, size_t count) {
     for (size_t i = 0; i < packet_count; i++)
         batch_set_packet(&batch, i, &paths[i].cone.axis, lanes_splat(RAY_T_MAX), packet_lanes(i, count));
     world->kernel->nearest(&world->tlas, &batch);
+    if (tlas_has_splats(&world->tlas))
+        pass_splats(waves, paths, count, &batch);
     PathVertices wave[WAVE_PACKETS];
     for (size_t i = 0; i < packet_count; i++) {
         const HitPacket hits = batch_hits(&batch, i);

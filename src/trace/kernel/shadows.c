@@ -3,6 +3,7 @@
 #include "trace/kernel/entries.h"
 #include "trace/kernel/materials.h"
 #include "trace/kernel/microfacet.h"
+#include "trace/kernel/splats.h"
 
 enum { MAX_LAYERS = 16, INSTANCE_WORDS = sizeof(Instance) / sizeof(uint32_t) };
 
@@ -71,6 +72,13 @@ static void pass_layer(ShadowQueue *queue) {
     }
 }
 
+static void dim_by_splats(const TraceScene *world, const RayBatch *batch, const size_t *sources, ShadowWave *wave) {
+    SplatPacket splats[WAVE_PACKETS];
+    splats_along(world, batch, SPLATS_FOR_SHADOW, splats);
+    for (size_t i = 0; i * LANE_COUNT < batch->count; i++)
+        wave->packets[sources[i]].light = lanes3_scale(wave->packets[sources[i]].light, splats[i].transmittance);
+}
+
 void shadows_cast(ShadowQueue *queue, ShadowWave *wave) {
     const TraceScene *world = queue->world;
     RayBatch batch;
@@ -83,6 +91,8 @@ void shadows_cast(ShadowQueue *queue, ShadowWave *wave) {
         }
     if (count == 0)
         return;
+    if (tlas_has_splats(&world->tlas))
+        dim_by_splats(world, &batch, sources, wave);
     world->kernel->any(&world->tlas, &batch);
     for (size_t i = 0; i < count; i++) {
         const HitPacket hits = batch_hits(&batch, i);
@@ -115,7 +125,8 @@ void shader_transmittances(const TraceScene *world, const Ray *rays, size_t coun
                                          .width = lanes_splat(width),
                                          .slot = lanes_index() + (int32_t)first};
         shadows_cast(&queue, &wave);
-        lanes4_scatter_add(shares_out, wave.packets[0].slot, wave.active[0], (Lanes4){lanes3_grey(1), lanes_splat(0)});
+        lanes4_scatter_add(shares_out, wave.packets[0].slot, wave.active[0],
+                           (Lanes4){wave.packets[0].light, lanes_splat(0)});
     }
     shadow_queue_finish(&queue);
 }

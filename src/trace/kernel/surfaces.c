@@ -53,8 +53,9 @@ static void smooth_triangles(const MeshElements *triangles, Lanes side, SurfaceP
     lanes3_accumulate(&surfaces->shadow_origin, surfaces->on_triangle, lane_matrix_vector(&to_world, lift));
 }
 
-/* A point is shaded as a disc in the surface that the cloud samples, and new rays start clear of its neighbours. */
-static void describe_points(const TraceScene *world, LaneMask mask, SurfacePacket *surfaces) {
+/* A point is shaded as a disc in the surface that the cloud samples, and new rays start clear of its neighbours,
+ * or of the box that was hit in their place; see LevelOfDetail. */
+static void describe_points(const TraceScene *world, LaneMask mask, Lanes box_radius, SurfacePacket *surfaces) {
     const MeshElements points = mesh_elements(world, &surfaces->hits, mask);
     LaneRecords positions;
     positions.is_uniform = false;
@@ -68,7 +69,7 @@ static void describe_points(const TraceScene *world, LaneMask mask, SurfacePacke
     }
     lanes3_set(&surfaces->local, mask, records_vec3(&positions, 0));
     lanes3_set(&surfaces->local_normal, mask, normals_unpack(normal));
-    surfaces->ray_epsilon += lanes_where(mask, 2 * radius * lanes3_largest(surfaces->scale));
+    surfaces->ray_epsilon += lanes_where(mask, 2 * lanes_max(radius, box_radius) * lanes3_largest(surfaces->scale));
 }
 
 static void find_instances(const TraceScene *world, const HitPacket *hits, SurfacePacket *surfaces, Lanes *extent_out) {
@@ -121,7 +122,7 @@ void surfaces_at(const TraceScene *world, const RayPacket *rays, const HitPacket
         describe_triangles(&triangles, surfaces);
     }
     if (lanes_any(on_point))
-        describe_points(world, on_point, surfaces);
+        describe_points(world, on_point, hits->u, surfaces);
 
     const Lanes3 outward = lanes3_normalize(lane_matrix_covector(&surfaces->to_local, surfaces->local_normal));
     surfaces->on_back = active & lanes_positive(lanes3_dot(outward, rays->direction));

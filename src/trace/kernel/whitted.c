@@ -4,6 +4,7 @@
 #include "trace/kernel/entries.h"
 #include "trace/kernel/sampling.h"
 #include "trace/kernel/sky.h"
+#include "trace/kernel/splats.h"
 #include "trace/kernel/store_lookup.h"
 
 enum {
@@ -86,6 +87,24 @@ static void shade(Whitted *tracer, WhittedRays *rays, const HitPacket *found, La
     points->active = shading_points_take_lights(points);
 }
 
+/* What the eye sees directly is kept apart, to be laid over the finished colour. */
+static void pass_splats(Whitted *tracer, WhittedRays *rays, const LaneMask *active, const RayBatch *batch) {
+    const TraceScene *world = tracer->context->world;
+    SplatPacket splats[WAVE_PACKETS];
+    splats_along(world, batch, tracer->context->quality == QUALITY_PREVIEW ? SPLATS_FOR_PREVIEW : SPLATS_FOR_PICTURE,
+                 splats);
+    for (size_t i = 0; i * LANE_COUNT < batch->count; i++) {
+        const LaneMask is_direct = active[i] & ints_equal(rays[i].bounces, 0);
+        lanes4_scatter_add(tracer->overlays, rays[i].pixel, is_direct,
+                           (Lanes4){splats[i].color, 1 - splats[i].transmittance});
+        splats[i].transmittance = lanes_select(is_direct, lanes_splat(1), splats[i].transmittance);
+        if (lanes_any(active[i] & ~is_direct))
+            lanes4_scatter_add(
+                tracer->colors, rays[i].pixel, active[i] & ~is_direct,
+                (Lanes4){splats_radiance(world, &splats[i], lanes_none(), &rays[i].weight), lanes_splat(0)});
+    }
+}
+
 static void run_wave(Whitted *tracer, WhittedRays *rays, const LaneMask *active, size_t packet_count) {
     const TraceScene *world = tracer->context->world;
     RayBatch batch;
@@ -93,6 +112,8 @@ static void run_wave(Whitted *tracer, WhittedRays *rays, const LaneMask *active,
     for (size_t i = 0; i < packet_count; i++)
         batch_set_packet(&batch, i, &rays[i].cone.axis, lanes_splat(RAY_T_MAX), active[i]);
     world->kernel->nearest(&world->tlas, &batch);
+    if (tlas_has_splats(&world->tlas))
+        pass_splats(tracer, rays, active, &batch);
     WhittedHits wave[WAVE_PACKETS];
     for (size_t i = 0; i < packet_count; i++) {
         const HitPacket found = batch_hits(&batch, i);
@@ -201,9 +222,13 @@ void shader_trace(const TraceContext *context, const Vec2 *pixels, size_t count,
     tracer.next = tracer.generations;
     shadow_queue_init(&tracer.shadows, context->world, colors_out);
     memset(colors_out, 0, count * sizeof *colors_out);
+    const bool has_splats = tlas_has_splats(&context->world->tlas);
+    memset(tracer.overlays, 0, has_splats ? count * sizeof *tracer.overlays : 0);
     const int samples = context->camera.lens_radius == 0 ? 1 : trace_limits(context->quality).lens_samples;
     for (int sample = 0; sample < samples; sample++)
         trace_from_camera(&tracer, pixels, count, footprint, sample, samples);
     shadow_queue_finish(&tracer.shadows);
     shader_display(context, colors_out, count, 1 / (float)samples);
+    if (has_splats)
+        splats_lay_over(tracer.overlays, 1 / (float)samples, context->tone_mapped, count, colors_out);
 }

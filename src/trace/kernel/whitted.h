@@ -38,6 +38,7 @@ typedef struct Generation {
 typedef struct Whitted {
     const TraceContext *context;
     Rgb *colors;
+    Float4 overlays[TRACER_MAX_PIXELS]; /* the splats in front of each; see splats_lay_over */
     Generation generations[2];
     Generation *next; /* which of those takes new branches */
     int16_t rays_left[TRACER_MAX_PIXELS];
