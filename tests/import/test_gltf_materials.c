@@ -106,8 +106,8 @@ TEST(each_map_has_its_own_coordinates_sampler_and_encoding) {
     assert_near((normal->uv_set ? mesh->second_uvs.items : mesh->uvs.items)->corner[0].x, 1, 0);
     assert_true(color->is_nearest && color->wraps[0] == WRAP_CLAMP && color->wraps[1] == WRAP_MIRROR);
     assert_near(normal->strength, 2, 0);
-    assert_near(mipmap_sample(&loaded->scene.images.items[color->image].mipmap, 0, 0, 0)[0], 0.2159, 1e-3);
-    assert_near(mipmap_sample(&loaded->scene.images.items[normal->image].mipmap, 0, 0, 0)[0], 128.0 / 255, 1e-3);
+    assert_near(texel_of(loaded, color, 0)[0], 0.2159, 1e-3);
+    assert_near(texel_of(loaded, normal, 0)[0], 128.0 / 255, 1e-3);
 }
 
 TEST(a_texture_transform_takes_a_point_where_the_extension_says) {

@@ -162,11 +162,6 @@ TEST(only_the_illumination_models_that_refract_make_solid_glass) {
     assert_false(load_with_library("newmtl m\nillum 0\nKd 1 0 0\n")->faces.items->material->unlit);
 }
 
-static Rgb texel_of(const Loaded *loaded, const Texture *map, float u) {
-    CHECK(map, "there is no such map");
-    return mipmap_sample(&loaded->scene.images.items[map->image].mipmap, 0, u, 0.5F);
-}
-
 TEST(maps_of_roughness_metal_bumps_and_holes_are_used) {
 #ifndef HAVE_STB
     skip();
@@ -185,7 +180,7 @@ TEST(maps_of_roughness_metal_bumps_and_holes_are_used) {
     assert_near(material->clearcoat.weight, 0.5, 0);
     assert_warned(loaded, "'disp'");
     loaded = load_with_library("newmtl m\nbump ramp.pgm\n");
-    const Rgb normal = texel_of(loaded, loaded->faces.items->material->maps[MAP_NORMAL], 0.5F);
+    const Rgb normal = texel_of(loaded, loaded->faces.items->material->maps[MAP_NORMAL], 1);
     assert_true(normal[0] < 0.499F && normal[2] > 0.99F); /* it leans away from the rise */
 }
 

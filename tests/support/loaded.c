@@ -65,6 +65,14 @@ void assert_each_refused(const char *path, const char *const (*rows)[2], size_t 
     }
 }
 
+Rgb texel_of(const Loaded *result, const Texture *texture, int column) {
+    CHECK(texture, "there is no such texture");
+    const Mipmap *mipmap = &result->scene.images.items[texture->image].mipmap;
+    const Texel texel = mipmap->levels[0].texels[column];
+    return (Rgb){mipmap->linear[texel.color.r], mipmap->linear[texel.color.g], mipmap->linear[texel.color.b],
+                 (float)texel.alpha / 255};
+}
+
 void assert_paint(VertexColor paint, int red, int green, int blue) {
     assert_true(paint.known);
     assert_int_equal(paint.color.r, red);

@@ -27,5 +27,8 @@ const Loaded *load_text(const char *path, const char *text);
 /* Each row has a file's text, and a part of the message that it must be refused with. */
 void assert_each_refused(const char *path, const char *const (*rows)[2], size_t count);
 
+/* One of the top row of a texture's image, in linear light and with its alpha. */
+Rgb texel_of(const Loaded *result, const Texture *texture, int column);
+
 void assert_paint(VertexColor paint, int red, int green, int blue);
 void assert_warned(const Loaded *result, const char *part);
