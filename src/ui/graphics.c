@@ -10,6 +10,11 @@ static const double RESOLVE_PERIOD_S = 0.3;
 static const double FIRST_TILES_S = 0.9;
 static const double REPLACEMENT_TILES_S = 2.5;
 
+/* If all but tracing takes this share of each frame for that long, moving frames go back to cells for a while. */
+static const double MOST_OVERHEAD_SHARE = 0.8;
+static const double STARVED_S = 1;
+static const double RETREAT_S = 10;
+
 bool graphics_open(Graphics *graphics, CellOutput *cells, const GraphicsSupport *support, size_t max_pixels,
                    Error *error) {
     graphics_close(graphics);
@@ -85,11 +90,24 @@ static void follow_view(Graphics *graphics, Pipeline *coarse, GraphicsCue cue) {
     }
 }
 
+static bool has_time_for_images(Graphics *graphics, const Pipeline *coarse, double allowed_s, double now_s) {
+    if (!graphics->motion->sends_images || coarse->governor.overhead_s < MOST_OVERHEAD_SHARE * allowed_s)
+        graphics->starved_since_s = 0;
+    else if (graphics->starved_since_s == 0)
+        graphics->starved_since_s = now_s;
+    else if (now_s > graphics->starved_since_s + STARVED_S)
+        graphics->images_return_s = now_s + RETREAT_S;
+    return now_s >= graphics->images_return_s;
+}
+
 Pipeline *graphics_plan_frame(Graphics *graphics, Pipeline *coarse, GraphicsCue cue, FrameRequest *request) {
     if (!graphics->still)
         return coarse;
     follow_view(graphics, coarse, cue);
-    motion_output_plan(graphics->motion, cue.is_enabled && !cue.is_recording ? cue.frame_bytes : 0, cue.is_moving);
+    const bool may_send_images =
+        cue.is_enabled && !cue.is_recording &&
+        (!cue.is_moving || has_time_for_images(graphics, coarse, request->allowed_s, cue.now_s));
+    motion_output_plan(graphics->motion, may_send_images ? cue.frame_bytes : 0, cue.is_moving);
     if (!graphics->is_sharp)
         return coarse;
     const double delay_s = still_output_shows_tiles(graphics->still) ? REPLACEMENT_TILES_S : FIRST_TILES_S;

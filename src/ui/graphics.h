@@ -14,6 +14,8 @@ typedef struct Graphics {
     bool is_sharp;       /* that pipeline makes the frames */
     double rest_began_s; /* when the view last changed or, while it is sharp, when its picture was begun */
     double resolved_s;
+    double starved_since_s; /* moving images have left next to no time for rays since then; else 0 */
+    double images_return_s; /* they are not tried again before this */
 } Graphics;
 
 /* What the live view knows as it starts a frame. */
