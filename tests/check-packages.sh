@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs raytty in each way that it ships, and runs every built-in scene with the source tree gone.
+# Installs raytty in each way that it ships, and opens every built-in scene, a glTF file and a LAS file with the source tree gone.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -7,11 +7,24 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export XDG_CACHE_HOME="$work/cache"
 
+# One triangle as glTF, and three points as LAS 1.2: a header of 227 bytes, and then records of 20.
+cat >"$work/a.gltf" <<'GLTF'
+{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+ "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+ "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0]}],
+ "bufferViews": [{"buffer": 0, "byteLength": 36}],
+ "buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}
+GLTF
+perl -e 'print pack("a24 C2 a68 v V2 C v V a20 d<12", "LASF", 1, 2, "", 227, 227, 0, 0, 20, 3, "", 1, 1, 1, (0) x 3, (9, 0) x 3),
+    map { pack "l<3 a8", @$_, "" } [0, 0, 0], [9, 0, 0], [0, 9, 9]' >"$work/a.las"
+
 runs_every_scene() {
     for scene in scenes/*.scene; do
         name=$(basename "$scene" .scene)
         (cd "$work" && "$1" render "$name" --size 30x8 --light direct --rays 0.3 -o out.txt && grep -q '[^ ]' out.txt)
     done
+    "$1" info --json "$work/a.gltf" | grep -q '"triangles": 1,'
+    "$1" info --json "$work/a.las" | grep -q '"points": 3,'
     echo "ok    $2"
 }
 
