@@ -58,12 +58,12 @@ TEST(a_file_managers_preview_fills_its_pane) {
 }
 
 TEST(a_long_render_shows_progress_and_an_interrupt_keeps_the_old_file) {
-    shell("mkdir long; echo old >long/a.pfm");
+    shell("mkdir long; echo PF >long/a.pfm");
     Pty *pty = pty_start(80, 5, "exec raytty render mirrors --sampler full --samples 4096 -o long/a.pfm");
     pty_await_text(pty, "rendering [");
     pty_type(pty, "\003");
     assert_int_equal(pty_await_end(pty), 128 + SIGINT);
-    assert_string_equal(shell("cat long/*").out, "old\n");
+    assert_string_equal(shell("cat long/*").out, "PF\n");
     assert_string_equal(shell("ls long").out, "a.pfm\n");
     pty_close(pty);
 }
