@@ -105,7 +105,7 @@ static bool bounce(Baker *baker, const LightStore *store, const Graph *graph, Es
     const bool has_photons = !baker->plan.without_photons;
     const double paths =
         fmax(baker->budget.paths, baker->budget.paths_a_site * (double)baker->tiling.corner_count) * baker->preset.work;
-    const Transport transport = {baker->tiling.world, baker->round > 0 ? store : NULL, has_photons};
+    const Transport transport = {baker->tiling.world, baker->round > 0 ? store : NULL, .leaves_caustics = has_photons};
     if (!gather_light(&baker->tiling, transport, (size_t)paths,
                       bake_loop_until(baker, baker->source.has_work ? 0.6 : 1)))
         return false;

@@ -46,6 +46,20 @@ static uint64_t add_mesh(uint64_t key, const Mesh *mesh) {
     return ADD_ARRAY(ADD_ARRAY(key, mesh->radii), mesh->uvs);
 }
 
+static uint64_t add_csg(uint64_t key, const CsgNode *node) {
+    key = ADD_WHOLES(key, node->operation, node->instance);
+    return node->operation ? add_csg(add_csg(key, node->operands[0]), node->operands[1]) : key;
+}
+
+/* What a shape's kind and place do not say. A tree goes in once, with its first leaf. */
+static uint64_t add_solid(uint64_t key, const BvhInstance *placed, size_t index) {
+    if (shape_is_curved(placed->shape))
+        key = placed->shape == SHAPE_ROUNDED_BOX
+                  ? ADD_NUMBERS(key, XYZ(placed->params.rounding))
+                  : ADD_NUMBERS(key, placed->shape == SHAPE_CONE ? placed->params.tip : placed->params.tube);
+    return placed->csg && placed->csg->instance == index ? add_csg(key, placed->csg) : key;
+}
+
 /* Instances in a row that share their pieces are not gone through again. */
 static uint64_t add_objects(uint64_t key, const TraceScene *world) {
     const Object *last = NULL;
@@ -65,7 +79,7 @@ static uint64_t add_objects(uint64_t key, const TraceScene *world) {
         }
         key = ADD_WHOLES(key, object->shape, instance->mesh ? object->mesh : 0,
                          object->submesh_of ? pieces_key : object->material);
-        key = digest_add(key, &instance->at_rest, sizeof instance->at_rest);
+        key = add_solid(digest_add(key, &instance->at_rest, sizeof instance->at_rest), &world->tlas.instances[i], i);
     }
     return key;
 }

@@ -22,7 +22,8 @@ typedef struct PhotonJob {
 
 static void trace_photon_batch(void *context, size_t first, size_t end) {
     PhotonJob *job = context;
-    const PhotonFlight flight = {job->source->world, job->store, job->width, job->seed, (uint32_t)(job->first + first)};
+    const PhotonFlight flight = {
+        job->source->world, job->store, job->width, job->seed, (uint32_t)(job->first + first), NULL};
     Photon photons[PHOTON_BATCH];
     photons_emit(job->source, flight.seed, flight.first_index, end - first, photons);
     flight.world->shader->fly_photons(&flight, photons, end - first, &job->bins[first / PHOTON_BATCH].hits);
@@ -43,7 +44,7 @@ static void empty_bin(Bin *bin, float scale, Estimate *estimates) {
 
 bool photons_shoot(const Tiling *tiling, const LightStore *store, const PhotonSource *source, size_t count,
                    uint32_t seed, BakeLoop *loop, Estimate *estimates) {
-    PhotonJob job = {store, source, tiling->spacing / FINEST_DIVISION, seed, 0, {{{{0}, false}}}};
+    PhotonJob job = {store, source, tiling->spacing / FINEST_DIVISION, seed, 0, {{{{0}, false, false}}}};
     const float unit = square(tiling->spacing); /* of area, which keeps the squares within range at any scale */
     const double from = loop->done;
     const double to = loop->next;

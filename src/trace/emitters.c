@@ -1,10 +1,17 @@
 #include "trace/emitters.h"
 
+#include "trace/curved_shapes.h"
+
 enum { MAX_EMITTERS = 1 << 22 }; /* objects beyond it still glow, but are found only by chance */
 
-/* 0 for a shape that shape_sample cannot pick points on. */
-static const float UNIT_AREAS[SHAPE_COUNT] = {
-    [SHAPE_SPHERE] = 4 * PI, [SHAPE_QUAD] = 1, [SHAPE_BOX] = 24, [SHAPE_CYLINDER] = 6 * PI};
+/* 0 for a shape that no points are picked on. */
+static const float UNIT_AREAS[SHAPE_COUNT] = {[SHAPE_SPHERE] = 4 * PI,
+                                              [SHAPE_QUAD] = 1,
+                                              [SHAPE_BOX] = 24,
+                                              [SHAPE_CYLINDER] = 6 * PI,
+                                              [SHAPE_TORUS] = CURVED_NOMINAL_AREA,
+                                              [SHAPE_CONE] = CURVED_NOMINAL_AREA,
+                                              [SHAPE_ROUNDED_BOX] = CURVED_NOMINAL_AREA};
 
 /* How a map scales the area of a surface, as the length of what becomes of its normal. */
 static Vec3 mapped_area(const Affine *map, Vec3 normal) {
@@ -39,8 +46,7 @@ static bool may_glow(const TraceScene *world, uint32_t index) {
     bool glows = world->materials[object->material].emitted_luminance > 0;
     for (uint32_t i = 0; object->submesh_of && i < object->submesh_count; i++)
         glows |= world->materials[object->submeshes[i].material].emitted_luminance > 0;
-    return glows && has_area && !world->scene->materials.items[object->material].is_bulb &&
-           !world->tlas.instances[index].csg;
+    return glows && has_area && !world->scene->materials.items[object->material].is_bulb;
 }
 
 static uint32_t flags_of(const TraceScene *world, uint32_t index, uint32_t triangle) {

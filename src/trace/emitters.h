@@ -1,5 +1,5 @@
-/* The surfaces that glow, from which points are picked in proportion to their power. Planes, clouds and combined solids
- * are not among them, and light things only where rays run into them. */
+/* The surfaces that glow, from which points are picked in proportion to their power. Planes and clouds are not
+ * among them, and light things only where rays run into them. */
 #pragma once
 
 #include "trace/trace_scene.h"

@@ -25,7 +25,8 @@ static void meter_point(const TraceContext *context, Vec2 point, uint32_t seed, 
     Rgb radiances[PATHS];
     for (uint32_t i = 0; i < PATHS; i++)
         samples[i] = (CameraSample){point, seed, i};
-    context->world->shader->follow_from_camera(&(CameraPaths){context, samples, 0, 1}, PATHS, radiances);
+    context->world->shader->follow_from_camera(&(CameraPaths){context, samples, 0, 1, {.world = context->world}}, PATHS,
+                                               radiances);
     if (path_end(radiances[0]) != PATH_END_SURFACE)
         return;
     float level = 0;

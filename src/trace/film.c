@@ -13,7 +13,8 @@ typedef struct FilmJob {
 } FilmJob;
 
 void film_init(Film *film, int width, int height, Arena *arena) {
-    *film = (Film){accumulator_create(arena, width, height), accumulator_create(arena, width, height), 0};
+    *film = (Film){accumulator_create(arena, width, height), accumulator_create(arena, width, height), .next_turn = 0};
+    caustic_map_init(&film->caustics, (size_t)width * (size_t)height, arena);
 }
 
 static size_t blocks_across(const Film *film) {
@@ -69,8 +70,10 @@ static void accumulate_task(void *context, size_t index) {
         for (size_t i = 0; i < count; i++)
             samples[turn * count + i] = (CameraSample){samples[i].pixel, samples[i].seed, (uint32_t)(first + turn)};
     Rgb radiances[TURN_PATHS];
-    job->context->world->shader->follow_from_camera(&(CameraPaths){job->context, samples, 1, 0.5F}, turns * count,
-                                                    radiances);
+    const CausticGrid *caustics = caustic_map_grid(&film->caustics);
+    const Transport transport = {job->context->world, .leaves_caustics = caustics, .caustics = caustics};
+    job->context->world->shader->follow_from_camera(&(CameraPaths){job->context, samples, 1, 0.5F, transport},
+                                                    turns * count, radiances);
     for (size_t i = 0; first == 0 && i < count; i++) {
         accumulator_clear(&film->sources, places[i]);
         accumulator_clear(&film->surfaces, places[i]);
@@ -82,11 +85,19 @@ static void accumulate_task(void *context, size_t index) {
 size_t film_accumulate(Film *film, const TraceContext *context, int samples, size_t most_paths, Pool *pool) {
     size_t paths = 0;
     while (film_samples(film) < samples && paths < most_paths) {
+        if (!film->pass_has_begun)
+            caustic_map_begin_pass(&film->caustics, context, (uint32_t)(film->next_turn / block_count(film)));
+        film->pass_has_begun = true;
+        const size_t photons = caustic_map_fill(&film->caustics, pool);
+        paths += photons;
+        if (photons > 0)
+            continue;
         const size_t turn_paths = (size_t)min_i(samples - film_samples(film), TURN_SAMPLES) * BLOCK_SIDE * BLOCK_SIDE;
         const size_t turns =
             min_size(block_count(film) - film->next_turn % block_count(film), (most_paths - paths) / TURN_PATHS + 1);
         pool_run(pool, turns, accumulate_task, &(FilmJob){film, context, samples, NULL});
         film->next_turn += turns;
+        film->pass_has_begun = film->next_turn % block_count(film) != 0;
         paths += turns * turn_paths;
     }
     return paths;

@@ -65,6 +65,11 @@ static PatchPoint spot_on(const TraceScene *world, Patch patch, Vec2 place, Focu
         return spot_on_mesh(instance->mesh, patch, place);
     if (instance->object->shape == SHAPE_QUAD)
         return (PatchPoint){.point = {place.x, place.y, 0}, .normal = {0, 0, 1}};
+    if (shape_is_curved(instance->object->shape)) {
+        const CurvedShape solid = {instance->object->shape, instance->object->params};
+        const Vec3 point = curved_point_on(solid, (FacePlace){patch.index / 2, place});
+        return (PatchPoint){.point = point, .normal = curved_normal(solid, point)};
+    }
     if (instance->object->shape != SHAPE_PLANE)
         return spot_on_solid(instance->object->shape, patch.index / 2, place);
     const Focus own = focus_on(&world->tlas.instances[patch.instance], instance, focus);

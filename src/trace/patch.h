@@ -1,7 +1,9 @@
-/* Every surface as unit squares, with no need of texture coordinates. A quad or a plane is one, a solid is six, and a
- * triangle is one whose first edge has shrunk to a corner. Each face has a patch for either side: 2 * face + side. */
+/* Every surface as unit squares, with no need of texture coordinates. A quad or a plane is one, most solids are six,
+ * and a triangle is one whose first edge has shrunk to a corner. Each face has a patch for either side: 2 * face +
+ * side. */
 #pragma once
 
+#include "trace/curved_shapes.h"
 #include "trace/surface.h"
 
 /* Where a scene's detail is. Half of an endless plane's square goes to what lies this near. */
@@ -21,6 +23,7 @@ static inline size_t patch_count(const Instance *instance) {
         return 0;
     return 2 * (instance->mesh                                ? mesh_element_count(instance->mesh)
                 : shape == SHAPE_PLANE || shape == SHAPE_QUAD ? 1
+                : shape_is_curved(shape)                      ? curved_face_count(shape)
                                                               : 6);
 }
 

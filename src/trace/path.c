@@ -8,6 +8,7 @@ enum { PATHS_A_PIXEL = 4 };
 static void trace_batch(const TraceContext *context, const Vec2 *pixels, size_t count, float footprint,
                         Rgb *colors_out) {
     CameraSample samples[PATHS_A_PIXEL * RAY_BATCH_SIZE];
+    const Transport transport = {context->world, .leaves_caustics = true, .shadows_pass_glass = true};
     Rgb radiances[PATHS_A_PIXEL * RAY_BATCH_SIZE];
     for (size_t i = 0; i < count; i++) {
         const uint32_t seed = hash_pair(bits_of_float(pixels[i].x), bits_of_float(pixels[i].y));
@@ -15,8 +16,8 @@ static void trace_batch(const TraceContext *context, const Vec2 *pixels, size_t 
             samples[turn * count + i] = (CameraSample){pixels[i], seed, turn};
         colors_out[i] = float4_splat(0);
     }
-    context->world->shader->follow_from_camera(&(CameraPaths){context, samples, 0, footprint}, PATHS_A_PIXEL * count,
-                                               radiances);
+    context->world->shader->follow_from_camera(&(CameraPaths){context, samples, 0, footprint, transport},
+                                               PATHS_A_PIXEL * count, radiances);
     for (size_t turn = 0; turn < PATHS_A_PIXEL; turn++)
         for (size_t i = 0; i < count; i++) {
             const Rgb radiance = radiances[turn * count + i];

@@ -1,6 +1,7 @@
 #include "trace/trace_scene.h"
 
 #include "scene/topology.h"
+#include "trace/csg_trees.h"
 #include "trace/emitters.h"
 #include "trace/scene_lights.h"
 #include "trace/shader.h"
@@ -62,9 +63,19 @@ static void create_instances(TraceScene *world, BvhInstance *instances) {
             (BvhInstance){.shape = object->shape,
                           .moves = transform.moves || (deformer && deformer_moves(deformer, scene->contents.clip)),
                           .mesh = instance->mesh ? &world->blases[object->mesh] : NULL,
-                          .to_world = map};
+                          .to_world = map,
+                          .params = object->params};
         world->moves |= instances[i].moves;
     }
+}
+
+static bool combine_solids(TraceScene *world, BvhInstance *instances) {
+    if (!csg_trees_build(world->scene, instances, &world->arena))
+        return false;
+    for (size_t i = 0; i < world->scene->contents.objects.count; i++)
+        world->instances[i].summary.flags |=
+            (instances[i].csg ? INSTANCE_IS_COMBINED : 0) | (instances[i].is_subtracted ? INSTANCE_IS_SUBTRACTED : 0);
+    return true;
 }
 
 static bool has_glass(const Scene *scene, const Object *object) {
@@ -139,7 +150,8 @@ bool trace_scene_refresh(TraceScene *world, Pool *pool, Error *error) {
     group_transforms(contents, 0, false, world->groups);
     posed_meshes_update(&world->posed, world->scene, 0, false, world->blases, pool);
     create_instances(world, instances);
-    if (!find_sheets(world) || !tlas_init(&world->tlas, instances, contents->objects.count, arena))
+    if (!find_sheets(world) || !combine_solids(world, instances) ||
+        !tlas_init(&world->tlas, instances, contents->objects.count, arena))
         return FAIL_MEMORY(error);
     tlas_build(&world->tlas, TLAS_STATIC, pool);
     tlas_build(&world->tlas, TLAS_DYNAMIC, pool);

@@ -21,6 +21,8 @@ typedef enum InstanceFlag {
     INSTANCE_HAS_SHEETS = 1 << 4,
     INSTANCE_HAS_UVS = 1 << 5,
     INSTANCE_HAS_COLORS = 1 << 6,
+    INSTANCE_IS_COMBINED = 1 << 9,    /* it is a leaf of a CSG tree */
+    INSTANCE_IS_SUBTRACTED = 1 << 10, /* see BvhInstance */
 } InstanceFlag;
 
 /* What every hit needs, as one row for a vector to load. */

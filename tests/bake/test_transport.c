@@ -3,6 +3,7 @@
 #include "support/check.h"
 #include "support/scratch.h"
 #include "support/view.h"
+#include "trace/film.h"
 #include "trace/shader.h"
 
 #define WHITE "material white { color 1 } "
@@ -32,7 +33,8 @@ static double paths_at(Vec2 point, uint32_t batches) {
         Rgb radiances[RAY_BATCH_SIZE];
         for (uint32_t i = 0; i < RAY_BATCH_SIZE; i++)
             samples[i] = (CameraSample){point, bits_of_float(view.shot.camera.position.x), batch * RAY_BATCH_SIZE + i};
-        view.world.shader->follow_from_camera(&(CameraPaths){&view.shot, samples, 0, 1}, RAY_BATCH_SIZE, radiances);
+        view.world.shader->follow_from_camera(&(CameraPaths){&view.shot, samples, 0, 1, {.world = &view.world}},
+                                              RAY_BATCH_SIZE, radiances);
         for (size_t i = 0; i < RAY_BATCH_SIZE; i++)
             sum += radiances[i][1];
     }
@@ -60,6 +62,23 @@ TEST(inside_a_glowing_shell_every_bounce_is_counted_once) {
     assert_all_shows(FURNACE "sphere { material m }", 0.5, 0.015);
     assert_all_shows(FURNACE "mesh { file \"cube.obj\" material m }", 0.5, 0.02);
     assert_all_shows(FURNACE "cylinder { from 0 -1 0 to 0 1 0 material m }", 0.5, 0.02);
+}
+
+TEST(so_it_is_inside_the_curved_solids_and_their_combinations) {
+    assert_all_shows(FURNACE "box { round 0.5 material m }", 0.5, 0.025);
+    assert_all_shows(FURNACE "cone { from 0 -1 0 to 0 2 0 radius 1.5 material m }", 0.5, 0.025);
+    assert_all_shows(FURNACE "torus { center 0 0 -1 radius 1.3 tube 0.7 material m }", 0.5, 0.025);
+    assert_all_shows(FURNACE "difference { material m box {} sphere { center 1.3 0 0 radius 0.7 } }", 0.5, 0.03);
+}
+
+/* A ray that took the inside of a cut for the outside would be bent wrongly, trapped and lost. */
+TEST(combined_glass_vanishes_in_the_furnace) {
+    assert_all_shows(
+        FURNACE
+        "material g { glass 1.5 } sphere { radius 2 material m } difference { material g "
+        "translate 0.9 0 0 box { min -0.3 -0.3 -0.3 max 0.3 0.3 0.3 round 0.1 } sphere { center -0.3 0 0 radius 0.25 } "
+        "plane { point 0 0.25 0 normal 0.2 -1 0 } }",
+        0.5, 0.05);
 }
 
 /* Photons carry what the glass and the mirror turn, and paths the rest. A path that both took would show. */
@@ -154,6 +173,41 @@ TEST(a_caustic_has_the_power_that_the_ball_lets_through) {
     view_close(&view);
 }
 
+/* Seen from just under the ball, the picture's pixels are squares of the floor. */
+TEST(path_traced_caustics_have_that_power_too_and_match_the_bake_without_specks) {
+    enum { SIDE = 48 };
+    const double reach = 0.85;
+    view_open(&view,
+              "material g { glass 1.5 } material dark { color 0.01 } plane { material dark } light sun {} "
+              "sphere { center 0 2 0 material g }",
+              0);
+    view_bake(&view, DRAFT_AT(1), NULL);
+    view.shot.camera = camera_rays_create((Pose){{0, 0.9F, 1e-4F}, {0, 0, 0}, 90}, SIDE, SIDE, 1);
+    Arena arena = {0};
+    const Image picture = image_create(&arena, SIDE, SIDE);
+    Film film;
+    film_init(&film, SIDE, SIDE, &arena);
+    film_accumulate(&film, &view.shot, 64, SIZE_MAX, NULL);
+    film_resolve(&film, &view.shot, &picture, NULL);
+    const double step = 1.8 / SIDE;
+    double power = 0;
+    double error = 0;
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++) {
+            const double radius = step * hypot(x + 0.5 - SIDE / 2.0, y + 0.5 - SIDE / 2.0);
+            const double traced = image_row(&picture, y)[x][1] / 0.01;
+            const double baked = baked_at((Vec2){(float)x + 0.5F, (float)y + 0.5F}) / 0.01;
+            power += radius < reach ? traced * step * step : 0;
+            error += radius < reach ? fabs(traced - baked) * step * step : 0;
+            CHECK(radius < 0.5 || radius > reach || (traced > baked / 2 && traced < baked * 2), "%g, not %g", traced,
+                  baked);
+        }
+    assert_near(power, power_through_ball(2, reach), 0.03 * power);
+    assert_near(error / power, 0, 0.15);
+    arena_free(&arena);
+    view_close(&view);
+}
+
 /* The gap is a hundred times as bright as the room. Smoothing must not take that for noise, and spread it. */
 TEST(a_hot_spot_stays_where_it_is) {
     view_open(&view,
@@ -209,11 +263,14 @@ TEST(baked_light_is_continuous) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(inside_a_glowing_shell_every_bounce_is_counted_once),
+        cmocka_unit_test(so_it_is_inside_the_curved_solids_and_their_combinations),
+        cmocka_unit_test(combined_glass_vanishes_in_the_furnace),
         cmocka_unit_test(glass_and_a_mirror_vanish_in_the_furnace),
         cmocka_unit_test(white_things_vanish_under_a_uniform_sky),
         cmocka_unit_test(a_floor_under_a_square_lamp_has_the_form_factor),
         cmocka_unit_test(a_sealed_box_is_black_inside),
         cmocka_unit_test(a_caustic_has_the_power_that_the_ball_lets_through),
+        cmocka_unit_test(path_traced_caustics_have_that_power_too_and_match_the_bake_without_specks),
         cmocka_unit_test(a_hot_spot_stays_where_it_is),
         cmocka_unit_test(a_texture_stays_sharp_under_baked_light),
         cmocka_unit_test(what_moves_is_lit_directly_and_leaves_no_mark_on_the_bake),

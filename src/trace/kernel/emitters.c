@@ -1,5 +1,6 @@
 #include "trace/kernel/emitters.h"
 
+#include "trace/curved_shapes.h"
 #include "trace/kernel/materials.h"
 #include "trace/kernel/shapes.h"
 
@@ -23,6 +24,21 @@ static inline Lanes area_growth(const LaneMatrix *map, Lanes3 normal) {
     return lanes3_length(lanes3_blend(cofactors, normal));
 }
 
+static CurvedShape curved_shape_of(const TraceScene *world, int32_t instance) {
+    return (CurvedShape){world->tlas.instances[instance].shape, world->tlas.instances[instance].params};
+}
+
+/* How much denser than the mean the points on a unit shape are there. Only the curved ones are sampled unevenly. */
+static Lanes relative_density(const TraceScene *world, const SurfacePacket *surfaces, LaneMask mask) {
+    Lanes density = lanes_splat(1);
+    for (unsigned bits = lanes_bits(mask & ~ints_under(surfaces->shape, SHAPE_TORUS)); bits; bits &= bits - 1) {
+        const int lane = __builtin_ctz(bits);
+        density[lane] = CURVED_NOMINAL_AREA * curved_sample_pdf(curved_shape_of(world, surfaces->hits.instance[lane]),
+                                                                lanes3_lane(surfaces->local, lane));
+    }
+    return density;
+}
+
 /* An emitter's chance goes by its area at rest, which for a solid is the mean over its three axes. */
 Lanes emitters_pdf(const TraceScene *world, const SurfacePacket *surfaces) {
     const LaneMask is_emitter = surfaces->active & ints_have(surfaces->flags, INSTANCE_IS_EMITTER);
@@ -36,7 +52,31 @@ Lanes emitters_pdf(const TraceScene *world, const SurfacePacket *surfaces) {
         lanes_select(surfaces->on_triangle | shapes_are_flat(surfaces->shape), area_growth(&at_rest, normal),
                      (scale.x * scale.y + scale.y * scale.z + scale.z * scale.x) * (1.0F / 3));
     const Lanes luminance = lanes_gather(&world->materials->emitted_luminance, surfaces->material * TRAITS_FLOATS);
-    return lanes_where(is_emitter, luminance * assumed / (area_growth(&to_world, normal) * world->emitters.power));
+    return lanes_where(is_emitter, luminance * assumed * relative_density(world, surfaces, is_emitter) /
+                                       (area_growth(&to_world, normal) * world->emitters.power));
+}
+
+static void place_on_curved_shapes(const TraceScene *world, const HitPacket *hits, LaneMask mask, Lanes2 at,
+                                   Lanes3 *point_out, Lanes3 *normal_out) {
+    for (unsigned bits = lanes_bits(mask); bits; bits &= bits - 1) {
+        const int lane = __builtin_ctz(bits);
+        const CurvedShape solid = curved_shape_of(world, hits->instance[lane]);
+        const Vec3 point = curved_sample(solid, (Vec2){at.x[lane], at.y[lane]});
+        lanes3_set(point_out, lanes_of_bits(1U << lane), lanes3_splat(point));
+        lanes3_set(normal_out, lanes_of_bits(1U << lane), lanes3_splat(curved_normal(solid, point)));
+    }
+}
+
+/* Points are picked on the whole of a combined solid's leaf. A short ray at each tells whether it has been cut away. */
+static LaneMask find_cut_away(const TraceScene *world, const SurfacePacket *surfaces) {
+    const LaneMask is_combined = ints_have(surfaces->flags, INSTANCE_IS_COMBINED);
+    if (!lanes_any(is_combined))
+        return lanes_none();
+    RayBatch batch;
+    batch_set_packet(&batch, 0, &(RayPacket){surfaces_exit(surfaces, lanes_splat(8)), surfaces->direction},
+                     16 * surfaces->ray_epsilon, is_combined);
+    world->kernel->nearest(&world->tlas, &batch);
+    return is_combined & ~ints_equal(batch_hits(&batch, 0).instance ^ surfaces->hits.instance, 0);
 }
 
 /* Sets each lane's point and outward normal, in its shape's own space. */
@@ -46,6 +86,10 @@ static void place_on_shapes(const TraceScene *world, const HitPacket *hits, Lane
     for (LaneMask left = ~lanes_none(); lanes_any(left);) {
         int32_t shape = 0;
         const LaneMask alike = lanes_take_alike(&left, shapes, &shape);
+        if (shape_is_curved((Shape)shape)) {
+            place_on_curved_shapes(world, hits, alike, at, point_out, normal_out);
+            continue;
+        }
         if (shape != SHAPE_MESH) {
             lanes3_set(point_out, alike, shape_sample((Shape)shape, at));
             lanes3_set(normal_out, alike, shape_normal((Shape)shape, *point_out));
@@ -84,7 +128,7 @@ void emitters_points(const TraceScene *world, LaneInts picks, Lanes2 at, Emitter
                 &surfaces);
     materials_at(world, &surfaces, lanes_splat(0), lanes_none(), &materials);
     const LaneMask is_absent = lanes_all_if(world->is_static_only) & ints_have(flags, EMITTER_MOVES);
-    points_out->radiance = lanes3_where(~is_absent, materials.emit);
+    points_out->radiance = lanes3_where(~is_absent & ~find_cut_away(world, &surfaces), materials.emit);
     points_out->pdf = lanes_where(~is_absent, emitters_pdf(world, &surfaces));
     points_out->ray_epsilon = 2 * surfaces.ray_epsilon;
     points_out->is_two_sided = ints_have(flags, EMITTER_IS_TWO_SIDED);

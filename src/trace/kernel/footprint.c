@@ -86,7 +86,9 @@ static UvPacket mesh_uv(const TraceScene *world, const SurfacePacket *surfaces, 
 static void find_uv(const TraceScene *world, const SurfacePacket *surfaces, LaneMask mask, int uv_set,
                     UvPacket *uv_out) {
     const LaneMask is_mapped = mask & surfaces->on_triangle & ints_have(surfaces->flags, INSTANCE_HAS_UVS);
-    const LaneMask is_round = mask & shapes_are_round(surfaces->shape, surfaces->local);
+    const LaneMask is_round =
+        mask & (shapes_are_round(surfaces->shape, surfaces->local) | ints_equal(surfaces->shape, SHAPE_TORUS) |
+                (ints_equal(surfaces->shape, SHAPE_CONE) & lanes_positive(surfaces->curvature)));
     *uv_out = lanes_any(is_mapped) ? mesh_uv(world, surfaces, is_mapped, uv_set) : planar_uv(surfaces);
     if (lanes_any(is_mapped) && lanes_any(mask & ~is_mapped)) {
         const UvPacket planar = planar_uv(surfaces);

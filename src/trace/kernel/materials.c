@@ -150,7 +150,8 @@ static LaneMask find_panes(const TextureContext *context) {
         sheets |= (unsigned)surfaces_instance(context->world, surfaces, lane)->sheets[surfaces->hits.element[lane]]
                   << lane;
     }
-    const LaneMask is_flat = shapes_are_flat(surfaces->shape) | ints_have(surfaces->flags, INSTANCE_IS_CLOUD);
+    const LaneMask is_flat = (shapes_are_flat(surfaces->shape) & ~ints_have(surfaces->flags, INSTANCE_IS_COMBINED)) |
+                             ints_have(surfaces->flags, INSTANCE_IS_CLOUD);
     return context->mask & (is_flat | lanes_of_bits(sheets));
 }
 

@@ -56,7 +56,7 @@ void materials_at(const TraceScene *world, const SurfacePacket *surfaces, Lanes 
 
 /* A mesh's winding is not trusted, so a ray itself has to know whether it is in glass. */
 KERNEL_INLINE LaneMask surfaces_leave_glass(const SurfacePacket *surfaces, LaneMask in_glass) {
-    return (surfaces->on_shape & surfaces->on_back) | (~surfaces->on_shape & in_glass);
+    return (surfaces->on_shape & surfaces_are_inside(surfaces)) | (~surfaces->on_shape & in_glass);
 }
 
 /* What is left of light that has crossed glass to its surface, in the lanes that are leaving it (Beer and Lambert). */

@@ -34,6 +34,20 @@ KERNEL_INLINE PatchPacket cube_patches(Shape shape, Lanes3 p) {
         {0.5F + scale * lanes_by_axis(axis, p.y, p.z, p.x), 0.5F + scale * lanes_by_axis(axis, p.z, p.x, p.y)}};
 }
 
+KERNEL_INLINE PatchPacket curved_patches(const SurfacePacket *surfaces, LaneMask mask) {
+    PatchPacket patches = {0};
+    for (unsigned bits = lanes_bits(mask); bits; bits &= bits - 1) {
+        const int lane = __builtin_ctz(bits);
+        const BvhInstance *placed = surfaces->placements.at[surfaces->placements.is_uniform ? 0 : lane];
+        const FacePlace at =
+            curved_face_at((CurvedShape){placed->shape, placed->params}, lanes3_lane(surfaces->local, lane));
+        patches.face[lane] = (int32_t)at.face;
+        patches.place.x[lane] = at.place.x;
+        patches.place.y[lane] = at.place.y;
+    }
+    return patches;
+}
+
 KERNEL_INLINE PatchPacket shape_patches(Shape shape, const SurfacePacket *surfaces, Focus focus) {
     if (shape == SHAPE_QUAD)
         return (PatchPacket){ints_splat(0), {surfaces->local.x, surfaces->local.y}};
@@ -51,7 +65,8 @@ KERNEL_INLINE PatchPacket patches_at(const SurfacePacket *surfaces, LaneMask mas
     for (LaneMask left = mask & surfaces->on_shape; lanes_any(left);) {
         int32_t shape = 0;
         const LaneMask alike = lanes_take_alike(&left, surfaces->shape, &shape);
-        const PatchPacket own = shape_patches((Shape)shape, surfaces, focus);
+        const PatchPacket own = shape_is_curved((Shape)shape) ? curved_patches(surfaces, alike)
+                                                              : shape_patches((Shape)shape, surfaces, focus);
         patches.face = ints_select(alike, own.face, patches.face);
         lanes_set(&patches.place.x, alike, own.place.x);
         lanes_set(&patches.place.y, alike, own.place.y);

@@ -76,7 +76,7 @@ static void add_source(ShadowQueue *queue, PathVertices *wave, size_t packet_cou
             continue;
         const LightPacket light = sample_source(queue->world, &wave[i], source, turn);
         shadow_wave_set(&shadows, i, &wave[i].points, &light, reflected_share(&wave[i], &light, source), 0,
-                        ~lanes_none());
+                        wave[i].glass_blocks_shadows);
     }
     shadows_cast(queue, &shadows);
     for (size_t i = 0; i < packet_count; i++)

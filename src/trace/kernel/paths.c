@@ -1,5 +1,6 @@
 #include "trace/kernel/paths.h"
 
+#include "trace/kernel/caustic_lookup.h"
 #include "trace/kernel/entries.h"
 #include "trace/kernel/sky.h"
 #include "trace/kernel/splats.h"
@@ -91,6 +92,15 @@ static void add_stored_light(const Transport *transport, const SurfacePacket *su
     lanes3_accumulate(&points->radiance.xyz, bsdf->skips_matte, lanes3_mul(share, stored));
 }
 
+static void add_caustics(const CausticGrid *grid, const SurfacePacket *surfaces, LaneMask from_camera,
+                         ShadingPoints *points) {
+    const LaneMask is_matte = surfaces->active & lanes3_nonzero(points->bsdf.matte_albedo);
+    if (lanes_any(is_matte))
+        lanes3_accumulate(&points->radiance.xyz, is_matte,
+                          lanes3_mul(lanes3_mul(points->weight, points->bsdf.matte_albedo),
+                                     caustics_at(grid, surfaces, is_matte, ~from_camera)));
+}
+
 static void scatter(PathWaves *waves, const SurfacePacket *surfaces, const PathVertices *vertices) {
     const PathPacket *paths = vertices->paths;
     const Bsdf *bsdf = &vertices->points.bsdf;
@@ -143,12 +153,15 @@ static void shade(PathWaves *waves, PathPacket *paths, const HitPacket *hits, Pa
     materials_at(world, &surfaces, points->width, from_camera, &materials);
     shading_points_init(points, world, &surfaces, &materials, ints_have(paths->in_glass, 1));
     vertices->paths = paths;
+    vertices->glass_blocks_shadows = lanes_all_if(!transport->shadows_pass_glass);
     vertices->occlusion = materials.occlusion;
     vertices->leaves_gloss = photons_carry(transport, kind_after_gloss(paths->kind, &points->bsdf));
     if (materials.features & FEATURE_EMISSION)
         add_emission(transport, paths, &surfaces, &materials, points);
     if (transport->store)
         add_stored_light(transport, &surfaces, vertices);
+    if (transport->caustics)
+        add_caustics(transport->caustics, &surfaces, from_camera, points);
     scatter(waves, &surfaces, vertices);
     points->active = shading_points_take_lights(points);
 }
@@ -246,8 +259,7 @@ static PathPacket start_at_camera(const void *starts, size_t first, size_t count
 }
 
 void shader_follow_from_camera(const CameraPaths *paths, size_t count, Rgb *radiances_out) {
-    follow(&(Transport){.world = paths->context->world}, paths->context->hides_sky, start_at_camera, paths, count,
-           radiances_out);
+    follow(&paths->transport, paths->context->hides_sky, start_at_camera, paths, count, radiances_out);
 }
 
 static PathPacket start_at_surface(const void *starts, size_t first, size_t count) {

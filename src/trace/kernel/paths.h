@@ -44,7 +44,8 @@ typedef struct PathVertices {
     ShadingPoints points; /* `w` of the radiance is a PathEnd */
     const PathPacket *paths;
     LaneMask leaves_gloss; /* photons carry what the glossy lobes reflect of lamps */
-    Lanes occlusion;       /* see MaterialPacket */
+    LaneMask glass_blocks_shadows;
+    Lanes occlusion; /* see MaterialPacket */
 } PathVertices;
 
 /* path_lights.c: samples the lights at a wave's hits. */

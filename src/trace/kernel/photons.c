@@ -1,6 +1,7 @@
 /* Photons scatter as paths do, but only at what makes caustics. */
 #include "base/lane_stack.h"
 #include "trace/kernel/bsdf.h"
+#include "trace/kernel/caustic_lookup.h"
 #include "trace/kernel/entries.h"
 #include "trace/kernel/sampling.h"
 #include "trace/kernel/store_lookup.h"
@@ -32,18 +33,21 @@ static void land(const PhotonWaves *waves, const PhotonPacket *photons, const Su
     }
     const Lanes slant =
         lanes3_dot(surfaces->direction, surfaces->shading_normal) / lanes3_dot(surfaces->direction, surfaces->normal);
-    const Lanes3 power =
-        lanes3_bounded(lanes3_scale(lanes3_mul(photons->power, photons->weight), lanes_clamp(slant, 0, 3)));
-    for (unsigned bits = lanes_bits(mask); bits; bits &= bits - 1) {
+    const CausticCells cells =
+        flight->store ? (CausticCells){.area = lanes_splat(1)} : caustic_cells(flight->grid, surfaces, lanes_none());
+    const LaneUints coarse_keys = flight->store ? cells.key : caustic_cells(flight->grid, surfaces, ~lanes_none()).key;
+    const Lanes3 power = lanes3_bounded(
+        lanes3_scale(lanes3_mul(photons->power, photons->weight), lanes_clamp(slant, 0, 3) / cells.area));
+    PhotonHits *hits = waves->hits;
+    for (unsigned bits = lanes_bits(mask); bits && !(hits->cannot_grow && hits->landed.count == hits->landed.capacity);
+         bits &= bits - 1) {
         const int lane = __builtin_ctz(bits);
-        PhotonHit hit = {.power = lanes3_lane_rgb(power, lane),
-                         .position = lanes3_lane(surfaces->position, lane),
-                         .normal = lanes3_lane(surfaces->normal, lane)};
+        PhotonHit hit = {.power = lanes3_lane_rgb(power, lane), .cells = {cells.key[lane], coarse_keys[lane]}};
         for (int i = 0; i < 4 && flight->store; i++) {
             hit.sites[i] = (uint32_t)blend.sites[i][lane];
             hit.weights[i] = blend.weights[i][lane];
         }
-        waves->hits->failed |= !ARRAY_PUSH(waves->hits->landed, hit);
+        hits->failed |= !ARRAY_PUSH(hits->landed, hit);
     }
 }
 

@@ -33,8 +33,8 @@ static Lanes3 share_passed(const SurfacePacket *surfaces, const MaterialPacket *
     const Lanes cosine = lanes_clamp(-lanes3_dot(surfaces->direction, surfaces->shading_normal), 1e-6F, 1);
     const Lanes clear = materials->opacity * glass->transmission * (1 - pane_reflectance(cosine, glass->ior));
     const Lanes3 pane = lanes3_along(through_holes, materials->color, clear);
-    const Lanes3 solid =
-        lanes3_mul(lanes3_sqrt(pane), materials_transmittance(materials, surfaces->hits.distance, surfaces->on_back));
+    const Lanes3 solid = lanes3_mul(
+        lanes3_sqrt(pane), materials_transmittance(materials, surfaces->hits.distance, surfaces_are_inside(surfaces)));
     const LaneMask is_solid = ~glass->is_pane & lanes_positive(glass->transmission);
     return lanes3_select(is_solid, lanes3_select(has_caustics, through_holes, solid), pane);
 }

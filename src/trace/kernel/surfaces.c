@@ -1,9 +1,18 @@
 #include "trace/kernel/surfaces.h"
 
+#include "trace/curved_shapes.h"
+#include "trace/kernel/curved_normals.h"
 #include "trace/kernel/shapes.h"
 
 /* 32 units in the last place of the largest number that went into a hit. */
 static const float RELATIVE_EPSILON = 0x1p-18F;
+
+static void describe_curved_shapes(Shape shape, LaneMask mask, SurfacePacket *surfaces) {
+    const Lanes3 params = records_vec3(&surfaces->placements, offsetof(BvhInstance, params));
+    const CurvedNormals own = curved_normals(shape, params, surfaces->local);
+    lanes3_set(&surfaces->local_normal, mask, own.normal);
+    lanes_set(&surfaces->curvature, mask, own.curvature / surfaces->scale.x);
+}
 
 static void describe_shapes(SurfacePacket *surfaces) {
     const Lanes3 origin = records_float4(&surfaces->placements, offsetof(BvhInstance, to_world.origin)).xyz;
@@ -11,11 +20,14 @@ static void describe_shapes(SurfacePacket *surfaces) {
     for (LaneMask left = surfaces->on_shape; lanes_any(left);) {
         int32_t shape = 0;
         const LaneMask alike = lanes_take_alike(&left, surfaces->shape, &shape);
-        lanes3_set(&surfaces->local_normal, alike, shape_normal((Shape)shape, surfaces->local));
+        if (shape_is_curved((Shape)shape))
+            describe_curved_shapes((Shape)shape, alike, surfaces);
+        else
+            lanes3_set(&surfaces->local_normal, alike, shape_normal((Shape)shape, surfaces->local));
     }
     const LaneMask is_round = shapes_are_round(surfaces->shape, surfaces->local);
     if (lanes_any(is_round))
-        surfaces->curvature = lanes_where(is_round, 1 / surfaces->scale.x);
+        lanes_set(&surfaces->curvature, is_round, 1 / surfaces->scale.x);
 }
 
 static void describe_triangles(const MeshElements *triangles, SurfacePacket *surfaces) {

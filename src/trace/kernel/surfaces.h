@@ -36,6 +36,11 @@ KERNEL_INLINE Lanes3 surfaces_exit(const SurfacePacket *surfaces, Lanes side) {
     return lanes3_along(surfaces->position, surfaces->normal, side * surfaces->ray_epsilon);
 }
 
+/* Like `on_back`, but the solid lies outside a shape that has been cut out of it. */
+KERNEL_INLINE LaneMask surfaces_are_inside(const SurfacePacket *surfaces) {
+    return surfaces->on_back ^ (surfaces->active & ints_have(surfaces->flags, INSTANCE_IS_SUBTRACTED));
+}
+
 KERNEL_INLINE const Instance *surfaces_instance(const TraceScene *world, const SurfacePacket *surfaces, int lane) {
     return &world->instances[surfaces->hits.instance[lane]];
 }
@@ -103,6 +108,6 @@ KERNEL_INLINE Surface surfaces_lane(const TraceScene *world, const SurfacePacket
                      .shadow_origin = lanes3_lane(surfaces->shadow_origin, lane),
                      .ray_epsilon = surfaces->ray_epsilon[lane],
                      .curvature = surfaces->curvature[lane],
-                     .from_inside = lanes_bits(surfaces->on_back & surfaces->on_shape) >> lane & 1,
+                     .from_inside = lanes_bits(surfaces_are_inside(surfaces) & surfaces->on_shape) >> lane & 1,
                      .on_back = lanes_bits(surfaces->on_back) >> lane & 1};
 }

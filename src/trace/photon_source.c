@@ -1,6 +1,6 @@
-#include "bake/photon_source.h"
+#include "trace/photon_source.h"
 
-#include "bake/focus.h"
+#include "trace/instance_bounds.h"
 #include "trace/light.h"
 #include "trace/shader.h"
 
@@ -33,6 +33,7 @@ static Focus ball_round(Focus a, Focus b) {
 static void add_target(PhotonSource *source, Focus ball) {
     if (!(ball.radius > 0 && ball.radius < 1e15F))
         return;
+
     if (source->target_count < PHOTON_MAX_TARGETS) {
         source->targets[source->target_count++] = ball;
         return;
@@ -76,10 +77,12 @@ static void find_targets(PhotonSource *source, Focus focus) {
     for (uint32_t i = 0; i < world->tlas.instance_count; i++) {
         const BvhInstance *placed = &world->tlas.instances[i];
         const Instance *instance = &world->instances[i];
-        if (!instance_is_static(placed))
+        Affine inverse;
+        if ((world->is_static_only && placed->moves) || !affine_invert(&placed->to_world, &inverse) ||
+            (placed->csg && csg_is_empty(placed->csg)))
             continue;
-        Focus ball = placed->shape == SHAPE_PLANE ? ball_on_plane(placed, focus) : ball_of(instance_bounds(placed));
-        if (placed->shape == SHAPE_SPHERE)
+        Focus ball = instance_is_endless(placed) ? ball_on_plane(placed, focus) : ball_of(instance_bounds(placed));
+        if (placed->shape == SHAPE_SPHERE && !placed->csg)
             ball.radius = min_f(ball.radius, 1.01F * vec3_max_abs(instance->scale));
         all = ball_round(all, ball);
         const bool has_submeshes = instance->mesh && instance->object->submesh_of;

@@ -1,0 +1,39 @@
+/* The surfaces of the unit torus, cone and rounded box. Points are on the unit shape, or close to it. Each surface is
+ * covered by faces, which are unit squares bent to fit. */
+#pragma once
+
+#include "base/shape.h"
+
+/* Their true areas depend on their ShapeParams. This one weighs them against other lamps. */
+#define CURVED_NOMINAL_AREA 16.0F
+
+typedef struct CurvedShape {
+    Shape shape;
+    ShapeParams params;
+} CurvedShape;
+
+typedef struct FacePlace {
+    uint32_t face;
+    Vec2 place; /* from 0 to 1 each way */
+} FacePlace;
+
+static inline bool shape_is_curved(Shape shape) {
+    return shape > SHAPE_MESH;
+}
+
+/* A torus has four each way round, since fewer would leave two edges with the same two ends. */
+static inline uint32_t curved_face_count(Shape shape) {
+    return shape == SHAPE_TORUS ? 16 : 6;
+}
+
+/* Outward, and of any length. */
+Vec3 curved_normal(CurvedShape solid, Vec3 point);
+
+FacePlace curved_face_at(CurvedShape solid, Vec3 point);
+
+/* Faces that meet give the very same point for a corner that they share. */
+Vec3 curved_point_on(CurvedShape solid, FacePlace at);
+
+/* Maps the unit square over the surface. The second gives the density of such points, for each unit of area. */
+Vec3 curved_sample(CurvedShape solid, Vec2 at);
+float curved_sample_pdf(CurvedShape solid, Vec3 point);
