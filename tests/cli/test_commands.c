@@ -30,7 +30,7 @@ TEST(exit_statuses_tell_usage_from_failure) {
                  {"render court --samples 4", 2, "--sampler full"},
                  {"render court -o a.jpg", 2, ".png, .pfm"},
                  {"render court --frames 2 -o a.pfm", 2, "%04d"},
-                 {"rendr court", 2, "one scene"},
+                 {"draw court", 2, "one scene"},
                  {"rendr court", 2, "unknown command 'rendr'; did you mean 'render'?"},
                  {"--light bakd", 2, "did you mean 'baked'?"},
                  {"render teapot", 1, "no such file or built-in scene\n"},

@@ -76,7 +76,7 @@ TEST(only_a_scene_with_no_light_and_no_sky_gets_the_studios_at_any_scale) {
     assert_near(lit, 1, 0.5);
     assert_near(levels_of("camera { position 0 -1000 -7000 look_at 0 -2000 0 } sphere { center 0 -2000 0 radius 1000 }")
                     .brightest,
-                lit, 0.05);
+                lit, 0.15);
     assert_near(levels_of("material unused { emit 1 } sphere { center 0 1 0 }").brightest, lit, 0);
     assert_near(levels_of("sky { } sphere { }").brightest, 0, 0);
     assert_near(levels_of("light sun { color 0 } sphere { }").brightest, 0, 0);

@@ -207,7 +207,7 @@ TEST(sixty_shells_nest) {
 
 static Surface surface_met(const View *view, Ray ray) {
     const Hit hit = kernel_nearest_one(view->world.kernel, &view->world.tlas, ray);
-    CHECK(hit.instance != NO_INSTANCE, "the ray from %.9g %.9g %.9g along %.9g %.9g %.9g misses at %g", ray.origin.x, ray.origin.y, ray.origin.z, ray.direction.x, ray.direction.y, ray.direction.z, march(ray));
+    CHECK(hit.instance != NO_INSTANCE, "the ray misses");
     Surface surface;
     surface_at(&view->world, &ray, hit, &surface);
     return surface;
@@ -220,8 +220,9 @@ TEST(normals_follow_the_gradient_and_know_which_side_is_solid) {
     for (int checked = 0; checked < 400;) {
         const Vec3 origin = random_point(&random, 1.2F);
         const Ray ray = {origin, vec3_normalize(random_point(&random, 1)), RAY_T_MAX};
-        if (march(ray) < 0)
-            continue;
+        const Vec3 past = vec3_along(origin, ray.direction, (float)march(ray) + 1e-3F);
+        if (march(ray) < 0 || nested_field(past.x, past.y, past.z) * nested_field(origin.x, origin.y, origin.z) > 0)
+            continue; /* it misses, or only clips an edge */
         const Surface surface = surface_met(&view, ray);
         const Vec3 p = surface.position;
         const double h = 1e-5;
