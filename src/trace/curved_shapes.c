@@ -25,7 +25,8 @@ static Vec3 in_radii(Vec3 rounding, Vec3 v) {
 }
 
 Vec3 curved_normal(CurvedShape solid, Vec3 point) {
-    return lanes3_lane(curved_normals(solid.shape, lanes3_splat(solid.params.rounding), lanes3_splat(point)).normal, 0);
+    const Lanes3 normal = curved_normals(solid.shape, lanes3_splat(solid.params.rounding), lanes3_splat(point)).normal;
+    return vec3(normal.x[0], normal.y[0], normal.z[0]);
 }
 
 /* A cone and a rounded box take the faces of the cube round them, as 2 * axis + side. */

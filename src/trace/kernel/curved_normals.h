@@ -29,7 +29,7 @@ KERNEL_INLINE CurvedNormals cone_normals(Lanes tip, Lanes3 p) {
 KERNEL_INLINE CurvedNormals torus_normals(Lanes tube, Lanes3 p) {
     const Lanes ring = distance_from_y_axis(p);
     const Lanes outward = (ring - (1 - tube)) / (ring * tube * tube);
-    return (CurvedNormals){{p.x * outward, p.y, p.z * outward}, 1 / tube};
+    return (CurvedNormals){(Lanes3){p.x * outward, p.y, p.z * outward}, 1 / tube};
 }
 
 /* From the nearest point of the box that is left when the rounding is taken off all round. */
@@ -42,7 +42,9 @@ KERNEL_INLINE CurvedNormals rounded_box_normals(Lanes3 rounding, Lanes3 p) {
 }
 
 KERNEL_INLINE CurvedNormals curved_normals(Shape shape, Lanes3 params, Lanes3 p) {
-    return shape == SHAPE_TORUS  ? torus_normals(params.x, p)
-           : shape == SHAPE_CONE ? cone_normals(params.x, p)
-                                 : rounded_box_normals(params, p);
+    switch (shape) {
+    case SHAPE_TORUS: return torus_normals(params.x, p);
+    case SHAPE_CONE: return cone_normals(params.x, p);
+    default: return rounded_box_normals(params, p);
+    }
 }
