@@ -38,7 +38,7 @@ static FacePlace cube_face_at(int axis, Vec3 p) {
 static Vec3 cube_point_on(FacePlace at) {
     const float turned[5] = {2 * at.place.x - 1, 2 * at.place.y - 1, at.face % 2 ? 1 : -1, 2 * at.place.x - 1,
                              2 * at.place.y - 1};
-    const uint32_t first = 2 - at.face / 2;
+    const uint32_t first = 2 - at.face / 2 % 3;
     return vec3(turned[first], turned[first + 1], turned[first + 2]);
 }
 
