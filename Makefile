@@ -189,10 +189,12 @@ $(BUILD)/src/%.o: src/%.c $(BUILD)/flags
 	$(COMPILE) $(STRICT_WARNINGS) -c $< -o $@
 
 # Shading has no cracks to fear, and reads better without a call for each fused multiply-add.
+# It is on vectors already, and the compiler would only slow its loops over addresses.
+SHADING_FLAGS := -ffp-contract=fast -fno-tree-vectorize -fno-tree-slp-vectorize
 define kernel_rule
 $$(BUILD)/$(1)/%.o: src/%.c $$(BUILD)/flags
 	@mkdir -p $$(@D)
-	$$(COMPILE) $$(STRICT_WARNINGS) $$($(1)_FLAGS) $$(if $$(filter trace/%,$$*),-ffp-contract=fast) -DKERNEL_SET=$(1) -c $$< -o $$@
+	$$(COMPILE) $$(STRICT_WARNINGS) $$($(1)_FLAGS) $$(if $$(filter trace/%,$$*),$$(SHADING_FLAGS)) -DKERNEL_SET=$(1) -c $$< -o $$@
 endef
 $(foreach set,$(KERNELS),$(eval $(call kernel_rule,$(set))))
 

@@ -34,11 +34,20 @@ typedef struct LaneRecords {
     bool is_uniform; /* then only the first is set */
 } LaneRecords;
 
+KERNEL_INLINE void lane_records_set(LaneRecords *records, const void *array, size_t item_size, LaneInts indices) {
+    records->is_uniform = !lanes_any(~ints_equal(indices, indices[0]));
+    records->at[0] = (const char *)array + item_size * (uint32_t)indices[0];
+    if (records->is_uniform)
+        return;
+    uint32_t items[LANE_COUNT];
+    memcpy(items, &indices, sizeof items);
+    for (int lane = 1; lane < LANE_COUNT; lane++)
+        records->at[lane] = (const char *)array + item_size * items[lane];
+}
+
 KERNEL_INLINE LaneRecords lane_records(const void *array, size_t item_size, LaneInts indices) {
     LaneRecords records;
-    records.is_uniform = !lanes_any(~ints_equal(indices, indices[0]));
-    for (int lane = 0; lane < (records.is_uniform ? 1 : LANE_COUNT); lane++)
-        records.at[lane] = (const char *)array + item_size * (uint32_t)indices[lane];
+    lane_records_set(&records, array, item_size, indices);
     return records;
 }
 

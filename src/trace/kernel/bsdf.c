@@ -42,6 +42,19 @@ GlassSplit bsdf_split_at_glass(const Bsdf *bsdf, const Lanes3 *facet) {
                         lanes3_along(lanes3_scale(bsdf->to_eye, -eta), *facet, eta * cosine - refraction.cos_out)};
 }
 
+GlassSplit bsdf_mean_split(const Bsdf *bsdf, Lanes widening) {
+    const Lanes alpha = lanes_sqrt(lanes_min(alpha_squared(bsdf->base.roughness) + widening, lanes_splat(1)));
+    GlassSplit mean = {lanes_splat(0), lanes3_scale(bsdf->to_eye, lanes_splat(-1e-6F))};
+    for (int i = 0; i < GGX_FAN_FACETS; i++) {
+        const Lanes3 facet = ggx_fan_facet(bsdf->normal, bsdf->to_eye, alpha, i);
+        const GlassSplit split = bsdf_split_at_glass(bsdf, &facet);
+        mean.reflectance += split.reflectance * (1.0F / GGX_FAN_FACETS);
+        mean.refracted = lanes3_along(mean.refracted, split.refracted, 1 - split.reflectance);
+    }
+    mean.refracted = lanes3_normalize(mean.refracted);
+    return mean;
+}
+
 /* The density with which visible facets of rough glass mirror or refract the eye's ray into a direction. */
 static Lanes glass_facet_pdf(const Bsdf *bsdf, Lanes3 direction, LaneMask refracts, Lanes alpha2) {
     const Lanes eta = lanes_select(refracts, bsdf->glass.eta, lanes_splat(1));

@@ -119,6 +119,18 @@ typedef struct GlassSplit {
 #define bsdf_split_at_glass WITH_SET(bsdf_split_at_glass, KERNEL_SET)
 GlassSplit bsdf_split_at_glass(const Bsdf *bsdf, const Lanes3 *facet);
 
+/* The mean over the facets of rough glass, for a tracer that follows one ray each way. See bsdf_eval for `widening`. */
+#define bsdf_mean_split WITH_SET(bsdf_mean_split, KERNEL_SET)
+GlassSplit bsdf_mean_split(const Bsdf *bsdf, Lanes widening);
+
+/* Smoothed normals can trap a ray in glass for ever. This lets the mask's rays that would leave smooth glass go
+ * straight out, so that their light is not lost. */
+KERNEL_INLINE void bsdf_release_trapped(Bsdf *bsdf, LaneMask mask) {
+    if (bsdf->features & FEATURE_GLASS)
+        lanes_set(&bsdf->glass.eta, mask & bsdf->glass.is_leaving & ~lanes_positive(bsdf->base.roughness),
+                  lanes_splat(1));
+}
+
 /* A tilted normal can send a ray to the wrong side of a surface. This mirrors it to the side that `normal` is on. */
 KERNEL_INLINE Lanes3 folded_toward(Lanes3 direction, Lanes3 normal) {
     return lanes3_along(direction, normal, 2 * lanes_at_least(-lanes3_dot(direction, normal), 0));

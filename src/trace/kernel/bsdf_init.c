@@ -10,9 +10,9 @@ static inline Lanes3 lobe_albedo(const GgxLobe *lobe, GgxAlbedo albedo) {
     return lanes3_along(lanes3_scale(lobe->head_on, albedo.head_on), lobe->grazing, albedo.grazing);
 }
 
-/* Of the light that misses the first reflection, the share that gets out after more of them. */
-static inline Lanes escaping_share(Lanes head_on, Lanes grazing, Lanes mean_albedo) {
-    const Lanes reflectance = lanes_min(head_on + (grazing - head_on) * (1.0F / 21), lanes_splat(1));
+/* Of the light that misses a mirror's first reflection, the share that gets out after more of them. */
+static inline Lanes escaping_share(Lanes color, Lanes coat, Lanes mean_albedo) {
+    const Lanes reflectance = lanes_min(color + (1 - color) * coat * (1.0F / 21), lanes_splat(1));
     return reflectance * reflectance * mean_albedo / (1 - reflectance * (1 - mean_albedo));
 }
 
@@ -49,10 +49,13 @@ static void init_base(const MaterialPacket *materials, Lanes transmission, Bsdf 
     if (!lanes_any(is_rough))
         return;
     const Lanes white = mean.head_on + mean.grazing;
-    const Lanes3 escaping = {escaping_share(head_on.x, grazing.x, white), escaping_share(head_on.y, grazing.y, white),
-                             escaping_share(head_on.z, grazing.z, white)};
+    const Lanes mirror_share = lanes_select(lanes3_nonzero(gloss->reflect), lanes_splat(1), gloss->metal);
+    const Lanes3 color = lanes3_select(lanes3_nonzero(gloss->reflect), mirror, materials->color);
+    const Lanes3 escaping = {escaping_share(color.x, gloss->coat_grazing, white),
+                             escaping_share(color.y, gloss->coat_grazing, white),
+                             escaping_share(color.z, gloss->coat_grazing, white)};
     const Lanes missed = lanes_where(is_rough, lanes_at_least(1 - albedo.head_on - albedo.grazing, 0));
-    matte->between_facets = lanes3_scale(escaping, opacity * missed);
+    matte->between_facets = lanes3_scale(escaping, opacity * mirror_share * missed);
     matte->between_facets_norm = 1 / lanes_at_least(1 - white, 1e-3F);
     bsdf->matte_albedo = lanes3_add(matte->diffuse, matte->between_facets);
 }

@@ -2,8 +2,10 @@
 
 #include "trace/kernel/sky.h"
 
-/* A node stands for its lights from farther away than this many times its radius. */
-static const float LEAST_DISTANCE = 3;
+/* A node takes over from its children between these distances, in its radii. It does so gradually, or it would show as
+ * a ring. */
+static const float NEAR_DISTANCE = 2.5F;
+static const float FAR_DISTANCE = 3.5F;
 
 /* Sums over lights, weighted by the luminance of the irradiance that each gives. */
 typedef struct ClusterSums {
@@ -12,15 +14,17 @@ typedef struct ClusterSums {
     Lanes weight, distance, distance2, widening;
 } ClusterSums;
 
-static void add_node(const LightTree *tree, uint32_t index, LaneMask mask, ClusterSums *sums) {
+static void add_node(const LightTree *tree, uint32_t index, Lanes share, ClusterSums *sums) {
     const LightNode *node = &tree->nodes[index];
-    const Lanes3 offset = lanes3_sub(lanes3_splat(node->light.position), sums->position);
-    const LaneMask is_near = node->children
-                                 ? mask & ~lanes_over(lanes3_dot(offset, offset), square(LEAST_DISTANCE * node->radius))
-                                 : lanes_none();
-    if (lanes_any(mask & ~is_near)) {
+    Lanes own_share = share;
+    if (node->children) {
+        const Lanes3 offset = lanes3_sub(lanes3_splat(node->light.position), sums->position);
+        const Lanes radii2 = lanes3_dot(offset, offset) * (1 / max_f(square(node->radius), 1e-20F));
+        own_share *= lanes_smoothstep(square(NEAR_DISTANCE), square(FAR_DISTANCE), radii2);
+    }
+    if (lanes_any(lanes_positive(own_share))) {
         const LightPacket light = sample_light(&node->light, sums->position, sums->position);
-        const Lanes cosine = lanes_where(mask & ~is_near, lanes_at_least(lanes3_dot(sums->normal, light.direction), 0));
+        const Lanes cosine = own_share * lanes_at_least(lanes3_dot(sums->normal, light.direction), 0);
         const Lanes weight = lanes3_luminance(light.irradiance) * cosine;
         sums->irradiance = lanes3_along(sums->irradiance, light.irradiance, cosine);
         sums->direction = lanes3_along(sums->direction, light.direction, weight);
@@ -29,8 +33,8 @@ static void add_node(const LightTree *tree, uint32_t index, LaneMask mask, Clust
         sums->distance2 += weight * light.t_max * light.t_max;
         sums->widening += weight * light.widening;
     }
-    for (uint32_t child = 0; child < 2 && lanes_any(is_near); child++)
-        add_node(tree, node->children + child, is_near, sums);
+    for (uint32_t child = 0; child < 2 && node->children && lanes_any(lanes_below(own_share, share)); child++)
+        add_node(tree, node->children + child, share - own_share, sums);
 }
 
 /* Its shadow ray goes toward the middle of the light, and stops short by as much as the lights are scattered: what
@@ -38,7 +42,7 @@ static void add_node(const LightTree *tree, uint32_t index, LaneMask mask, Clust
 LightPacket sample_light_cluster(const LightTree *tree, uint32_t node, const Lanes3 *position, const Lanes3 *normal,
                                  LaneMask mask) {
     ClusterSums sums = {.position = *position, .normal = *normal};
-    add_node(tree, node, mask, &sums);
+    add_node(tree, node, lanes_either(mask, 1, 0), &sums);
     const Lanes scale = 1 / lanes_at_least(sums.weight, 1e-30F);
     const Lanes3 mean = lanes3_scale(sums.direction, scale);
     const Lanes3 direction = lanes3_normalize(mean);

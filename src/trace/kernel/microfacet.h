@@ -42,6 +42,14 @@ KERNEL_INLINE Lanes3 ggx_sample_visible_normal(Lanes3 normal, Lanes3 to_eye, Lan
     return lanes3_normalize(lane_matrix_vector(&frame, facet));
 }
 
+enum { GGX_FAN_FACETS = 8 };
+
+/* One of a few facets that between them stand for all that the eye sees. They lie on a sunflower's spiral. */
+KERNEL_INLINE Lanes3 ggx_fan_facet(Lanes3 normal, Lanes3 to_eye, Lanes alpha, int index) {
+    const Lanes2 at = {lanes_splat(((float)index + 0.5F) / GGX_FAN_FACETS), lanes_splat((float)index * 0.381966F)};
+    return ggx_sample_visible_normal(normal, to_eye, alpha, at);
+}
+
 /* How far reflectance has gone from its head-on value to its grazing one (Schlick, 1994). */
 KERNEL_INLINE Lanes schlick_weight(Lanes cosine) {
     const Lanes grazing = lanes_saturate(1 - cosine);

@@ -113,8 +113,10 @@ static void scatter(PathWaves *waves, const SurfacePacket *surfaces, const PathV
     const LaneMask has_pdf = lanes_positive(sample.pdf);
     const LaneMask keeps_kind = is_straight | (~has_pdf & ints_equal(paths->kind, PATH_FROM_CAMERA));
     const Lanes spread = paths->cone.spread + lanes_where(~is_straight, surfaces->curvature * paths->cone.width);
+    const LaneMask passes = is_straight | sample.is_refracted;
+    const Lanes3 direction = lanes3_select(passes, sample.direction, folded_toward(sample.direction, surfaces->normal));
     PathPacket next = {
-        .cone = {{surfaces_exit(surfaces, lanes_either(is_straight | sample.is_refracted, -1, 1)), sample.direction},
+        .cone = {{surfaces_exit(surfaces, lanes_either(passes, -1, 1)), direction},
                  paths->cone.width,
                  lanes_select(sample.is_matte, lanes_splat(MATTE_SPREAD), spread)},
         .weight = lanes3_scale(lanes3_mul(vertices->points.weight, sample.weight),
@@ -152,6 +154,7 @@ static void shade(PathWaves *waves, PathPacket *paths, const HitPacket *hits, Pa
                           fog_along(world, lanes_where(from_camera, surfaces.hits.distance), &points->weight));
     materials_at(world, &surfaces, points->width, from_camera, &materials);
     shading_points_init(points, world, &surfaces, &materials, ints_have(paths->in_glass, 1));
+    bsdf_release_trapped(&points->bsdf, ~ints_under(paths->bounces, MAX_SCATTERINGS / 2));
     vertices->paths = paths;
     vertices->glass_blocks_shadows = lanes_all_if(!transport->shadows_pass_glass);
     vertices->occlusion = materials.occlusion;
@@ -187,6 +190,7 @@ static void run_wave(PathWaves *waves, PathPacket *paths, size_t count) {
     world->kernel->nearest(&world->tlas, &batch);
     if (tlas_has_splats(&world->tlas))
         pass_splats(waves, paths, count, &batch);
+    surfaces_prefetch(world, &batch);
     PathVertices wave[WAVE_PACKETS];
     for (size_t i = 0; i < packet_count; i++) {
         const HitPacket hits = batch_hits(&batch, i);

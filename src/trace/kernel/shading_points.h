@@ -17,6 +17,19 @@ typedef struct ShadingPoints {
     Bsdf bsdf;
 } ShadingPoints;
 
+/* Normals that were smoothed across a sharp edge lean far from the surface, and would make a thin wall of glass reflect
+ * totally where it does not. There the true normal is taken. */
+KERNEL_INLINE void avoid_false_reflection(const SurfacePacket *surfaces, Bsdf *bsdf) {
+    const LaneMask leans = bsdf->glass.is_leaving & lanes_under(lanes3_dot(bsdf->normal, surfaces->normal), 0.97F);
+    if (!lanes_any(leans))
+        return;
+    const Lanes critical2 = 1 - 1 / lanes_square(bsdf->glass.eta); /* the square of that angle's cosine */
+    const LaneMask is_false = leans & lanes_below(lanes_square(lanes3_dot(bsdf->normal, bsdf->to_eye)), critical2) &
+                              lanes_below(critical2, lanes_square(lanes3_dot(surfaces->normal, bsdf->to_eye)));
+    lanes3_set(&bsdf->normal, is_false, surfaces->normal);
+    bsdf->base.normal = bsdf->normal;
+}
+
 KERNEL_INLINE void shading_points_init(ShadingPoints *points, const TraceScene *world, const SurfacePacket *surfaces,
                                        const MaterialPacket *materials, LaneMask in_glass) {
     const LaneMask is_leaving = surfaces_leave_glass(surfaces, in_glass);
@@ -28,6 +41,8 @@ KERNEL_INLINE void shading_points_init(ShadingPoints *points, const TraceScene *
         points->weight =
             lanes3_mul(points->weight, materials_transmittance(materials, surfaces->hits.distance, is_leaving));
     bsdf_init(world->albedos, materials, lanes3_negate(surfaces->direction), is_leaving, &points->bsdf);
+    if (materials->features & FEATURE_GLASS)
+        avoid_false_reflection(surfaces, &points->bsdf);
 }
 
 /* The lanes where a sun or a point adds any light. */

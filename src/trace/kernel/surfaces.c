@@ -86,8 +86,8 @@ static void describe_points(const TraceScene *world, LaneMask mask, Lanes box_ra
 
 static void find_instances(const TraceScene *world, const HitPacket *hits, SurfacePacket *surfaces, Lanes *extent_out) {
     const LaneInts instance = ints_filled(surfaces->active, hits->instance);
-    surfaces->instances = lane_records(world->instances, sizeof(Instance), instance);
-    surfaces->placements = lane_records(world->tlas.instances, sizeof(BvhInstance), instance);
+    lane_records_set(&surfaces->instances, world->instances, sizeof(Instance), instance);
+    lane_records_set(&surfaces->placements, world->tlas.instances, sizeof(BvhInstance), instance);
     surfaces->to_local = records_matrix(&surfaces->placements, offsetof(BvhInstance, to_local));
     surfaces->scale = records_float4(&surfaces->instances, offsetof(Instance, scale)).xyz;
     const Lanes4 summary = records_float4(&surfaces->instances, offsetof(Instance, summary));
@@ -106,6 +106,23 @@ static void find_instances(const TraceScene *world, const HitPacket *hits, Surfa
         const int lane = __builtin_ctz(bits);
         surfaces->material[lane] =
             (int32_t)object_material_at(world->instances[instance[lane]].object, (uint32_t)hits->element[lane]);
+    }
+}
+
+void surfaces_prefetch(const TraceScene *world, const RayBatch *batch) {
+    for (size_t packet = 0; packet * LANE_COUNT < batch->count && world->scene->meshes.count > 0; packet++) {
+        const HitPacket hits = batch_hits(batch, packet);
+        if (!lanes_any(hits_found(&hits)))
+            continue;
+        const int32_t instance = hits.instance[lanes_first(hits_found(&hits))];
+        const Mesh *mesh = world->instances[instance].mesh;
+        if (!mesh || mesh_is_cloud(mesh))
+            continue;
+        for (unsigned bits = lanes_bits(ints_equal(hits.instance, instance)); bits; bits &= bits - 1) {
+            const uint32_t triangle = batch->triangle[packet * LANE_COUNT + (size_t)__builtin_ctz(bits)];
+            __builtin_prefetch(&mesh->triangles.items[triangle]);
+            __builtin_prefetch(&mesh->normals.items[triangle]);
+        }
     }
 }
 

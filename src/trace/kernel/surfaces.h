@@ -26,6 +26,11 @@ typedef struct SurfacePacket {
     Lanes3 corners[3];     /* of a triangle, in the mesh's space */
 } SurfacePacket;
 
+/* Starts to fetch the triangles that a wave has hit, of the first mesh in each packet, so that their cache misses
+ * overlap. */
+#define surfaces_prefetch WITH_SET(surfaces_prefetch, KERNEL_SET)
+void surfaces_prefetch(const TraceScene *world, const RayBatch *batch);
+
 /* There must be an active lane. */
 #define surfaces_at WITH_SET(surfaces_at, KERNEL_SET)
 void surfaces_at(const TraceScene *world, const RayPacket *rays, const HitPacket *hits, LaneMask active,

@@ -114,6 +114,7 @@ static void run_wave(Whitted *tracer, WhittedRays *rays, const LaneMask *active,
     world->kernel->nearest(&world->tlas, &batch);
     if (tlas_has_splats(&world->tlas))
         pass_splats(tracer, rays, active, &batch);
+    surfaces_prefetch(world, &batch);
     WhittedHits wave[WAVE_PACKETS];
     for (size_t i = 0; i < packet_count; i++) {
         const HitPacket found = batch_hits(&batch, i);

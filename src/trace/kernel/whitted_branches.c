@@ -5,11 +5,14 @@
 #include "trace/kernel/sky.h"
 #include "trace/kernel/whitted.h"
 
-enum { MAX_BOUNCES = 12, FAN_RAYS = 8, LAST_FANNING_BOUNCE = 1 };
+enum { MAX_BOUNCES = 12, LAST_FANNING_BOUNCE = 1 };
 
 /* Where glass splits a ray and one branch is fainter than this, the other takes its light. In a picture for display,
  * that is one 8-bit step of the difference between what they see. */
 static const float LEAST_DISPLAYED_SPLIT = 1.0F / 255;
+
+/* A ray inside rough glass that is fainter than this leaves at its first chance. */
+static const float LEAST_SCATTERED_WEIGHT = 0.025F;
 
 /* Under this, one ray shows a rough surface well enough. */
 static const float LEAST_FANNED_ROUGHNESS = 0.12F;
@@ -36,6 +39,13 @@ typedef struct Branch {
     int32_t bounces;
 } Branch;
 
+/* The variances of two blurs add, and each goes with the fourth power of its roughness. */
+static inline Lanes blurred_further(Lanes blur, Lanes roughness) {
+    if (!lanes_any(lanes_positive(lanes_min(blur, roughness))))
+        return lanes_max(blur, roughness);
+    return lanes_sqrt(lanes_sqrt(lanes_saturate(lanes_square(blur * blur) + lanes_square(roughness * roughness))));
+}
+
 static inline void add_branch(const Branching *from, LaneMask mask, const Branch *branch) {
     const WhittedRays *rays = from->rays;
     const Lanes3 weight = lanes3_mul(from->hits->points.weight, branch->share);
@@ -48,7 +58,7 @@ static inline void add_branch(const Branching *from, LaneMask mask, const Branch
                                rays->cone.width,
                                rays->cone.spread + branch->spread + lanes_square(branch->roughness)},
                               weight,
-                              lanes_max(rays->blur, branch->roughness),
+                              blurred_further(rays->blur, branch->roughness),
                               rays->pixel,
                               rays->bounces + branch->bounces,
                               branch->flags};
@@ -64,19 +74,19 @@ static inline void add_mirrored(const Branching *from, LaneMask mask, Lanes3 fac
                          roughness, 2 * surfaces->curvature * from->rays->cone.width, flags, 1});
 }
 
-/* Adds the branch that a facet of glass refracts. Returns the albedo of all that the facet mirrors. */
-static Lanes3 add_refracted(const Branching *from, LaneMask mask, Lanes3 facet, float share, Lanes roughness,
+/* Adds the branch that glass refracts. Returns the albedo of all that the surface mirrors. */
+static Lanes3 add_refracted(const Branching *from, LaneMask mask, GlassSplit split, float share, Lanes roughness,
                             LaneInts flags) {
     const Bsdf *bsdf = &from->hits->points.bsdf;
-    if (!lanes_any(mask & bsdf_is_glass(bsdf)))
-        return bsdf->base.albedo;
     const GlassLobe *glass = &bsdf->glass;
-    GlassSplit split = bsdf_split_at_glass(bsdf, &facet);
-    const Lanes weight = glass->share * lanes3_largest(from->hits->points.weight);
-    const LaneMask is_lopsided =
-        lanes_under(lanes_min(split.reflectance, 1 - split.reflectance) * weight, from->least_split);
-    lanes_set(&split.reflectance, is_lopsided & ~ints_have(flags, WHITTED_HAS_FANNED),
-              lanes_floor(split.reflectance + 0.5F));
+    const Lanes weight = share * glass->share * lanes3_largest(from->hits->points.weight);
+    const Lanes least =
+        lanes_either(ints_have(flags, WHITTED_HAS_FANNED), trace_limits(QUALITY_FINAL).least_weight, from->least_split);
+    const LaneMask is_lopsided = lanes_below(lanes_min(split.reflectance, 1 - split.reflectance) * weight, least);
+    const LaneMask is_spent =
+        glass->is_leaving & ~glass->is_pane & lanes_positive(roughness) & lanes_under(weight, LEAST_SCATTERED_WEIGHT);
+    const Lanes whole = lanes_select(is_spent, lanes_floor(split.reflectance), lanes_floor(split.reflectance + 0.5F));
+    lanes_set(&split.reflectance, is_lopsided | is_spent, whole);
     const Lanes bending = lanes_max(glass->eta, 1 / glass->eta) - 1;
     add_branch(from, mask,
                &(Branch){folded_toward(split.refracted, lanes3_negate(bsdf->normal)),
@@ -127,50 +137,75 @@ static inline Lanes blur_without_fan(Lanes roughness) {
 /* `share` is that of the mirrored light which the fan is to bring. */
 static void add_fan(const Branching *from, LaneMask mask, Lanes share) {
     const Bsdf *bsdf = &from->hits->points.bsdf;
-    const LaneMask skips_lamps = mask & ~bsdf_is_glass(bsdf);
-    const LaneInts flags = from->rays->flags | WHITTED_HAS_FANNED | ints_either(skips_lamps, WHITTED_SKIPS_LAMPS, 0);
+    const LaneInts flags = from->rays->flags | WHITTED_HAS_FANNED | WHITTED_SKIPS_LAMPS;
     const Lanes roughness = bsdf->base.roughness * BLUR_IN_FAN;
-    lanes_set(&from->hits->lamp_gloss, skips_lamps, lanes_splat(1));
-    for (int i = 0; i < FAN_RAYS; i++) {
-        const Lanes2 at = {lanes_splat(((float)i + 0.5F) / FAN_RAYS),
-                           lanes_splat((float)i * 0.381966F)}; /* a sunflower's spiral */
-        const Lanes3 facet =
-            ggx_sample_visible_normal(bsdf->normal, bsdf->to_eye, lanes_square(bsdf->base.roughness), at);
-        const Lanes3 albedo = add_refracted(from, mask, facet, 1.0F / FAN_RAYS, roughness, flags);
-        add_mirrored(from, mask, facet, lanes3_scale(albedo, share * (1.0F / FAN_RAYS)), roughness, flags);
+    lanes_set(&from->hits->lamp_gloss, mask, lanes_splat(1));
+    for (int i = 0; i < GGX_FAN_FACETS; i++) {
+        const Lanes3 facet = ggx_fan_facet(bsdf->normal, bsdf->to_eye, lanes_square(bsdf->base.roughness), i);
+        const Lanes3 albedo =
+            lanes_any(mask & bsdf_is_glass(bsdf))
+                ? add_refracted(from, mask, bsdf_split_at_glass(bsdf, &facet), 1.0F / GGX_FAN_FACETS, roughness, flags)
+                : bsdf->base.albedo;
+        add_mirrored(from, mask, facet, lanes3_scale(albedo, share * (1.0F / GGX_FAN_FACETS)), roughness, flags);
     }
 }
 
-/* Under baked light, a reflection that is both faint and very rough is not worth a fan, and glass is not in the store.
- */
-static void add_base(const Branching *from) {
+/* Returns the lanes that it took. A reflection that is both faint and very rough is not worth a fan. */
+static LaneMask add_fans(const Branching *from) {
     const Bsdf *bsdf = &from->hits->points.bsdf;
     const GgxLobe *base = &bsdf->base;
-    const WhittedRays *rays = from->rays;
-    LaneMask mask = from->surfaces->active;
-    Lanes blur = blur_without_fan(base->roughness);
-    if (from->tracer->context->store && bsdf->features & FEATURE_ROUGH) {
-        const LaneMask fans = mask & ~ints_have(rays->flags, WHITTED_HAS_FANNED) &
-                              ints_under(rays->bounces, LAST_FANNING_BOUNCE + 1) &
-                              ~lanes_under(base->roughness, LEAST_FANNED_ROUGHNESS);
-        const Lanes unfanned = lanes_smoothstep(0.45F, 0.65F, base->roughness) *
-                               lanes_smoothstep(0.3F, 0.15F, lanes3_largest(base->head_on));
-        blur = lanes_where(~bsdf_is_glass(bsdf), lanes_select(fans, unfanned, blur));
-        add_blurred(from, base, base->albedo, blur, fans);
-        if (lanes_any(fans & lanes_under(blur, 1)))
-            add_fan(from, fans, 1 - blur);
-        mask &= ~fans;
-    }
-    const Lanes3 albedo = add_refracted(from, mask, bsdf->normal, 1, base->roughness, rays->flags);
-    add_mirrored(from, mask, bsdf->normal, add_blurred(from, base, albedo, blur, mask), base->roughness, rays->flags);
+    const LaneMask mask = from->surfaces->active & ~ints_have(from->rays->flags, WHITTED_HAS_FANNED) &
+                          ints_under(from->rays->bounces, LAST_FANNING_BOUNCE + 1) &
+                          ~lanes_under(base->roughness, LEAST_FANNED_ROUGHNESS);
+    const Lanes blur =
+        lanes_where(~bsdf_is_glass(bsdf), lanes_smoothstep(0.45F, 0.65F, base->roughness) *
+                                              lanes_smoothstep(0.3F, 0.15F, lanes3_largest(base->head_on)));
+    add_blurred(from, base, base->albedo, blur, mask);
+    if (lanes_any(mask & lanes_under(blur, 1)))
+        add_fan(from, mask, 1 - blur);
+    return mask;
 }
 
-static void add_clearcoat(const Branching *from) {
-    const GgxLobe *lobe = &from->hits->points.bsdf.layers.clearcoat;
-    const LaneMask mask = from->surfaces->active & lanes3_nonzero(lobe->albedo);
-    add_mirrored(from, mask, lobe->normal,
-                 add_blurred(from, lobe, lobe->albedo, blur_without_fan(lobe->roughness), mask), lobe->roughness,
-                 from->rays->flags);
+/* One ray goes each way from glass. Where it is rough they stand for all its facets, and could not find a small lamp,
+ * so proxy lights bring the lamps' light. The blurred sky is no stand-in for what the inside of glass mirrors, and a
+ * bake cannot tell how much of it glass sees. */
+static void add_glass(const Branching *from, LaneMask mask) {
+    const TraceContext *context = from->tracer->context;
+    const Bsdf *bsdf = &from->hits->points.bsdf;
+    const Lanes roughness = bsdf->base.roughness;
+    const LaneMask is_rough = mask & ~lanes_under(roughness, LEAST_FANNED_ROUGHNESS);
+    GlassSplit split = bsdf_split_at_glass(bsdf, &bsdf->normal);
+    LaneInts flags = from->rays->flags;
+    if (lanes_any(is_rough)) {
+        const GlassSplit mean = bsdf_mean_split(bsdf, lanes_square(lanes_square(from->rays->blur)));
+        lanes_set(&split.reflectance, is_rough, mean.reflectance);
+        lanes3_set(&split.refracted, is_rough, mean.refracted);
+        lanes_set(&from->hits->lamp_gloss, is_rough, lanes_splat(1));
+        if (context->store || context->world->lights.lamps_give_direct_light)
+            flags |= ints_either(is_rough, WHITTED_SKIPS_LAMPS, 0);
+    }
+    const Lanes3 albedo = add_refracted(from, mask, split, 1, roughness, flags);
+    const Lanes blur =
+        lanes_where(lanes_all_if(!context->store) & ~bsdf->glass.is_leaving, blur_without_fan(roughness));
+    add_mirrored(from, mask, bsdf->normal, add_blurred(from, &bsdf->base, albedo, blur, mask), roughness, flags);
+}
+
+static void add_single_mirror(const Branching *from, const GgxLobe *lobe, LaneMask mask) {
+    mask &= lanes3_nonzero(lobe->albedo);
+    if (lanes_any(mask))
+        add_mirrored(from, mask, lobe->normal,
+                     add_blurred(from, lobe, lobe->albedo, blur_without_fan(lobe->roughness), mask), lobe->roughness,
+                     from->rays->flags);
+}
+
+static void add_base(const Branching *from) {
+    const Bsdf *bsdf = &from->hits->points.bsdf;
+    LaneMask mask = from->surfaces->active;
+    if (from->tracer->context->store && bsdf->features & FEATURE_ROUGH)
+        mask &= ~add_fans(from);
+    if (lanes_any(mask & bsdf_is_glass(bsdf)))
+        add_glass(from, mask & bsdf_is_glass(bsdf));
+    add_single_mirror(from, &bsdf->base, mask & ~bsdf_is_glass(bsdf));
 }
 
 /* A rough pane blurs the textures and the sky behind it, though not outlines. */
@@ -196,10 +231,11 @@ void whitted_branch(Whitted *tracer, const WhittedRays *rays, const SurfacePacke
                             lanes_splat(least_weight),
                             max_f(least_weight, context->tone_mapped ? LEAST_DISPLAYED_SPLIT : 0)};
     const unsigned features = hits->points.bsdf.features;
+    bsdf_release_trapped(&hits->points.bsdf, ints_equal(rays->bounces, MAX_BOUNCES - 1));
     if (features & (FEATURE_HOLES | FEATURE_GLASS))
         add_straight(&from);
     if (features & FEATURE_GLOSS)
         add_base(&from);
     if (features & FEATURE_LAYERS)
-        add_clearcoat(&from);
+        add_single_mirror(&from, &hits->points.bsdf.layers.clearcoat, surfaces->active);
 }
