@@ -229,6 +229,28 @@ TEST(a_live_folder_gives_new_frames_and_those_that_were_half_written) {
     fusion_free(fusion);
 }
 
+TEST(the_command_writes_a_whole_file_or_none) {
+    need_pictures();
+    write_ball_frames("command", SMALL, 0, 12);
+    const Outcome fused = shell("raytty fuse command --voxel 0.02 -o ball.ply && raytty check ball.ply");
+    CHECK(fused.status == 0, "%s%s", fused.out, fused.err);
+    const FileData before = read_all("ball.ply");
+    static const struct {
+        const char *arguments;
+        int status;
+    } REFUSED[] = {{"command", 2},
+                   {"command -o ball.png", 2},
+                   {"command --intrinsics 1,2,3 -o ball.ply", 2},
+                   {"missing -o ball.ply", 1},
+                   {"command --far 0.01 -o ball.ply", 1}};
+    for (size_t i = 0; i < COUNT_OF(REFUSED); i++) {
+        const Outcome outcome = shell("raytty fuse %s", REFUSED[i].arguments);
+        CHECK(outcome.status == REFUSED[i].status, "%s: %d, %s", REFUSED[i].arguments, outcome.status, outcome.err);
+    }
+    assert_int_equal(read_all("ball.ply").size, before.size);
+    assert_int_equal(count_of_text(shell("ls -A").out, "ball.p"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(forty_noisy_frames_give_a_closed_ball_within_two_millimetres),
@@ -239,6 +261,7 @@ int main(void) {
         cmocka_unit_test(a_voxel_too_fine_for_the_memory_is_refused_with_one_that_fits),
         cmocka_unit_test(settings_give_the_camera_the_scale_the_far_cut_and_the_least_weight),
         cmocka_unit_test(a_live_folder_gives_new_frames_and_those_that_were_half_written),
+        cmocka_unit_test(the_command_writes_a_whole_file_or_none),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
