@@ -71,7 +71,7 @@ neon_FLAGS := -DKERNEL_KIND=KERNEL_NEON -DKERNEL_USES_NEON
 KERNEL_SOURCES := $(wildcard src/*/kernel/*.c)
 SOURCES := $(filter-out $(KERNEL_SOURCES) src/import/helper/%,$(wildcard src/*/*.c src/*/*/*.c))
 # In the order in which a newcomer meets them.
-SCENES := $(patsubst %,scenes/%.scene,court mirrors cornell caustics statues dice logo prism lenses splitter rainbow cardioid lab)
+SCENES := $(patsubst %,scenes/%.scene,court mirrors cornell caustics statues survey splats dice logo prism lenses splitter rainbow cardioid lab)
 KERNEL_OBJECTS := $(foreach set,$(KERNELS),$(KERNEL_SOURCES:src/%.c=$(BUILD)/$(set)/%.o))
 CORE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/main.c,$(SOURCES))) $(KERNEL_OBJECTS) $(BUILD)/scenes.o
 

@@ -60,9 +60,9 @@ static void write_splats(const char *path) {
     export_free(&ring);
 }
 
-static double seconds_of(const char *command, const char *path) {
+static double first_frame_s(const char *path) {
     char line[256];
-    snprintf(line, sizeof line, "exec raytty %s %s", command, path);
+    snprintf(line, sizeof line, "exec raytty --frames 1 %s", path);
     const double start_s = clock_now_s();
     Pty *pty = pty_start(160, 48, line);
     while (!pty->ended)
@@ -75,8 +75,10 @@ static double seconds_of(const char *command, const char *path) {
 /* The system keeps only the largest size of any child, so the files must come in rising order. Returns the time that
  * the whole takes to load. */
 static double measure(const char *path, size_t count, const char *things, int fps) {
-    const double first_s = seconds_of("--frames 1", path);
-    const double whole_s = seconds_of("render --size 16x4", path);
+    const double first_s = first_frame_s(path);
+    const double start_s = clock_now_s();
+    CHECK(shell("raytty render --size 16x4 %s", path).status == 0, "cannot show %s", path);
+    const double whole_s = clock_now_s() - start_s;
     const char *json = shell("raytty bench --json --size 160x48 --fps %d --frames 90 %s", fps, path).out;
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
