@@ -4,7 +4,7 @@
 #include "support/scratch.h"
 
 #define MODEL "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"
-#define SMALL " --size 8x3 "
+#define SMALL " --size 8x3 --frames 1 "
 
 static void assert_refused(const char *arguments, const char *path) {
     const FileData before = read_all(path);
@@ -56,7 +56,7 @@ TEST(each_kind_replaces_its_own_and_no_other) {
                                           "-o a.cast", "--stats a.json", "-o b.ans --color mono"};
     for (size_t i = 0; i < COUNT_OF(OUTPUTS); i++) {
         char path[16];
-        char arguments[64];
+        char arguments[96];
         snprintf(arguments, sizeof arguments, "render court" SMALL "%s", OUTPUTS[i]);
         assert_int_equal(sscanf(OUTPUTS[i], "%*s %15s", path), 1);
         write_text(path, "");
