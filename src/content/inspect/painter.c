@@ -9,9 +9,8 @@ static const float FAULT_HALO = 0.012F;
 /* The light is a little above the eye and to its left, or the three sides of a box could be equally bright. */
 Rgb paint_shaded(const InspectedModel *model, Rgb color, Vec3 normal, Vec3 ray) {
     const Vec3 left = vec3_cross(vec3(0, 1, 0), ray);
-    const Vec3 light =
-        vec3_normalize(vec3_along(vec3_along(vec3_scale(ray, -1), left, 0.25F), vec3_cross(ray, left), 0.3F));
-    const float facing = saturate(vec3_dot(normal, light) / 0.93F);
+    const Vec3 light = vec3_along(vec3_along(vec3_scale(ray, -1), left, 0.3F), vec3_cross(ray, left), 0.4F);
+    const float facing = max_f(vec3_dot(normal, light), 0); /* 1 where it faces the eye */
     return color * (lerp(0.2F, 1, facing * sqrtf(facing)) / model->world->exposure);
 }
 

@@ -1,5 +1,5 @@
 /* Colours a model by what its legend says. The colours are worked out where each ray hits, so they are exact however
- * coarse the mesh is. No lamp tints them: a surface only darkens as it turns away from the eye. */
+ * coarse the mesh is. No lamp tints them: only their brightness follows the way that a surface faces. */
 #pragma once
 
 #include "content/inspect/legend.h"

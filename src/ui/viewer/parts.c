@@ -1,7 +1,7 @@
 /* The list of parts, in which they are hidden and isolated. */
 #include "ui/viewer/viewer.h"
 
-enum { LIST_WIDTH = 28, FIRST_ROW = 1, ROWS_KEPT_FREE = 6 };
+enum { NARROWEST = 16, WIDEST = 32, NAMES_MEASURED = 500, FIRST_ROW = 1, ROWS_KEPT_FREE = 6 };
 
 static Parts *parts_of(const Viewer *viewer) {
     return &viewer->mode.document->inspection.model.parts;
@@ -18,7 +18,10 @@ void parts_toggle_list(Mode *mode, KeyPress press) {
 
 static ListBox box_of(const Viewer *viewer, Size screen) {
     const int count = (int)parts_of(viewer)->list.count;
-    ListBox box = list_box_create(count, min_i(viewer->tools.part_focus, count - 1), min_i(LIST_WIDTH, screen.columns),
+    int width = NARROWEST;
+    for (int i = 0; i < min_i(count, NAMES_MEASURED); i++)
+        width = max_i(width, (int)strnlen(parts_of(viewer)->list.items[i].name, WIDEST - 6) + 6);
+    ListBox box = list_box_create(count, min_i(viewer->tools.part_focus, count - 1), min_i(width, screen.columns),
                                   screen.rows - ROWS_KEPT_FREE);
     box.left = screen.columns - box.width;
     box.top = FIRST_ROW;
