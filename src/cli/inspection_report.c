@@ -25,7 +25,7 @@ static void report_picks(Report *report, Document *document, const Options *opti
     document_aim_camera(document, &options->settings.viewpoint, aspect);
     const Projection projection = projection_create(camera->start, camera->lens.is_parallel, aspect);
     Pick picks[2] = {0};
-    for (int i = 0; i < options->picks.count; i++) {
+    for (int i = 0; i < 2 && i < options->picks.count; i++) {
         picks[i] = pick_at(model, &projection, options->picks.places[i], options->snaps ? SNAP_RADIUS : 0);
         if (picks[i].is_found)
             report_place(report, KEYS[i][0], picks[i].point, &model->frame);

@@ -117,6 +117,8 @@ static bool arrange(Document *document, Arrangement arrangement, const Kernel *k
                     Error *error) {
     TraceScene *world = &document->world;
     Inspection *inspection = &document->inspection;
+    light_store_free(document->store);
+    document->store = NULL;
     inspection_detach(inspection);
     if (document->kind == DOCUMENT_MODEL &&
         !studio_arrange(&document->studio, arrangement.up, arrangement.look, arrangement.playback, error))
@@ -188,10 +190,6 @@ void document_free(Document *document) {
 }
 
 bool document_rearrange(Document *document, Arrangement arrangement, ImportSettings settings, Error *error) {
-    for (Document *each = document; each; each = each->counterpart) {
-        light_store_free(each->store);
-        each->store = NULL;
-    }
     return arrange_both(document, arrangement, NULL, settings, error);
 }
 

@@ -81,12 +81,10 @@ static size_t push_children(const BvhNode *node, Vec3 point, float best2, Pendin
     const Float4 distances2[2] = {box_distance2(node, 0, point), box_distance2(node, 4, point)};
     const size_t base = depth;
     for (size_t i = 0; i < BVH_WIDTH; i++) {
-        stack[depth] = (PendingNode){node->children[i], distances2[i / 4][i % 4]};
-        depth += distances2[i / 4][i % 4] < best2;
-    }
-    for (size_t i = base + 1; i < depth; i++) {
-        const PendingNode child = stack[i];
-        size_t at = i;
+        const PendingNode child = {node->children[i], distances2[i / 4][i % 4]};
+        if (!(child.distance2 < best2))
+            continue;
+        size_t at = depth++;
         for (; at > base && stack[at - 1].distance2 < child.distance2; at--)
             stack[at] = stack[at - 1];
         stack[at] = child;

@@ -158,7 +158,7 @@ bool orientation_find(const Mesh *mesh, const uint32_t *twins, bool *flipped_out
         if (!shells.shell_of[face] && twins[3 * face] != TWIN_COLLAPSED)
             ok = ARRAY_PUSH(shells.list, flood(&shells, face));
     ok = ok && turn_inside_out_shells(&shells);
-    for (size_t face = 0; ok && face < count; face++)
+    for (size_t face = 0; ok && shells.list.items && face < count; face++)
         flipped_out[face] ^= shells.shell_of[face] && shells.list.items[shells.shell_of[face] - 1].is_turned;
     *volume_out = 0;
     for (size_t i = 0; i < shells.list.count; i++)

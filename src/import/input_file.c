@@ -64,7 +64,8 @@ static bool adopt(InputFile *input, int fd, Error *error) {
 }
 
 static bool start_copy(InputFile *input, Error *error) {
-    const char *folder = getenv("TMPDIR") && *getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
+    const char *chosen = getenv("TMPDIR");
+    const char *folder = chosen && *chosen ? chosen : "/tmp";
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/raytty-XXXXXX", folder);
     const int fd = mkstemp(path);

@@ -16,7 +16,7 @@ void browser_filter(Browser *browser, const char *focused_path) {
     browser->matches.count = 0;
     for (size_t i = 0; i < present->count; i++)
         if (search_field_matches(&browser->filter, present->items[i]->label) &&
-            ARRAY_PUSH(browser->matches, present->items[i]) && present->items[i]->path == focused_path)
+            catalog_files_add(&browser->matches, present->items[i]) && present->items[i]->path == focused_path)
             focus = (int)browser->matches.count - 1;
     browser_move_focus(browser, focus);
     pipeline_require(&browser->mode.workspace->pipeline, NEED_RESTART);

@@ -13,7 +13,7 @@ static CatalogFile *file_named(Catalog *catalog, const char *path) {
         return catalog->known.items[place];
     CatalogFile *file = ARENA_ARRAY(&catalog->arena, CatalogFile, 1);
     const char *own = arena_string(&catalog->arena, path, strlen(path));
-    if (!file || !own || !ARRAY_PUSH(catalog->known, file))
+    if (!file || !own || !catalog_files_add(&catalog->known, file))
         return NULL;
     *file = (CatalogFile){.path = own, .label = own + strlen(catalog->folder)};
     file->label += *file->label == '/';
@@ -34,7 +34,7 @@ static bool take_listing(Catalog *catalog, const FolderListing *listing) {
         has_changed = has_changed || is_new || catalog->present.items[i] != file;
         file->is_made &= !is_new;
         file->version = entry->version;
-        if (!ARRAY_PUSH(catalog->present, file))
+        if (!catalog_files_add(&catalog->present, file))
             return true;
     }
     catalog->is_listed = true;

@@ -26,6 +26,11 @@ typedef struct ThumbnailWorker {
 
 typedef ARRAY_OF(CatalogFile *) CatalogFiles;
 
+/* False if memory ran out. */
+static inline bool catalog_files_add(CatalogFiles *files, CatalogFile *file) {
+    return ARRAY_PUSH(*files, file); // NOLINT(bugprone-sizeof-expression): the items are pointers
+}
+
 /* Start it zeroed, with `folder` set. */
 typedef struct Catalog {
     const char *folder;
