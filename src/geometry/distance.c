@@ -70,7 +70,7 @@ bool distance_summarize(const Scene *scene, const Contents *contents, const Flat
     Vec3 *points = ARENA_ARRAY(&scratch, Vec3, max_size(mesh->positions.count, SAMPLE_COUNT));
     bool *seen = ARENA_ARRAY(&scratch, bool, mesh->positions.count);
     SurfaceSampling surface = {{mesh->origin[0], mesh->origin[1], mesh->origin[2]},
-                               ARENA_ARRAY(&scratch, SurfaceSample, SAMPLE_COUNT),
+                               ARENA_ARRAY(&scratch, SampledPoint, SAMPLE_COUNT),
                                .count = SAMPLE_COUNT};
     bool ok = (!scratch.failed && surface_sample(scene, contents, &surface)) || FAIL_MEMORY(error);
     DistanceRound all = {flat, to, points, .count = ok ? gather_used_vertices(mesh, seen, points) : 0};

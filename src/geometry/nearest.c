@@ -78,11 +78,12 @@ static Float4 box_distance2(const BvhNode *node, size_t first, Vec3 point) {
 
 /* Leaves the nearest child on top, and returns the new depth. */
 static size_t push_children(const BvhNode *node, Vec3 point, float best2, PendingNode *stack, size_t depth) {
-    const Float4 distances2[2] = {box_distance2(node, 0, point), box_distance2(node, 4, point)};
+    float distances2[BVH_WIDTH];
+    memcpy(distances2, (Float4[]){box_distance2(node, 0, point), box_distance2(node, 4, point)}, sizeof distances2);
     const size_t base = depth;
     for (size_t i = 0; i < BVH_WIDTH; i++) {
-        const PendingNode child = {node->children[i], distances2[i / 4][i % 4]};
-        if (!(child.distance2 < best2))
+        const PendingNode child = {node->children[i], distances2[i]};
+        if (child.distance2 >= best2)
             continue;
         size_t at = depth++;
         for (; at > base && stack[at - 1].distance2 < child.distance2; at--)

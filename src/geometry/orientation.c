@@ -161,7 +161,7 @@ bool orientation_find(const Mesh *mesh, const uint32_t *twins, bool *flipped_out
     for (size_t face = 0; ok && shells.list.items && face < count; face++)
         flipped_out[face] ^= shells.shell_of[face] && shells.list.items[shells.shell_of[face] - 1].is_turned;
     *volume_out = 0;
-    for (size_t i = 0; i < shells.list.count; i++)
+    for (size_t i = 0; shells.list.items && i < shells.list.count; i++)
         *volume_out += shells.list.items[i].is_closed ? shells.list.items[i].volume : 0;
     free(shells.list.items);
     arena_free(&scratch);

@@ -18,7 +18,7 @@ static void find_next(SurfaceWalk *walk) {
 }
 
 static void emit(SurfaceWalk *walk, Vec3 position, Vec3 normal) {
-    walk->sampling->samples[walk->made++] = (SurfaceSample){position, normal};
+    walk->sampling->samples[walk->made++] = (SampledPoint){position, normal};
     find_next(walk);
 }
 

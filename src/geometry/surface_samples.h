@@ -3,14 +3,14 @@
 
 #include "geometry/vec3d.h"
 
-typedef struct SurfaceSample {
+typedef struct SampledPoint {
     Vec3 position;
     Vec3 normal; /* as the face is wound; a cloud's may have either sign */
-} SurfaceSample;
+} SampledPoint;
 
 typedef struct SurfaceSampling {
     double origin[3]; /* from which the positions count */
-    SurfaceSample *samples;
+    SampledPoint *samples;
     size_t count; /* how many are wanted, and then how many there are: all or none */
     bool are_points;
 } SurfaceSampling;

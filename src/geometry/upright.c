@@ -21,7 +21,7 @@ static const float GROUND_OPENNESS = 0.75F;
 static const float PRIORS[3][2] = {{-0.1F, -0.1F}, {0.3F, -0.05F}, {0.1F, -0.1F}};
 
 typedef struct SampledShape {
-    const SurfaceSample *samples;
+    const SampledPoint *samples;
     size_t count;
     Bounds box;
     float size;
@@ -43,7 +43,7 @@ static float stance(const SampledShape *shape, int axis, float sign) {
         const Vec3 outward = vec3_add(half_axis((axis + 1) % 3, cosf(angle)), half_axis((axis + 2) % 3, sinf(angle)));
         float whole = 1e-6F * shape->size;
         float base = 0;
-        for (const SurfaceSample *sample = shape->samples; sample < shape->samples + shape->count; sample++) {
+        for (const SampledPoint *sample = shape->samples; sample < shape->samples + shape->count; sample++) {
             const float reach = vec3_dot(vec3_sub(sample->position, shape->centroid), outward);
             whole = max_f(whole, reach);
             base = max_f(base, vec3_dot(sample->position, up) <= floor ? reach : 0);
@@ -114,7 +114,7 @@ Vec3 upright_guess(const Scene *scene, const Contents *contents, const SceneBoun
     const Bounds bulk = bounds_expanded(bounds->bulk, 1e-3F * bounds->radius);
     const bool is_sampled = surface.samples && surface_sample(scene, contents, &surface);
     for (size_t i = 0; is_sampled && i < surface.count; i++) {
-        const SurfaceSample sample = surface.samples[i];
+        const SampledPoint sample = surface.samples[i];
         if (!bounds_contain(bulk, sample.position))
             continue;
         surface.samples[shape.count++] = sample;

@@ -9,7 +9,6 @@ typedef struct PaintedPoint {
     float u, v;       /* the weights of a triangle's second and third corners */
     Vec3 position;    /* in the world, as are the next two */
     Vec3 normal, ray; /* both of length 1; the normal faces the ray */
-    float footprint;  /* the width of a pixel there */
 } PaintedPoint;
 
 typedef struct Paint Paint;

@@ -97,7 +97,7 @@ static Lanes3 painted_color(const TextureContext *context) {
             paint->color_at(paint, &(PaintedPoint){(uint32_t)hits->instance[lane], (uint32_t)hits->element[lane],
                                                    hits->u[lane], hits->v[lane], lanes3_lane(surfaces->position, lane),
                                                    lanes3_lane(surfaces->shading_normal, lane),
-                                                   lanes3_lane(surfaces->direction, lane), context->width[lane]});
+                                                   lanes3_lane(surfaces->direction, lane)});
     }
     return lanes4_load(colors, LANE_COUNT).xyz;
 }

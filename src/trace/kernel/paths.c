@@ -51,7 +51,9 @@ static void add_sky(const PathWaves *waves, const PathPacket *paths, LaneMask ma
         share = power_heuristic(paths->pdf, pdf) *
                 (1 - lanes_where(photons_carry(waves->transport, paths->kind), environment_lamp_share(pdf)));
     }
-    const Lanes3 sky = sky_radiance(&world->scene->sky, world->noise, direction, paths->cone.spread, mask);
+    const Lanes3 sky = sky_or_backdrop(
+        &world->scene->sky, sky_radiance(&world->scene->sky, world->noise, direction, paths->cone.spread, mask),
+        direction->y, from_camera & ints_equal(paths->turns, 0));
     lanes3_accumulate(&radiance->xyz, mask, lanes3_scale(lanes3_mul(paths->weight, sky), share));
 }
 

@@ -72,10 +72,7 @@ Lanes3 sky_radiance(const Sky *sky, const Noise *noise, const Lanes3 *direction,
     if (sky->panorama.pixels)
         return lanes3_mul(panorama_radiance(&sky->panorama, *direction), lanes3_from_rgb(sky->zenith));
     const LaneMask is_above = mask & lanes_positive(direction->y);
-    const Lanes to_horizon = lanes_square(lanes_square(1 - lanes_min(lanes_abs(direction->y), lanes_splat(1))));
-    const Lanes3 clear =
-        lanes3_lerp(lanes3_select(is_above, lanes3_from_rgb(sky->zenith), lanes3_from_rgb(sky->ground)),
-                    lanes3_from_rgb(sky->horizon), to_horizon);
+    const Lanes3 clear = sky_gradient(sky, direction->y);
     if (!lanes_any(is_above))
         return clear;
     if (sky->softboxes[0] > 0)

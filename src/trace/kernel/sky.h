@@ -3,6 +3,22 @@
 
 #include "trace/kernel/packets.h"
 
+/* The sky without its clouds or softboxes. */
+KERNEL_INLINE Lanes3 sky_gradient(const Sky *sky, Lanes height) {
+    const Lanes to_horizon = lanes_square(lanes_square(1 - lanes_min(lanes_abs(height), lanes_splat(1))));
+    return lanes3_lerp(
+        lanes3_select(lanes_positive(height), lanes3_from_rgb(sky->zenith), lanes3_from_rgb(sky->ground)),
+        lanes3_from_rgb(sky->horizon), to_horizon);
+}
+
+/* A studio's softboxes show only in reflections, so the rays that come straight from the camera see a plain backdrop.
+ */
+KERNEL_INLINE Lanes3 sky_or_backdrop(const Sky *sky, Lanes3 radiance, Lanes height, LaneMask is_unturned) {
+    return sky->softboxes[0] > 0 && !sky->panorama.pixels
+               ? lanes3_select(is_unturned, sky_gradient(sky, height), radiance)
+               : radiance;
+}
+
 /* `spread` is the angle that each ray stands for, in radians. */
 #define sky_radiance WITH_SET(sky_radiance, KERNEL_SET)
 Lanes3 sky_radiance(const Sky *sky, const Noise *noise, const Lanes3 *direction, Lanes spread, LaneMask mask);

@@ -18,7 +18,10 @@ static void add_sky(const TraceContext *context, const WhittedRays *rays, LaneMa
         radiance->w = lanes_where(is_unturned, lanes3_sum(rays->weight) * (1.0F / 3));
         mask &= ~is_unturned;
     }
-    const Lanes3 sky = sky_blurred(context->world, &rays->cone.axis.direction, rays->cone.spread, rays->blur, mask);
+    const Lanes3 *direction = &rays->cone.axis.direction;
+    const Lanes3 sky = sky_or_backdrop(&context->world->scene->sky,
+                                       sky_blurred(context->world, direction, rays->cone.spread, rays->blur, mask),
+                                       direction->y, ints_equal(rays->bounces, 0));
     radiance->xyz = lanes3_where(mask, lanes3_mul(rays->weight, sky));
 }
 
