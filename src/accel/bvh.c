@@ -12,6 +12,7 @@ enum {
     SHARED_BINNING_MIN = 16384,     /* boxes; below it, merging the parts costs more than it saves */
     BINNING_PARTS = 16,
     MAX_SUBTREES = 1024,
+    BINNED_SAMPLE = 1024, /* a run with many times as many boxes is judged by every third to seventh */
 };
 
 typedef struct Box4 {
@@ -31,7 +32,7 @@ typedef struct Bins {
 
 typedef struct Binning {
     const BvhBox *boxes;
-    uint32_t box_count;
+    uint32_t box_count, stride; /* of those that are binned */
     int bin_count;
     Float4 origin, scale;
     Bins *parts;
@@ -104,7 +105,7 @@ static void fill_bins(const Binning *binning, size_t first, size_t end, Bins *bi
             bins_out->counts[axis][bin] = 0;
         }
     for (size_t i = first; i < end; i++) {
-        const Box4 box = box4_load(&binning->boxes[i]);
+        const Box4 box = box4_load(&binning->boxes[i * binning->stride]);
         const Int4 bin = bins_of(binning, box);
         for (int axis = 0; axis < 3; axis++) {
             bins_out->bounds[axis][bin[axis]] = box4_union(bins_out->bounds[axis][bin[axis]], box);
@@ -134,7 +135,8 @@ static void fill_bins_shared(Binning binning, Pool *pool, Bins *bins_out) {
 
 /* A leaf costs one vector test however full it is, so cost goes by leaves and not by boxes. */
 static float side_cost(Box4 bounds, uint32_t count, uint32_t leaf_size) {
-    const uint32_t leaves = (count + leaf_size - 1) / leaf_size;
+    const uint32_t leaves = /* a division by a constant is much the quicker */
+        leaf_size == BVH_WIDTH ? (count + BVH_WIDTH - 1) / BVH_WIDTH : (count + leaf_size - 1) / leaf_size;
     return count ? box4_half_area(bounds) * (float)leaves : INFINITY;
 }
 
@@ -193,12 +195,14 @@ static void split_range(const BvhBuilder *builder, BoxRange run, int depth, Pool
     const int bin_count = (int)min_size(MAX_BINS, 4 + run.count / 8);
     const Float4 extent = run.centers.max - run.centers.min;
     const Float4 scale = float4_select(extent > 1e-30F, (float)bin_count * 0.9999F / extent, float4_splat(0));
-    const Binning binning = {builder->boxes + run.first, run.count, bin_count, run.centers.min, scale, NULL};
+    const uint32_t stride = (uint32_t)min_size(run.count / BINNED_SAMPLE, 6) | 1; /* odd, as meshes come in quads */
+    const Binning binning = {
+        builder->boxes + run.first, run.count / stride, stride, bin_count, run.centers.min, scale, NULL};
     Bins bins;
-    if (pool_threads(pool) > 1 && run.count >= SHARED_BINNING_MIN)
+    if (pool_threads(pool) > 1 && binning.box_count >= SHARED_BINNING_MIN)
         fill_bins_shared(binning, pool, &bins);
     else
-        fill_bins(&binning, 0, run.count, &bins);
+        fill_bins(&binning, 0, binning.box_count, &bins);
     const Split split = cheapest_split(&bins, bin_count, builder->leaf_size);
     if (split.axis >= 0 && depth < SAH_DEPTH) {
         partition(builder->boxes, run, &binning, split, left_out, right_out);

@@ -36,6 +36,10 @@ KERNEL_INLINE Lanes3 child_corner(const BvhNode *node, uint32_t child, int side)
     return lanes3_splat(vec3(node->planes[0][side][child], node->planes[1][side][child], node->planes[2][side][child]));
 }
 
+KERNEL_INLINE void store_ints(uint32_t *values_out, LaneInts values) {
+    memcpy(values_out, &values, sizeof values);
+}
+
 KERNEL_INLINE void store_where(LaneMask mask, float *values, Lanes lanes) {
     lanes_store(values, lanes_select(mask, lanes, lanes_load(values)));
 }

@@ -8,6 +8,7 @@
 #define single_ray_test_leaf WITH_SET(single_ray_test_leaf, KERNEL_SET)
 #define shaft_cull WITH_SET(shaft_cull, KERNEL_SET)
 #define traverse_scattered WITH_SET(traverse_scattered, KERNEL_SET)
+#define single_ray_prepare WITH_SET(single_ray_prepare, KERNEL_SET)
 #define traverse_blas WITH_SET(traverse_blas, KERNEL_SET)
 #define traverse_cloud WITH_SET(traverse_cloud, KERNEL_SET)
 #define traverse_csg WITH_SET(traverse_csg, KERNEL_SET)
@@ -28,12 +29,14 @@ typedef struct RayStream {
     alignas(CACHE_LINE) RayVectors origin;
     RayVectors direction;
     RayVectors inverse, to_low, to_high; /* see Slabs */
-    /* The next six are for single rays in a mesh. */
+    uint32_t axis[RAY_BATCH_SIZE];       /* that is z to the triangle test */
+    /* The next six are for single rays in a mesh, and are set for those that are `prepared`. */
     RayVectors to_front, to_back;       /* the offsets of Slabs, by which face the ray meets first */
     uint32_t fronts[3][RAY_BATCH_SIZE]; /* where in a node those faces are, in floats */
     uint32_t axes[3][RAY_BATCH_SIZE];   /* likewise in a triangle's corner, for the axes of its Shear */
     RayVectors turned_origin, shear;    /* the rest of its Shear */
-    RayBatch *hits;                     /* a ray that needs no more has a negative distance, and so enters no box */
+    RaySet prepared;
+    RayBatch *hits; /* a ray that needs no more has a negative distance, and so enters no box */
     Query query;
     const BvhNode *nodes;
     const Blas *mesh; /* NULL in a tree of instances */
@@ -103,8 +106,10 @@ void traverse_cloud(const RayStream *stream, const LevelOfDetail *detail, RaySet
 /* A hit names the leaf that it is on. */
 void traverse_csg(const RayStream *stream, const BvhInstance *instances, const CsgNode *root, RaySet rays);
 
-/* These four are for a mesh. The third leaves what few rays enter on their stacks, and the last empties those. */
+/* These are for a mesh. traverse_scattered leaves what few rays enter on their stacks, and single_ray_finish empties
+ * those. single_ray_test_leaf takes only rays that are prepared. */
 void traverse_blas(RayStream *stream, RaySet all);
+void single_ray_prepare(RayStream *stream, RaySet rays);
 void single_ray_test_leaf(const RayStream *stream, BvhRef leaf, RaySet rays);
-void traverse_scattered(const RayStream *stream, RaySet rays, RayStacks *stacks);
-void single_ray_finish(const RayStream *stream, RayStacks *stacks);
+void traverse_scattered(RayStream *stream, RaySet rays, RayStacks *stacks);
+void single_ray_finish(RayStream *stream, RayStacks *stacks);

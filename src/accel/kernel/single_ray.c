@@ -184,11 +184,29 @@ KERNEL_INLINE void visit_nodes(const RayStream *stream, Query query, RayStacks *
     }
 }
 
+/* Most rays miss all of a leaf's triangles, and that takes only half the work to tell. Returns how many visits are
+ * left. */
+KERNEL_INLINE size_t list_crossed_leaves(const RayStream *stream, const Visit *visit, const Visit *end,
+                                         Visit *crossed_out) {
+    const TriangleBlock *blocks = stream->mesh->blocks;
+    size_t count = 0;
+    for (; visit < end; visit++) {
+        LaneMask inside = {0};
+        for (size_t first = 0; blocks && first < BVH_WIDTH; first += LANE_COUNT)
+            inside |= cross_block(stream, &blocks[bvh_leaf_first(visit->place)], first, visit->ray).inside;
+        crossed_out[count] = *visit;
+        count += !blocks || lanes_bits(inside) != 0;
+    }
+    return count;
+}
+
 KERNEL_INLINE void visit_leaves(const RayStream *stream, Query query, RayStacks *stacks, const Visit *first,
                                 const Visit *end, Schedule *next) {
     LeafHits leaf_hits[RAY_BATCH_SIZE];
     RaySet finders = 0;
-    for (const Visit *visit = first; visit < end; visit++)
+    Visit crossed[RAY_BATCH_SIZE + 1];
+    const size_t count = list_crossed_leaves(stream, first, end, crossed);
+    for (const Visit *visit = crossed; visit < crossed + count; visit++)
         finders |= (RaySet)test_leaf(stream, visit->place, visit->ray, &leaf_hits[visit->ray]) << visit->ray;
     for (; finders; finders &= finders - 1) {
         const size_t ray = (size_t)__builtin_ctzll(finders);
@@ -199,6 +217,12 @@ KERNEL_INLINE void visit_leaves(const RayStream *stream, Query query, RayStacks 
     }
     for (const Visit *visit = first; visit < end; visit++)
         schedule_next(next, stacks, visit->ray, stacks->tops[visit->ray]);
+}
+
+KERNEL_INLINE void prefetch_nodes(const BvhNode *nodes, const Visit *visit, const Visit *end) {
+    for (; visit < end; visit++)
+        for (size_t offset = 0; offset < sizeof(BvhNode); offset += CACHE_LINE)
+            __builtin_prefetch((const char *)&nodes[visit->place] + offset);
 }
 
 KERNEL_INLINE void prefetch_leaves(const Blas *mesh, const Visit *visit, const Visit *end) {
@@ -221,13 +245,15 @@ KERNEL_INLINE void finish(const RayStream *stream, Query query, RayStacks *stack
     for (size_t turn = 0; next.nodes > lists[turn][0] || next.leaves > lists[turn][1]; turn = 1 - turn) {
         const Schedule ends = next;
         next = (Schedule){lists[1 - turn][0], lists[1 - turn][1]};
+        prefetch_nodes(stream->nodes, lists[turn][0], ends.nodes);
         prefetch_leaves(stream->mesh, lists[turn][1], ends.leaves);
         visit_nodes(stream, query, stacks, lists[turn][0], ends.nodes, &next);
         visit_leaves(stream, query, stacks, lists[turn][1], ends.leaves, &next);
     }
 }
 
-void single_ray_finish(const RayStream *stream, RayStacks *stacks) {
+void single_ray_finish(RayStream *stream, RayStacks *stacks) {
+    single_ray_prepare(stream, stacks->rays);
     if (stream->query == QUERY_ANY)
         finish(stream, QUERY_ANY, stacks);
     else

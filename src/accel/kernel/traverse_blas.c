@@ -1,7 +1,7 @@
 /* A batch in a mesh's tree. Rays that go alike stay together until few remain, and then each goes on alone (Benthin et
  * al., "Combining Single and Packet-Ray Tracing", 2012). */
 #include "accel/kernel/traversal.h"
-#include "base/lanes3.h"
+#include "base/lanes_math.h"
 
 enum { CORNER_RAYS = 15 };
 
@@ -68,7 +68,7 @@ KERNEL_INLINE void test_triangles(const RayStream *stream, const TriangleBlock *
 }
 
 /* A packet costs a test for each triangle, and lone rays one each. */
-KERNEL_INLINE void test_leaf(const RayStream *stream, BvhRef leaf, const Shaft *shaft, RaySet rays) {
+KERNEL_INLINE void test_leaf(RayStream *stream, BvhRef leaf, const Shaft *shaft, RaySet rays) {
     RaySet lone = rays;
     if (stream->mesh->blocks && count_of(rays) > MAX_SINGLE_RAYS) {
         const TriangleBlock *block = &stream->mesh->blocks[bvh_leaf_first(leaf)];
@@ -83,46 +83,20 @@ KERNEL_INLINE void test_leaf(const RayStream *stream, BvhRef leaf, const Shaft *
             lone ^= (RaySet)bits << first;
         }
     }
+    if (lone & ~stream->prepared)
+        single_ray_prepare(stream, lone);
     if (lone)
         single_ray_test_leaf(stream, leaf, lone);
 }
 
 /* A stack is sorted before it is used, but only as far down as a node is wide. */
-KERNEL_INLINE void defer(const RayStream *stream, RayStacks *stacks, BvhRef subtree, int32_t entry, RaySet rays) {
+KERNEL_INLINE void defer(RayStream *stream, RayStacks *stacks, BvhRef subtree, int32_t entry, RaySet rays) {
     bool is_full = false;
     stacks->rays |= rays;
     for (; rays; rays &= rays - 1)
         is_full |= ray_stacks_push(stacks, (size_t)__builtin_ctzll(rays), subtree, entry) >= BVH_WIDTH;
     if (is_full)
         single_ray_finish(stream, stacks);
-}
-
-KERNEL_INLINE Lanes3 turned(Lanes3 v, LaneMask x_is_last, LaneMask y_is_last) {
-    return lanes3_select(x_is_last, (Lanes3){v.y, v.z, v.x}, lanes3_select(y_is_last, (Lanes3){v.z, v.x, v.y}, v));
-}
-
-KERNEL_INLINE void store_offsets(uint32_t *offsets_out, LaneInts offsets) {
-    memcpy(offsets_out, &offsets, sizeof offsets);
-}
-
-/* Lays out a packet's rays so that each can go on alone. `axis` is the one that is z to the triangle test. */
-KERNEL_INLINE void prepare_single_rays(RayStream *stream, size_t first, LaneInts axis) {
-    const LaneMask x_is_last = ints_equal(axis, 0);
-    const LaneMask y_is_last = ints_equal(axis, 1);
-    const Lanes3 direction = turned(load_vectors(stream->direction, first), x_is_last, y_is_last);
-    const Lanes inverse_z = turned(load_vectors(stream->inverse, first), x_is_last, y_is_last).z;
-    store_vectors(stream->turned_origin, first, turned(load_vectors(stream->origin, first), x_is_last, y_is_last));
-    store_vectors(stream->shear, first, (Lanes3){direction.x * -inverse_z, direction.y * -inverse_z, inverse_z});
-    for (int i = 0; i < 3; i++) {
-        const LaneInts source = ints_select(x_is_last, ints_splat((i + 1) % 3), ints_either(y_is_last, (i + 2) % 3, i));
-        store_offsets(&stream->axes[i][first], source * BVH_WIDTH);
-        const Lanes to_low = lanes_load(&stream->to_low[i][first]);
-        const Lanes to_high = lanes_load(&stream->to_high[i][first]);
-        lanes_store(&stream->to_front[i][first], lanes_min(to_low, to_high));
-        lanes_store(&stream->to_back[i][first], lanes_max(to_low, to_high));
-        const LaneMask is_backward = lanes_under(lanes_load(&stream->inverse[i][first]), 0);
-        store_offsets(&stream->fronts[i][first], ints_either(is_backward, (2 * i + 1) * BVH_WIDTH, 2 * i * BVH_WIDTH));
-    }
 }
 
 /* A packet's rays must share the triangle test's axis. Returns those that run near enough to the first ray to do so. */
@@ -141,7 +115,7 @@ static RaySet choose_axes(RayStream *stream, RaySet rays, int *axis_out) {
         const Lanes along = lanes3_dot(direction, lanes3_splat(lead));
         const LaneMask follows =
             lanes_below(0.9F * vec3_length(lead) * lanes_sqrt(lanes3_dot(direction, direction)), along);
-        prepare_single_rays(stream, first, ints_select(follows, ints_splat(shared), own));
+        store_ints(&stream->axis[first], ints_select(follows, ints_splat(shared), own));
         followers |= (RaySet)(lanes_bits(follows) & bits) << first;
     }
     return followers;
@@ -164,6 +138,7 @@ static void traverse_together(RayStream *stream, RaySet all, int axis, RayStacks
 
 void traverse_blas(RayStream *stream, RaySet all) {
     int axis = 0;
+    stream->prepared = 0;
     find_slabs(stream, all);
     RaySet together = choose_axes(stream, all, &axis);
     together = count_of(together) > count_of(all) / 2 && count_of(together) > MAX_SINGLE_RAYS ? together : 0;

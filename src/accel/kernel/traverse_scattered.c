@@ -39,7 +39,7 @@ typedef struct Crowd {
     RaySet rays;
 } Crowd;
 
-void traverse_scattered(const RayStream *stream, RaySet rays, RayStacks *stacks) {
+void traverse_scattered(RayStream *stream, RaySet rays, RayStacks *stacks) {
     const BvhRef root = stream->mesh->bvh.root;
     if (root & BVH_LEAF || count_of(rays) < CROWD) {
         for (stacks->rays |= rays; rays; rays &= rays - 1)
