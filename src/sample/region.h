@@ -36,6 +36,11 @@ typedef struct Region {
     bool has_inner_samples;
 } Region;
 
+static inline void region_prefetch(const Region *region) {
+    __builtin_prefetch(region);
+    __builtin_prefetch(&region->has_inner_samples); /* which may be in the next cache line */
+}
+
 static inline int level_size(int level) {
     return 2 << level;
 }

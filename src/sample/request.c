@@ -154,6 +154,8 @@ void request_next_samples(Tile *tile, const RequestRules *rules, Cutoff cut, uin
     tile->request_count = 0;
     for (size_t first = 0; first < tile->region_count; first += 64) {
         uint64_t steps = ranks_at_least(tile->ranks + first, tile->region_count - first, cut.rank);
+        for (uint64_t bits = steps; bits; bits &= bits - 1)
+            region_prefetch(&tile->regions[first + (size_t)__builtin_ctzll(bits)]);
         if (!requests.tile && steps)
             requests = (Requests){tile, rules, tile->traced};
         for (; steps; steps &= steps - 1) {

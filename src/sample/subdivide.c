@@ -76,6 +76,7 @@ static void request_task(void *context, size_t index) {
     const SubdivisionJob *job = context;
     TileGroup *group = &job->subdivision->groups[index];
     for (Tile *tile = group->first; tile < group->end; tile++) {
+        tile_prefetch(tile + (tile + 1 < group->end));
         request_leads(tile, job->rules.grid, job->cut.rank);
         request_next_samples(tile, &job->rules, job->cut, group->histogram);
     }
@@ -99,29 +100,38 @@ static void flush(WeighQueue *queue, const SubdivisionJob *job, TileGroup *group
     batch->count = 0;
 }
 
+static void enqueue(WeighQueue *queue, Tile *tile, Region *region) {
+    RegionBatch *batch = &queue->batch;
+    const size_t slot = batch->count++;
+    const size_t size = (size_t)level_size(region->level);
+    const PackedLab *corner = &tile->labs[tile_pixel(region->corner.x, region->corner.y)];
+    for (size_t half = 0; half <= 2; half++)
+        __builtin_prefetch(corner + half * size / 2 * TILE_SIDE + size / 2);
+    queue->tiles[slot] = tile;
+    batch->regions[slot] = region;
+    batch->corners[slot] = (int32_t)((size_t)((const char *)corner - (const char *)batch->labs) / sizeof *corner);
+    batch->sizes[slot] = (int32_t)size;
+    batch->inner_variances[slot] = region->has_inner_samples ? tile_inner_variance(tile, region) : -1;
+}
+
 static void weigh_task(void *context, size_t group_index) {
     const SubdivisionJob *job = context;
     TileGroup *group = &job->subdivision->groups[group_index];
-    WeighQueue queues[TOP_LEVEL + 2];
+    WeighQueue queues[TOP_LEVEL + 2]; /* by fineness */
     for (size_t i = 0; i < COUNT_OF(queues); i++)
         queues[i].batch = (RegionBatch){.labs = (const PackedLab *)group->first, .fineness = (int)i};
     for (Tile *tile = group->first; tile < group->end; tile++) {
+        tile_prefetch(tile + (tile + 1 < group->end));
         if (tile->marked_count == tile->sample_count && tile->split_count == 0)
             continue;
         tile_take_samples(tile, job->subdivision->labs, job->plan.region_rays > MIN_REGION_RAYS);
-        const size_t first_lab = (size_t)((const char *)tile->labs - (const char *)group->first) / sizeof(PackedLab);
         for (size_t word = 0; word < groups_of(tile->region_count, 64); word++)
             for (uint64_t *bits = &tile->unweighed[word]; *bits; *bits &= *bits - 1) {
                 const size_t index = word * 64 + (size_t)__builtin_ctzll(*bits);
                 Region *region = &tile->regions[index];
                 WeighQueue *queue = &queues[region_fineness(region)];
-                const size_t slot = queue->batch.count++;
                 group->histogram[tile->ranks[index]] -= region->cost;
-                queue->tiles[slot] = tile;
-                queue->batch.regions[slot] = region;
-                queue->batch.corners[slot] = (int32_t)(first_lab + tile_pixel(region->corner.x, region->corner.y));
-                queue->batch.inner_variances[slot] = region->has_inner_samples ? tile_inner_variance(tile, region) : -1;
-                queue->batch.sizes[slot] = level_size(region->level);
+                enqueue(queue, tile, region);
                 if (queue->batch.count == REGION_BATCH)
                     flush(queue, job, group);
             }
@@ -185,9 +195,11 @@ static size_t choose_cutoff(SubdivisionJob *job, size_t wanted_cost, uint32_t ro
     return cost;
 }
 
-static float round_size(size_t spent, Budget budget, double elapsed_s, double now_s) {
+/* Where rays are many, their order matters less, and rounds are twice as large. */
+static float round_size(size_t spent, int start_level, Budget budget, double elapsed_s, double now_s) {
     const float left = (float)(budget.rays - spent);
     const float planned =
+        (start_level <= 1 ? 2.0F : 1.0F) *
         min_f((float)spent * ROUND_GROWTH, max_f(left * ROUND_SHARE, (float)budget.rays * LEAST_ROUND_SHARE));
     const float in_time = (float)((budget.deadline_s - now_s) / elapsed_s * (double)spent);
     const float to_finish = left * 1.1F + 8; /* a little over, or the last few rays would take rounds of their own */
@@ -204,7 +216,8 @@ static int run_rounds(SubdivisionJob *job, Budget budget, double start_s, Pool *
         const double now_s = clock_now_s();
         if (now_s > budget.deadline_s)
             break;
-        const float wanted = round_size(grid->sample_count, budget, now_s - start_s + 1e-9, now_s);
+        const float wanted =
+            round_size(grid->sample_count, job->plan.start_level, budget, now_s - start_s + 1e-9, now_s);
         const size_t cost = choose_cutoff(job, (size_t)(wanted / rays_a_cost) + 1, round);
         if (cost == 0)
             return 0;

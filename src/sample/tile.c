@@ -80,7 +80,7 @@ static void split(Tile *tile, size_t index, bool has_stencils) {
     }
 }
 
-/* With no branches, so that the cache misses of one sample overlap with the next one's. */
+/* With no branches, as none could be predicted. */
 static inline void tell_region(Tile *tile, size_t index, Offset at) {
     Region *region = &tile->regions[index];
     const int last = level_size(region->level) - 1;
@@ -96,24 +96,53 @@ static inline void tell_region(Tile *tile, size_t index, Offset at) {
     *side |= bit;
 }
 
+enum { TELL_BATCH = 64 };
+
+/* A region that has a sample anywhere but at a corner also holds the pixel at it or the one up and left of it. All are
+ * found first, so that their cache misses overlap. */
+static void tell_regions(Tile *tile, const TileSample *samples, size_t count) {
+    uint16_t owners[TELL_BATCH][2];
+    for (size_t i = 0; i < count; i++) {
+        const unsigned x = samples[i].at.x;
+        const unsigned y = samples[i].at.y;
+        owners[i][0] = (uint16_t)tile_owner(tile, x - (x > 0), y - (y > 0));
+        owners[i][1] = (uint16_t)tile_owner(tile, x - x / TILE_SIZE, y - y / TILE_SIZE);
+        region_prefetch(&tile->regions[owners[i][0]]);
+        region_prefetch(&tile->regions[owners[i][1]]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        tell_region(tile, owners[i][0], samples[i].at);
+        if (owners[i][1] != owners[i][0])
+            tell_region(tile, owners[i][1], samples[i].at);
+    }
+}
+
+void tile_prefetch(const Tile *tile) {
+    for (const char *line = (const char *)tile->unweighed; line < (const char *)tile->ranks + CACHE_LINE;
+         line += CACHE_LINE)
+        __builtin_prefetch(line);
+    __builtin_prefetch(tile->lead_ranks);
+    __builtin_prefetch(tile->nodes);
+    __builtin_prefetch(tile->nodes + CACHE_LINE / sizeof *tile->nodes);
+    __builtin_prefetch(tile->splits);
+    __builtin_prefetch(&tile->samples[tile->marked_count]);
+}
+
 void tile_take_samples(Tile *tile, const PackedLab *labs, bool has_stencils) {
     const TileSample *first = tile->samples + tile->marked_count;
     const TileSample *end = tile->samples + tile->sample_count;
     const bool are_all_corners = tile->marked_count == 0 && !has_stencils;
     tile->marked_count = tile->sample_count;
+    for (size_t i = 0; i < tile->split_count; i++)
+        region_prefetch(&tile->regions[tile->splits[i]]);
     for (const TileSample *sample = first; sample < end; sample++)
         tile->labs[tile_pixel(sample->at.x, sample->at.y)] = labs[sample->index];
     for (size_t i = 0; i < tile->split_count; i++)
         if (has_corners_of_quarters(tile, &tile->regions[tile->splits[i]]))
             split(tile, tile->splits[i], has_stencils);
     tile->split_count = 0;
-    /* A region that has a sample anywhere but at a corner also holds the pixel at it or the one up and left of it. */
-    for (const TileSample *sample = are_all_corners ? end : first; sample < end; sample++) {
-        const unsigned x = sample->at.x;
-        const unsigned y = sample->at.y;
-        tell_region(tile, tile_owner(tile, x - (x > 0), y - (y > 0)), sample->at);
-        tell_region(tile, tile_owner(tile, x - x / TILE_SIZE, y - y / TILE_SIZE), sample->at);
-    }
+    for (const TileSample *sample = are_all_corners ? end : first; sample < end; sample += TELL_BATCH)
+        tell_regions(tile, sample, min_size(TELL_BATCH, (size_t)(end - sample)));
 }
 
 Lab tile_lab(const Tile *tile, int x, int y) {

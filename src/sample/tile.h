@@ -89,6 +89,9 @@ void tile_start(Tile *tile, int level);
  * them to the borders that they lie on. `labs` is by TileSample's index. */
 void tile_take_samples(Tile *tile, const PackedLab *labs, bool has_stencils);
 
+/* Starts to fetch what a round reads first. A picture's tiles do not fit in the nearer caches. */
+void tile_prefetch(const Tile *tile);
+
 /* Of a pixel that is traced. */
 Lab tile_lab(const Tile *tile, int x, int y);
 
