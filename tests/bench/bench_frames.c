@@ -40,9 +40,12 @@ static void measure_large_pictures(void) {
         const double sparse = json_number(bench("court", "--pixels 1280x768 --rays 0.025"), "fps");
         gains[i] = sparse / json_number(bench("court", "--pixels 1280x768 --sampler full --samples 1"), "fps");
     }
-    printf("court\n  1280x768: --rays 0.025 has %.1f times the frame rate of one ray a pixel\nmirrors\n",
+    printf("court\n  1280x768: --rays 0.025 has %.1f times the frame rate of one ray a pixel\n",
            median_of_three(gains));
+    print_rate("court", "--size 500x150 --fps 30");
+    puts("mirrors");
     print_rate("mirrors", "--pixels 800x600 --fps 60");
+    print_rate("mirrors", "--size 240x67 --fps 30");
     Export ring = export_ring(1000000);
     export_to("ring.ply", export_ply_little, &ring);
     export_free(&ring);
