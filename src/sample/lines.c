@@ -44,8 +44,11 @@ static Lab lab_at(const TileGrid *grid, int x, int y) {
     return tile_lab(tile_grid_find(grid, x, y), x % TILE_SIZE, y % TILE_SIZE);
 }
 
+/* Only on a border, since regions are filled from those. */
 static void add_sample(TileGrid *grid, int x, int y, size_t limit) {
-    if (grid->sample_count < limit && tile_region_at(tile_grid_find(grid, x, y), x, y) && !is_traced(grid, x, y))
+    const Region *region = tile_region_at(tile_grid_find(grid, x, y), x, y);
+    const bool is_on_border = region && (region->corner.x == x % TILE_SIZE || region->corner.y == y % TILE_SIZE);
+    if (is_on_border && grid->sample_count < limit && !is_traced(grid, x, y))
         tile_grid_add_sample(grid, (Point){(uint16_t)x, (uint16_t)y});
 }
 
@@ -76,10 +79,9 @@ static bool find_in_section(const Line *line, const TileGrid *grid, Point middle
     for (int i = 0; i < SECTION_PIXELS; i++) {
         const int x = middle.x + (is_level(line) ? 0 : i - SECTION_RADIUS);
         const int y = middle.y + (is_level(line) ? i - SECTION_RADIUS : 0);
-        if (!is_traced(grid, x, y))
-            return false;
-        distances2[i] = lab_distance2(lab_at(grid, x, y), line->color);
-        contrast = max_f(contrast, distances2[i]);
+        const bool is_known = is_traced(grid, x, y);
+        distances2[i] = is_known ? lab_distance2(lab_at(grid, x, y), line->color) : INFINITY;
+        contrast = is_known ? max_f(contrast, distances2[i]) : contrast;
     }
     float sum = 0;
     float moment = 0;

@@ -97,11 +97,11 @@ size_t sampler_refine(Sampler *sampler, Source source, Budget budget) {
     return settling_advance(&sampler->settling, source, budget, sampler->pool);
 }
 
-static void draw_samples(const FillJob *job, const Tile *tile) {
+static void draw_samples(const FillJob *job, const Tile *tile, Point origin) {
     const Sampler *sampler = job->sampler;
     const Subdivision *subdivision = &sampler->subdivision;
     if (sampler->sampling.kind == SAMPLER_UNIFORM)
-        uniform_fill(&sampler->small, tile->origin, job->picture);
+        uniform_fill(&sampler->small, origin, job->picture);
     else if (sampler->sampling.fill == FILL_FLAT)
         fill_flat(tile, subdivision->colors, job->picture);
     else
@@ -113,13 +113,14 @@ static void resolve_task(void *context, size_t index) {
     const FillJob *job = context;
     const Sampler *sampler = job->sampler;
     const Tile *tile = &sampler->subdivision.grid.tiles[index];
+    const Point origin = tile_grid_origin(&sampler->subdivision.grid, index);
     const bool is_sparse = sampler->settling.step == SETTLE_EVERY_PIXEL;
     if (is_sparse)
-        draw_samples(job, tile);
+        draw_samples(job, tile, origin);
     if (!is_sparse || sampler->settling.next_block > 0)
-        settling_draw(&sampler->settling, tile->origin, job->picture);
+        settling_draw(&sampler->settling, origin, job->picture);
     if (is_sparse && job->overlay && sampler->sampling.kind == SAMPLER_UNIFORM) {
-        overlay_even_samples(&sampler->small, tile->origin, job->picture);
+        overlay_even_samples(&sampler->small, origin, job->picture);
     } else if (is_sparse && job->overlay) {
         overlay_regions(tile, job->picture);
         overlay_samples(tile, job->picture);

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 
 enum {
-    BLOCK_PIXELS = SETTLE_BLOCK * SETTLE_BLOCK,
     SLICES = 6, /* of a budget; the deadline is checked between them */
 };
 
@@ -19,11 +18,11 @@ typedef struct SettleJob {
 } SettleJob;
 
 static size_t blocks_across(const Settling *settling) {
-    return groups_of((size_t)settling->colors.width, SETTLE_BLOCK);
+    return groups_of((size_t)settling->colors.width, BLOCK_SIDE);
 }
 
 static size_t block_count(const Settling *settling) {
-    return blocks_across(settling) * groups_of((size_t)settling->colors.height, SETTLE_BLOCK);
+    return blocks_across(settling) * groups_of((size_t)settling->colors.height, BLOCK_SIDE);
 }
 
 static size_t tiles_across(const Settling *settling) {
@@ -54,17 +53,17 @@ double settling_share_done(const Settling *settling) {
 /* The pixels of a block that this step traces: a word for each row. */
 typedef struct BlockPixels {
     Point origin;
-    uint32_t rows[SETTLE_BLOCK];
+    uint32_t rows[BLOCK_SIDE];
 } BlockPixels;
 
 static BlockPixels pixels_of(const Settling *settling, size_t block) {
-    const int left = (int)(block % blocks_across(settling)) * SETTLE_BLOCK;
-    const int top = (int)(block / blocks_across(settling)) * SETTLE_BLOCK;
-    const uint32_t columns = (1U << min_i(SETTLE_BLOCK, settling->colors.width - left)) - 1;
+    const int left = (int)(block % blocks_across(settling)) * BLOCK_SIDE;
+    const int top = (int)(block / blocks_across(settling)) * BLOCK_SIDE;
+    const uint32_t columns = (1U << min_i(BLOCK_SIDE, settling->colors.width - left)) - 1;
     const uint64_t *edges =
         settling->edges[(size_t)top / TILE_SIZE * tiles_across(settling) + (size_t)left / TILE_SIZE];
     BlockPixels pixels = {.origin = {(uint16_t)left, (uint16_t)top}};
-    for (int y = 0; y < min_i(SETTLE_BLOCK, settling->colors.height - top); y++)
+    for (int y = 0; y < min_i(BLOCK_SIDE, settling->colors.height - top); y++)
         pixels.rows[y] = settling->step == SETTLE_EDGES
                              ? columns & (uint32_t)(edges[top % TILE_SIZE + y] >> left % TILE_SIZE)
                              : columns;
@@ -73,16 +72,9 @@ static BlockPixels pixels_of(const Settling *settling, size_t block) {
 
 static size_t count_of(const BlockPixels *pixels) {
     size_t count = 0;
-    for (int y = 0; y < SETTLE_BLOCK; y++)
+    for (int y = 0; y < BLOCK_SIDE; y++)
         count += (size_t)__builtin_popcount(pixels->rows[y]);
     return count;
-}
-
-/* Squares of 4x4 pixels along a Z curve, so that each run of 16 or 64 rays is a compact packet. Returns the corner of
- * the square with that number. */
-static Offset packet_corner(int packet) {
-    return (Offset){(uint8_t)(4 * ((packet & 1) | (packet >> 1 & 2))),
-                    (uint8_t)(4 * ((packet >> 1 & 1) | (packet >> 2 & 2)))};
 }
 
 static size_t list_pixels(const BlockPixels *pixels, Point points_out[BLOCK_PIXELS]) {
@@ -108,8 +100,7 @@ static void trace_whole_block(const SettleJob *job, Point origin) {
         for (int i = 0; i < 16; i++)
             positions[16 * packet + i] = (Vec2){first.x + (float)(i & 3), first.y + (float)(i >> 2)};
     }
-    for (int first = 0; first < BLOCK_PIXELS; first += SOURCE_BATCH)
-        job->source.trace(job->source.context, positions + first, SOURCE_BATCH, 1, colors + first);
+    job->source.trace(job->source.context, positions, BLOCK_PIXELS, 1, colors);
     for (int packet = 0; packet < BLOCK_PIXELS / 16; packet++) {
         const Offset corner = packet_corner(packet);
         for (int y = 0; y < 4; y++)
@@ -144,7 +135,7 @@ static void trace_block_task(void *context, size_t index) {
     const SettleJob *job = context;
     const BlockPixels pixels = pixels_of(job->settling, job->settling->next_block + index);
     Point points[BLOCK_PIXELS];
-    if (job->samples == 1 && pixels.rows[SETTLE_BLOCK - 1] >> (SETTLE_BLOCK - 1))
+    if (job->samples == 1 && pixels.rows[BLOCK_SIDE - 1] >> (BLOCK_SIDE - 1))
         trace_whole_block(job, pixels.origin);
     else
         trace_pixels(job, points, list_pixels(&pixels, points));
@@ -218,8 +209,8 @@ size_t settling_advance(Settling *settling, Source source, Budget budget, Pool *
 void settling_draw(const Settling *settling, Point origin, const Image *picture) {
     const size_t done = settling->step == SETTLE_EVERY_PIXEL ? settling->next_block : block_count(settling);
     for (int y = origin.y; y < min_i(origin.y + TILE_SIZE, picture->height); y++) {
-        const size_t row_start = (size_t)y / SETTLE_BLOCK * blocks_across(settling);
-        const int traced = (int)min_size(done - min_size(done, row_start), blocks_across(settling)) * SETTLE_BLOCK;
+        const size_t row_start = (size_t)y / BLOCK_SIDE * blocks_across(settling);
+        const int traced = (int)min_size(done - min_size(done, row_start), blocks_across(settling)) * BLOCK_SIDE;
         const int end = min_i(traced, min_i(origin.x + TILE_SIZE, picture->width));
         if (end > origin.x)
             memcpy(image_row(picture, y) + origin.x, image_row(&settling->colors, y) + origin.x,

@@ -3,19 +3,17 @@
 #pragma once
 
 #include "base/pool.h"
+#include "sample/block.h"
 #include "sample/kernel.h"
 
-enum {
-    EDGE_SAMPLES = 12,
-    SETTLE_BLOCK = 16, /* the work goes by squares this wide, row by row */
-};
+enum { EDGE_SAMPLES = 12 };
 
 typedef enum SettleStep { SETTLE_EVERY_PIXEL, SETTLE_EDGES, SETTLE_DONE } SettleStep;
 
 typedef struct Settling {
     SettleStep step;
-    size_t next_block;
-    int samples; /* for every pixel, in place of more on edges alone; or 0 */
+    size_t next_block; /* they go row by row */
+    int samples;       /* for every pixel, in place of more on edges alone; or 0 */
     Image colors;
     uint64_t (*edges)[TILE_SIZE]; /* for each tile, a bit for each pixel */
     bool has_edges;               /* they have been found */

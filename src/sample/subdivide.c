@@ -67,6 +67,7 @@ static void start_task(void *context, size_t index) {
     TileGroup *group = &job->subdivision->groups[index];
     memset(group->histogram, 0, sizeof group->histogram);
     for (Tile *tile = group->first; tile < group->end; tile++) {
+        tile_grid_place(job->rules.grid, tile);
         tile_start(tile, job->plan.start_level);
         request_first_samples(tile, &job->rules);
     }

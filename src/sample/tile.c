@@ -75,7 +75,7 @@ static void split(Tile *tile, size_t index, bool has_stencils) {
         const int before = (side + SIDES - 1) % SIDES;
         quarter->samples[side] |= parent.samples[side] & ((1U << half) - 1);
         quarter->samples[before] |= parent.samples[before] >> half;
-        if (has_stencils)
+        if (has_stencils || parent.has_inner_samples)
             find_samples(tile, quarter);
     }
 }

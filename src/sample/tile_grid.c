@@ -3,14 +3,19 @@
 void tile_grid_init(TileGrid *grid, int width, int height, Arena *arena) {
     const size_t across = groups_of((size_t)width, TILE_SIZE);
     const size_t count = across * groups_of((size_t)height, TILE_SIZE);
-    *grid =
-        (TileGrid){ARENA_ARRAY(arena, Tile, count), across, count, ARENA_ARRAY(arena, Point, count * TILE_PIXELS), 0};
-    for (size_t i = 0; i < count && grid->tiles; i++) {
-        Tile *tile = &grid->tiles[i];
-        tile->origin = (Point){(uint16_t)(i % across * TILE_SIZE), (uint16_t)(i / across * TILE_SIZE)};
-        tile->width = min_i(TILE_SIZE, width - tile->origin.x);
-        tile->height = min_i(TILE_SIZE, height - tile->origin.y);
-    }
+    *grid = (TileGrid){.tiles = ARENA_ARRAY(arena, Tile, count),
+                       .across = across,
+                       .count = count,
+                       .width = width,
+                       .height = height,
+                       .points = ARENA_ARRAY(arena, Point, count * TILE_PIXELS)};
+}
+
+/* Not at the grid's start, so that a picture that is never subdivided touches none of the tiles' memory. */
+void tile_grid_place(const TileGrid *grid, Tile *tile) {
+    tile->origin = tile_grid_origin(grid, (size_t)(tile - grid->tiles));
+    tile->width = min_i(TILE_SIZE, grid->width - tile->origin.x);
+    tile->height = min_i(TILE_SIZE, grid->height - tile->origin.y);
 }
 
 void tile_grid_add_sample(TileGrid *grid, Point point) {

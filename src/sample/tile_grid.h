@@ -6,12 +6,20 @@
 typedef struct TileGrid {
     Tile *tiles; /* row by row */
     size_t across, count;
-    Point *points; /* of the samples, in the order of their rays */
+    int width, height; /* of the picture */
+    Point *points;     /* of the samples, in the order of their rays */
     size_t sample_count;
 } TileGrid;
 
 /* If memory runs out, the arena says so. */
 void tile_grid_init(TileGrid *grid, int width, int height, Arena *arena);
+
+static inline Point tile_grid_origin(const TileGrid *grid, size_t index) {
+    return (Point){(uint16_t)(index % grid->across * TILE_SIZE), (uint16_t)(index / grid->across * TILE_SIZE)};
+}
+
+/* Tells one of the tiles which part of the picture it has. */
+void tile_grid_place(const TileGrid *grid, Tile *tile);
 
 /* The tile that a pixel lies in, or NULL. */
 static inline const Tile *tile_grid_find(const TileGrid *grid, int x, int y) {

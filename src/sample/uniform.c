@@ -1,6 +1,6 @@
 #include "sample/uniform.h"
 
-enum { BLOCK_SIDE = 8, BLOCK_PIXELS = BLOCK_SIDE * BLOCK_SIDE, PACKET_WIDTH = 4 };
+#include "sample/block.h"
 
 typedef struct UniformJob {
     const Image *small;
@@ -16,8 +16,9 @@ static void trace_block_task(void *context, size_t block) {
     Rgb colors[BLOCK_PIXELS];
     size_t count = 0;
     for (int i = 0; i < BLOCK_PIXELS; i++) {
-        const int x = (int)(block % across) * BLOCK_SIDE + i / (BLOCK_PIXELS / 2) * PACKET_WIDTH + i % PACKET_WIDTH;
-        const int y = (int)(block / across) * BLOCK_SIDE + i / PACKET_WIDTH % BLOCK_SIDE;
+        const Offset corner = packet_corner(i / 16);
+        const int x = (int)(block % across) * BLOCK_SIDE + corner.x + i % 4;
+        const int y = (int)(block / across) * BLOCK_SIDE + corner.y + i / 4 % 4;
         if (x >= job->small->width || y >= job->small->height)
             continue;
         positions[count] = (Vec2){((float)x + 0.5F) * job->spacing.x, ((float)y + 0.5F) * job->spacing.y};

@@ -186,7 +186,7 @@ TEST(every_sampler_settles_on_the_same_picture) {
         while (!sampler_is_settled(&second.sampler))
             assert_in_range(sampler_refine(&second.sampler, (Source){trace, &second, QUALITY_FINAL, kernel},
                                            (Budget){900, INFINITY}),
-                            0, 900 + SETTLE_BLOCK * SETTLE_BLOCK * EDGE_SAMPLES);
+                            0, 900 + BLOCK_PIXELS * EDGE_SAMPLES);
         sampler_resolve(&second.sampler, false, &second.picture);
         assert_memory_equal(first.picture.pixels, second.picture.pixels, POINTS * sizeof(Rgb));
     }
