@@ -198,6 +198,29 @@ TEST(kernels_agree_with_brute_force_on_random_scenes) {
     pool_destroy(pool);
 }
 
+/* Large triangles overlap so much that every node is crowded, and each ray's stack fills many times. */
+TEST(rays_scattered_from_one_place_agree_with_brute_force) {
+    static Fixture fixture = {.triangle_count = SOUP};
+    Random random = {9, 0};
+    for (int round = 0; round < 6; round++) {
+        for (uint32_t i = 0; i < SOUP; i++) {
+            const Vec3 center = random_vector(&random, 2);
+            for (uint32_t k = 0; k < 3; k++)
+                fixture.positions[fixture.triangles[i].vertex[k] = 3 * i + k] =
+                    vec3_add(center, random_vector(&random, round % 2 ? 2 : 0.3F));
+        }
+        fixture.instances[0] = (BvhInstance){.shape = SHAPE_MESH, .mesh = &fixture.tree, .to_world = affine_identity()};
+        build(&fixture, 1, NULL);
+        const Vec3 place = random_vector(&random, 1.5F);
+        Ray rays[RAY_BATCH_SIZE];
+        for (size_t i = 0; i < RAY_BATCH_SIZE; i++)
+            rays[i] = (Ray){vec3_add(place, random_vector(&random, 0.05F)), vec3_normalize(random_vector(&random, 1)),
+                            i % 4 ? RAY_T_MAX : 0.1F};
+        assert_true(compare_batch(&fixture, rays, RAY_BATCH_SIZE) > 8);
+        arena_free(&fixture.arena);
+    }
+}
+
 /* A closed, lumpy ball. */
 static void fill_with_ball(Fixture *fixture, Random *random, Vec3 center) {
     fixture->triangle_count = 0;
@@ -365,6 +388,7 @@ int main(void) {
         cmocka_unit_test(a_cancelled_build_gives_no_tree),
         cmocka_unit_test(a_cloud_is_hit_where_its_nearest_ball_is),
         cmocka_unit_test(kernels_agree_with_brute_force_on_random_scenes),
+        cmocka_unit_test(rays_scattered_from_one_place_agree_with_brute_force),
         cmocka_unit_test(no_ray_slips_through_an_edge_or_a_vertex),
         cmocka_unit_test(a_ray_hits_the_same_in_a_narrow_bundle_as_alone),
         cmocka_unit_test(broken_rays_miss_and_coincident_triangles_build),
