@@ -35,15 +35,14 @@ static FacePlace cube_face_at(int axis, Vec3 p) {
                        {0.5F + vec3_axis(p, (axis + 1) % 3) / 2, 0.5F + vec3_axis(p, (axis + 2) % 3) / 2}};
 }
 
-static Vec3 cube_point_on(FacePlace at) {
+Vec3 cube_point_on(FacePlace at) {
     const float turned[5] = {2 * at.place.x - 1, 2 * at.place.y - 1, at.face % 2 ? 1 : -1, 2 * at.place.x - 1,
                              2 * at.place.y - 1};
     const uint32_t first = 2 - at.face / 2 % 3;
     return vec3(turned[first], turned[first + 1], turned[first + 2]);
 }
 
-/* How much farther out the square about a disc is than the disc's rim, in that direction. */
-static float square_over_disc(Vec3 p) {
+float square_over_disc(Vec3 p) {
     return sqrtf(p.x * p.x + p.z * p.z + 1e-20F) / max_f(max_f(fabsf(p.x), fabsf(p.z)), 1e-10F);
 }
 

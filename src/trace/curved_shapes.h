@@ -26,6 +26,12 @@ static inline uint32_t curved_face_count(Shape shape) {
     return shape == SHAPE_TORUS ? 16 : 6;
 }
 
+/* On the cube from -1 to 1, whose faces are numbered 2 * axis + side. */
+Vec3 cube_point_on(FacePlace at);
+
+/* How much farther out the square about a disc is than the disc's rim, in that direction. */
+float square_over_disc(Vec3 p);
+
 /* Outward, and of any length. */
 Vec3 curved_normal(CurvedShape solid, Vec3 point);
 

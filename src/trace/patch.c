@@ -14,11 +14,6 @@ static float drawn_out(float x) {
     return fabsf(x) <= 0.5F ? 2 * x : copysignf(0.5F / (1 - min_f(fabsf(x), PLANE_END)), x);
 }
 
-/* How much farther out the square about a disc is than the disc's rim, in that direction. */
-static float square_over_disc(Vec3 p) {
-    return sqrtf(p.x * p.x + p.z * p.z + 1e-20F) / max_f(max_f(fabsf(p.x), fabsf(p.z)), 1e-10F);
-}
-
 /* In the shape's own space. The normal is outward, or by a triangle's winding. */
 typedef struct PatchPoint {
     Vec3 point, normal;
@@ -26,18 +21,14 @@ typedef struct PatchPoint {
 } PatchPoint;
 
 static PatchPoint spot_on_solid(Shape shape, uint32_t face, Vec2 place) {
-    const float side = face % 2 ? 1 : -1;
-    const float turned[5] = {2 * place.x - 1, 2 * place.y - 1, side, 2 * place.x - 1, 2 * place.y - 1};
-    const float facing[5] = {0, 0, side, 0, 0};
-    const uint32_t first = 2 - face / 2;
-    const Vec3 p = {turned[first], turned[first + 1], turned[first + 2]};
-    const Vec3 normal = {facing[first], facing[first + 1], facing[first + 2]};
+    const Vec3 p = cube_point_on((FacePlace){face, place});
+    const Vec3 normal = cube_point_on((FacePlace){face, {0.5F, 0.5F}});
     if (shape == SHAPE_SPHERE)
         return (PatchPoint){.point = vec3_normalize(p), .normal = p};
     if (shape == SHAPE_BOX)
         return (PatchPoint){.point = p, .normal = normal};
-    const Vec3 round = {p.x / square_over_disc(p), p.y, p.z / square_over_disc(p)};
-    return (PatchPoint){.point = round, .normal = face / 2 == 1 ? normal : vec3(p.x, 0, p.z)};
+    return (PatchPoint){.point = vec3(p.x / square_over_disc(p), p.y, p.z / square_over_disc(p)),
+                        .normal = face / 2 == 1 ? normal : vec3(p.x, 0, p.z)};
 }
 
 static PatchPoint spot_on_mesh(const Mesh *mesh, Patch patch, Vec2 place) {

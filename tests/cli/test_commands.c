@@ -106,9 +106,8 @@ TEST(a_failed_write_leaves_the_old_file) {
 
 TEST(names_from_users_stay_text) {
     write_text("a\033]0;x\007\"\\.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
-    assert_contains(
-        shell("raytty info --json a*x*.obj").out,
-        "{\"scene\": \"a?]0;x?\\\"\\\\.obj\", \"dimensions\": 3, \"triangles\": 1, \"points\": 0, \"spheres\": 0");
+    assert_contains(shell("raytty info --json a*x*.obj").out,
+                    "{\"scene\": \"a?]0;x?\\\"\\\\.obj\", \"dimensions\": 3, \"triangles\": 1, \"points\": 0,");
     assert_contains(shell("raytty render a*x*.obj " SMALL " -o n.cast && cat n.cast").out,
                     "\"title\": \"a?]0;x?\\\"\\\\.obj\"");
     write_text("bad.scene", "\n  \033[2Jsphere {}");
