@@ -1,22 +1,10 @@
 /* A folder of models, through the real program. */
 #include "content/folder.h"
 #include "support/check.h"
-#include "support/pty.h"
+#include "support/pty_steps.h"
 #include "support/scratch.h"
 
 #define WEDGE "v 0 0 0\nv 3 0 0\nv 0 2 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n"
-
-static void type_for(Pty *pty, const char *keys, const char *text) {
-    pty_type(pty, keys);
-    pty_await_text(pty, text);
-}
-
-static void finish(Pty *pty) {
-    pty_type(pty, "q");
-    assert_int_equal(pty_await_end(pty), 0);
-    pty_assert_restored(pty);
-    pty_close(pty);
-}
 
 TEST(names_are_in_the_order_in_which_people_count) {
     static const char *const NAMES[] = {"0",      "00",   "a",    "B",     "b",     "run",     "run.1", "run0",
@@ -37,15 +25,16 @@ TEST(a_bad_file_gives_its_reason_and_files_come_and_go) {
     Pty *pty = pty_start(80, 24, "exec raytty runs");
     pty_await_text(pty, "2 files in runs");
     pty_await_text(pty, "end_header");
-    type_for(pty, "\033[C", "deep/good.obj  4 triangles, 3 x 2 x 1");
+    pty_type_for(pty, "\033[C", "deep/good.obj  4 triangles, 3 x 2 x 1");
     write_text("runs/a.obj", WEDGE);
     pty_await_text(pty, "3: deep/good.obj");
     write_text("runs/deep/good.obj", WEDGE "f 1 2 3\n");
     pty_await_text(pty, "5 triangles");
     shell("rm runs/deep/good.obj");
     pty_await_text(pty, "2: bad.ply");
-    type_for(pty, "\r\033[D", "1: a.obj");
-    finish(pty);
+    pty_type_for(pty, "\r\033[D", "1: a.obj");
+    pty_quit(pty);
+    pty_close(pty);
     assert_contains(shell("raytty render runs").err, "is a directory");
 }
 
@@ -54,18 +43,19 @@ TEST(the_filter_narrows_the_grid_and_each_file_keeps_its_axis_and_view) {
     shell("mkdir many; for i in $(seq 30); do cp wedge.obj many/part$i.obj; done");
     Pty *pty = pty_start(80, 24, "exec raytty --up y --rays 0.02 --fill flat many/");
     pty_await_text(pty, "30 files");
-    type_for(pty, "\033[6~\033[6~", "25: part25.obj");
-    type_for(pty, "/PART 3\r", "4 of 30 files");
-    type_for(pty, "\033[<0;30;4M\033[<0;30;4m", "2 of 4: part13.obj");
-    type_for(pty, "j", "up: z");
-    type_for(pty, "75n", "3 of 4: part23.obj");
-    type_for(pty, "$", "--up y");
+    pty_type_for(pty, "\033[6~\033[6~", "25: part25.obj");
+    pty_type_for(pty, "/PART 3\r", "4 of 30 files");
+    pty_type_for(pty, "\033[<0;30;4M\033[<0;30;4m", "2 of 4: part13.obj");
+    pty_type_for(pty, "j", "up: z");
+    pty_type_for(pty, "75n", "3 of 4: part23.obj");
+    pty_type_for(pty, "$", "--up y");
     assert_null(strstr(emulator_text(&pty->emulator), "--ortho"));
-    type_for(pty, "\177$", "--up z --camera 1.5,0.99");
+    pty_type_for(pty, "\177$", "--up z --camera 1.5,0.99");
     pty_await_text(pty, "--ortho");
-    type_for(pty, "/", "2: part13.obj");
-    type_for(pty, "\033", "13: part13.obj");
-    finish(pty);
+    pty_type_for(pty, "/", "2: part13.obj");
+    pty_type_for(pty, "\033", "13: part13.obj");
+    pty_quit(pty);
+    pty_close(pty);
 }
 
 int main(void) {

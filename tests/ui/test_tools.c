@@ -1,7 +1,7 @@
 /* The viewer's tools, by keys and by mouse, through the real program. */
 #include "support/check.h"
 #include "support/obj_shapes.h"
-#include "support/pty.h"
+#include "support/pty_steps.h"
 #include "support/scratch.h"
 
 static void write_boxes(const char *path, float knob_lift, unsigned missing_sides) {
@@ -23,11 +23,6 @@ static Pty *start(const char *arguments) {
     return pty;
 }
 
-static void type_for(Pty *pty, const char *keys, const char *text) {
-    pty_type(pty, keys);
-    pty_await_text(pty, text);
-}
-
 static void click(const Pty *pty, int column, int row) {
     char bytes[64];
     snprintf(bytes, sizeof bytes, "\033[<0;%d;%dM\033[<0;%d;%dm", column + 1, row + 1, column + 1, row + 1);
@@ -41,49 +36,43 @@ static void click_on(Pty *pty, const char *text) {
     click(pty, offset % (pty->emulator.columns + 1), offset / (pty->emulator.columns + 1));
 }
 
-static void finish(Pty *pty) {
-    pty_type(pty, "q");
-    assert_int_equal(pty_await_end(pty), 0);
-    pty_assert_restored(pty);
-}
-
 /* From the front in parallel, the model's 4 units of height take 24 / 1.12 rows, and a row is two columns. */
 TEST(two_clicks_near_corners_give_the_distance_between_those_corners) {
     Pty *pty = start("a.obj");
-    type_for(pty, "73\r", "pick A");
+    pty_type_for(pty, "73\r", "pick A");
     click(pty, 61, 11);
     pty_await_text(pty, "A 104, 2, 2  vertex  in base");
     click(pty, 29, 6);
     pty_await_text(pty, "B 101, 3, 1  vertex  in it's a knob");
     pty_await_text(pty, "distance 3.31662  dx -3  dy 1  dz -1");
     click_on(pty, "snap: on");
-    type_for(pty, "\033[D\033[A\r", "A 100.92667, 3.12, 1  in");
-    type_for(pty, "8", "4 x 4 x 2");
-    finish(pty);
+    pty_type_for(pty, "\033[D\033[A\r", "A 100.92667, 3.12, 1  in");
+    pty_type_for(pty, "8", "4 x 4 x 2");
+    pty_quit(pty);
     pty_close(pty);
 }
 
 TEST(the_section_moves_by_keys_and_by_its_slider) {
     Pty *pty = start("a.obj");
-    type_for(pty, "3|", "section z=1 ");
-    type_for(pty, "{{", "section z=0.9  area 9");
-    type_for(pty, "}}}}", "section z=1.1  area 8");
-    type_for(pty, "\\", "section -z=1.1");
+    pty_type_for(pty, "3|", "section z=1 ");
+    pty_type_for(pty, "{{", "section z=0.9  area 9");
+    pty_type_for(pty, "}}}}", "section z=1.1  area 8");
+    pty_type_for(pty, "\\", "section -z=1.1");
     click_on(pty, "axis");
     pty_await_text(pty, "section x=102  area 4");
-    type_for(pty, "\033[<0;12;23M\033[<32;5;20M\033[<0;5;20m", "section x=100.6  area 5");
-    finish(pty);
+    pty_type_for(pty, "\033[<0;12;23M\033[<32;5;20M\033[<0;5;20m", "section x=100.6  area 5");
+    pty_quit(pty);
     pty_close(pty);
 }
 
 TEST(the_command_line_gives_the_same_view_and_is_left_in_the_shell) {
     Pty *pty = start("a.obj");
-    type_for(pty, "76|", "section");
-    type_for(pty, "&\033[B ", "[ ] it's a knob");
-    type_for(pty, "%", "% height 0");
-    type_for(pty, "$", "printed when you quit");
+    pty_type_for(pty, "76|", "section");
+    pty_type_for(pty, "&\033[B ", "[ ] it's a knob");
+    pty_type_for(pty, "%", "% height 0");
+    pty_type_for(pty, "$", "printed when you quit");
 
-    finish(pty);
+    pty_quit(pty);
     const char *line = strstr(pty->output, "raytty a.obj --up y --camera ");
     for (const char *later = line; later; later = strstr(later + 1, "raytty a.obj --up y --camera "))
         line = later;
@@ -102,15 +91,15 @@ TEST(the_command_line_gives_the_same_view_and_is_left_in_the_shell) {
 TEST(hidden_parts_and_the_section_outlast_a_reload) {
     Pty *pty = start("a.obj --section z=0.5");
     pty_await_text(pty, "area 9");
-    type_for(pty, "&", "[x] base");
+    pty_type_for(pty, "&", "[x] base");
     click_on(pty, "[x] base");
     pty_await_text(pty, "area 1 ");
     write_boxes("a.obj", 1, NO_SIDES);
     pty_await_text(pty, "reloaded");
     pty_await_text(pty, "[ ] base");
-    type_for(pty, "\r", "area 8");
-    type_for(pty, "*", "area 9");
-    finish(pty);
+    pty_type_for(pty, "\r", "area 8");
+    pty_type_for(pty, "*", "area 9");
+    pty_quit(pty);
     pty_close(pty);
 }
 
@@ -118,13 +107,13 @@ TEST(a_command_is_found_by_a_word_and_the_faults_are_toured) {
     write_boxes("open.obj", 0, 3);
     Pty *pty = start("open.obj");
     click(pty, 5, 23);
-    type_for(pty, "xyzzy", "none has those words");
-    type_for(pty, "\025HOLE\r", "not watertight");
+    pty_type_for(pty, "xyzzy", "none has those words");
+    pty_type_for(pty, "\025HOLE\r", "not watertight");
     pty_await_text(pty, "2 holes");
-    type_for(pty, "!", "1 of 2: hole of 4 edges at 100, 1, 1");
+    pty_type_for(pty, "!", "1 of 2: hole of 4 edges at 100, 1, 1");
     click_on(pty, "! next");
     pty_await_text(pty, "2 of 2: hole of 4 edges at 104, 1, 1");
-    finish(pty);
+    pty_quit(pty);
     pty_close(pty);
 }
 
@@ -134,12 +123,12 @@ TEST(a_key_flips_between_two_models_with_the_section_in_place) {
     pty_await_text(pty, "a.obj to b.obj");
     pty_await_text(pty, "max 0.25");
     pty_await_text(pty, "section y=3.1  area 1");
-    type_for(pty, "~", "b.obj to a.obj");
+    pty_type_for(pty, "~", "b.obj to a.obj");
     assert_null(strstr(emulator_text(&pty->emulator), "area"));
-    type_for(pty, "%", "% height 0");
+    pty_type_for(pty, "%", "% height 0");
     pty_await_text(pty, "4.25");
-    type_for(pty, "~", "section y=3.1  area 1");
-    finish(pty);
+    pty_type_for(pty, "~", "section y=3.1  area 1");
+    pty_quit(pty);
     pty_close(pty);
 }
 
