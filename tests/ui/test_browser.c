@@ -50,7 +50,8 @@ TEST(the_filter_narrows_the_grid_and_each_file_keeps_its_axis_and_view) {
     pty_type_for(pty, "75n", "3 of 4: part23.obj");
     pty_type_for(pty, "$", "--up y");
     assert_null(strstr(emulator_text(&pty->emulator), "--ortho"));
-    pty_type_for(pty, "\177$", "--up z --camera 1.5,0.99");
+    pty_type_for(pty, "\177", "2 of 4: part13.obj");
+    pty_type_for(pty, "$", "--up z --camera 1.5,0.99");
     pty_await_text(pty, "--ortho");
     pty_type_for(pty, "/", "2: part13.obj");
     pty_type_for(pty, "\033", "13: part13.obj");
