@@ -54,20 +54,6 @@ static inline Float4 float4_saturate(Float4 v) {
     return float4_min(float4_max(v, float4_splat(0)), float4_splat(1));
 }
 
-/* For a base from 0 to 1 and a positive exponent. Good to 1 part in 10^4, and 0 below 2^-40. */
-static inline Float4 float4_pow(Float4 base, Float4 exponent) {
-    const Int4 octave = ((Int4)base - 0x3F3504F3) >> 23; /* leaves a factor within a root of 2 of 1 */
-    const Float4 factor = (Float4)((Int4)base - octave * (1 << 23));
-    const Float4 t = (factor - 1) / (factor + 1);
-    const Float4 logarithm =
-        __builtin_convertvector(octave, Float4) + t * (2.8853901F + t * t * (0.9614706F + t * t * 0.5989786F));
-    const Float4 power = float4_max(logarithm * exponent, float4_splat(-40));
-    const Int4 whole = __builtin_convertvector(power - 0.5F, Int4);
-    const Float4 rest = power - __builtin_convertvector(whole, Float4);
-    const Float4 builder = 1 + rest * (0.6931210F + rest * (0.2402235F + rest * (0.0559220F + rest * 0.0096664F)));
-    return float4_select((power > -40) & (base > 0), builder * (Float4)((whole + 127) << 23), float4_splat(0));
-}
-
 /* Names ending in 3 leave the fourth lane out. */
 static inline float float4_sum3(Float4 v) {
     return v[0] + v[1] + v[2];

@@ -52,9 +52,9 @@ static void compare_view(Document *document, Frames *trial, Frames *reference, d
     do
         paths_s = picture_s(trial, document, pose, LIGHTING_PATH, samples *= 2);
     while (distance(trial, reference) > baked && samples < CONVERGED / 2);
-    printf("  at %2.0f s of the tour: dE %.2f; %d paths a point give %.2f and take %.0f times as long", time_s, baked,
+    printf("  at %2.0f s of the tour: dE %.2f; %d paths a pixel give %.2f and take %.0f times as long", time_s, baked,
            samples, distance(trial, reference), paths_s / baked_s);
-    printf("; one ray a point takes %.2f of direct light's time\n",
+    printf("; one ray a pixel takes %.2f of direct light's time\n",
            best_picture_s(trial, document, pose, LIGHTING_BAKED, 1) /
                best_picture_s(trial, document, pose, LIGHTING_DIRECT, 1));
 }
@@ -87,6 +87,28 @@ static void measure_cornell(void) {
     frames_close(&trial);
     frames_close(&reference);
     document_free(document);
+}
+
+/* A square of point lights over a floor with a ball on it. */
+static void measure_many_lights(void) {
+    Frames frames;
+    frames_open(&frames, 4 * WIDTH, 4 * HEIGHT, pool);
+    double one_s = 0;
+    for (int side = 1; side <= 16; side *= 2) {
+        char text[512];
+        snprintf(
+            text, sizeof text,
+            "camera { position 0 12 30 look_at 0 0 0 } plane {} sphere { center 0 3 0 radius 3 } group { repeat %d { translate %g 0 0 } "
+            "group { repeat %d { translate 0 0 %g } light point { position -15 12 -15 color %g } } }",
+            side, 30.0 / side, side, 30.0 / side, 200.0 / side / side);
+        write_text("lights.scene", text);
+        Document *document = document_open("lights.scene", pool);
+        const double took_s = best_picture_s(&frames, document, document->scene.camera.start, LIGHTING_DIRECT, 1);
+        one_s = side == 1 ? took_s : one_s;
+        printf("  %d lights take %.1f times as long as one\n", side * side, took_s / one_s);
+        document_free(document);
+    }
+    frames_close(&frames);
 }
 
 static void note_first_store(void *context, LightStore *store) {
@@ -124,6 +146,7 @@ int main(void) {
     CHECK(scratch_enter(NULL) == 0, "no scratch folder");
     pool = pool_create(thread_cpu_count(), &error);
     puts("light");
+    measure_many_lights();
     measure_cornell();
     measure_million();
     const char *json = shell("raytty bench --json --size 160x48 --fps 60 statues").out;
