@@ -217,7 +217,7 @@ TEST(the_first_format_still_opens_whole) {
     const Outcome info = shell("raytty info --json " RAYTTY_ROOT "/tests/scene/format-1.scene");
     assert_contains(
         info.out,
-        "\"triangles\": 2, \"points\": 0, \"spheres\": 1, \"planes\": 1, \"quads\": 1, \"boxes\": 1, \"cylinders\": 3");
+        "\"triangles\": 2, \"points\": 0, \"splats\": 0, \"spheres\": 1, \"planes\": 1, \"quads\": 1, \"boxes\": 1, \"cylinders\": 3");
     assert_contains(info.out, "\"lights\": 2, \"materials\": 5");
     assert_near(json_number(info.out, "tour_s"), 8, 0);
 }

@@ -59,7 +59,8 @@ Rgb view_paths_at(const View *view, Vec2 pixel, uint32_t count) {
         for (uint32_t i = 0; i < batch; i++)
             samples[i] = (CameraSample){pixel, seed, first + i};
         view->world.shader->follow_from_camera(
-            &(CameraPaths){.context = &view->shot, .samples = samples, .footprint = 1}, batch, radiances);
+            &(CameraPaths){.context = &view->shot, .samples = samples, .footprint = 1, .transport.world = &view->world},
+            batch, radiances);
         Rgb sum = {0};
         for (size_t i = 0; i < batch; i++)
             sum += radiances[i];

@@ -75,8 +75,8 @@ TEST(keys_and_the_mouse_move_the_view_and_reset_brings_it_back) {
 TEST(keys_show_help_change_settings_and_pause) {
     static const char *const STEPS[][2] = {{"?", "reset the view"},
                                            {"?m", "sampler: grid"},
-                                           {"mmm]]", "*  5 rays/region"},
-                                           {".pf", "9* rays/region  circle  flat"},
+                                           {"mmm]]", "*  4 rays/region"},
+                                           {".pf", "5* rays/region  circle  flat"},
                                            {"ug", "glyphs: half"},
                                            {"c", "colours: 16"},
                                            {"n", "mirrors"},
