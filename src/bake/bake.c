@@ -23,7 +23,8 @@ static const QualityPreset GRADES[] = {
     [BAKE_FINE] = {48, 1200000, 9, 1024, 8},
 };
 
-/* At a work of 1. The last round has half of it all, as the tiling no longer changes. */
+/* What a round may spend, before BakePlan.work scales it. The last round gets half of the total, as the tiling no
+ * longer changes. */
 typedef struct RoundBudget {
     double paths, paths_a_site, photons;
     double lamp_rays; /* at most, for all the sites */
@@ -65,7 +66,7 @@ bool bake_holds_all(const TraceScene *world) {
     return patches <= TILING_MAX_PATCHES;
 }
 
-/* The next loop ends at that share of this round. */
+/* Sets the progress that the next parallel loop will have reached when it ends, as a share of this round. */
 static BakeLoop *bake_loop_until(Baker *baker, double share) {
     const double earlier = baker->preset.rounds - 1;
     baker->loop.next = baker->round < earlier ? (baker->round + share) / earlier / 2 : (1 + share) / 2;
@@ -80,7 +81,7 @@ static bool shine(Baker *baker, double share) {
     return direct_light_sample(&baker->tiling, samples, bake_loop_until(baker, share));
 }
 
-/* Sites are let out round by round, so that some are left for detail that shows late. */
+/* The limit on sites rises with each round, so that some are left for detail that only shows late. */
 static bool refine(Baker *baker) {
     Tiling *tiling = &baker->tiling;
     BakeLoop *loop = &baker->loop;

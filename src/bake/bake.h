@@ -11,7 +11,8 @@ typedef enum BakeQuality { BAKE_GOOD, BAKE_DRAFT, BAKE_FINE } BakeQuality;
 /* By BakeQuality, then NULL. */
 extern const char *const BAKE_QUALITY_NAMES[];
 
-/* What of a scene stands still. It shares the scene's memory, and may be traced while the scene is being posed. */
+/* The part of a scene that does not move. It shares the scene's memory, and may be traced while the scene is being
+ * posed. */
 typedef struct StaticScene {
     TraceScene world;
     Light lights[SCENE_MAX_LIGHTS];

@@ -34,7 +34,8 @@ static Rgb mean_of(const Estimate *estimate) {
     return estimate->sum / max_f(estimate->weight, 1e-12F);
 }
 
-/* A node starts as its cluster, unless the cluster's nodes differ by more than their noise (James and Stein, 1961). */
+/* A node starts with its cluster's value, unless the cluster's nodes differ by more than their noise (James and Stein,
+ * 1961). */
 static void start_nodes(void *context, size_t first, size_t end) {
     const Layer *layer = context;
     const Layer *above = layer->above;

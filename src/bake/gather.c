@@ -8,7 +8,8 @@ enum { PATH_BATCH = 512 };
 /* Each round's store is nearer the truth than the last, so older paths count for less. */
 static const float MEMORY = 0.5F;
 
-/* Most paths go by area. A small site gets more than that, as it is small because the light changes there. */
+/* Paths are shared out mostly by area. A small site gets more than its share, as it is small because the light changes
+ * there. */
 static const float LEAST_CLAIM = 0.02F;
 static const float DARK_CLAIM = 1.0F / 16;
 

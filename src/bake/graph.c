@@ -25,7 +25,8 @@ static void list_between_clusters(const GraphLevel *fine, const GraphLevel *leve
             add_link(level, fine->clusters[node], fine->clusters[fine->links[link]]);
 }
 
-/* `clusters` is free as yet, and keeps the last node that linked to each. */
+/* `clusters` is not needed yet, so it serves to remember the last node that linked to each, which finds repeated links.
+ * */
 static void drop_repeats(const GraphLevel *level) {
     uint32_t kept = 0;
     for (uint32_t node = 0; node < level->count; node++) {
@@ -40,7 +41,8 @@ static void drop_repeats(const GraphLevel *level) {
     level->starts[level->count] = kept;
 }
 
-/* A node takes those of its neighbours that are free or, if none is, joins one. Returns the number of clusters. */
+/* A node starts a cluster with those of its neighbours that have none or, if all have one, joins a neighbour's. Returns
+ * the number of clusters. */
 static size_t form_clusters(const GraphLevel *level) {
     uint32_t count = 0;
     memset(level->clusters, 0xFF, level->count * sizeof *level->clusters);

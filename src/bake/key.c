@@ -60,7 +60,7 @@ static uint64_t add_solid(uint64_t key, const BvhInstance *placed, size_t index)
     return placed->csg && placed->csg->instance == index ? add_csg(key, placed->csg) : key;
 }
 
-/* Instances in a row that share their pieces are not gone through again. */
+/* Consecutive instances that share their submeshes are hashed once. */
 static uint64_t add_objects(uint64_t key, const TraceScene *world) {
     const Object *last = NULL;
     uint64_t pieces_key = 0;

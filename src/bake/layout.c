@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* A rectangle of a patch, in a tile's terms. */
+/* A rectangle of a patch, addressed as a Tile is: its column and row among the rectangles of its size. */
 typedef struct Window {
     uint32_t at[2];
     uint8_t bits[2];
@@ -19,7 +19,7 @@ typedef struct StoreBuilder {
     uint32_t *divides; /* for each walled tile */
 } StoreBuilder;
 
-/* Goes down for as long as the window lies within one half. */
+/* Descends the tile tree for as long as the window lies within one child. */
 static const Tile *narrow(const Tiling *tiling, const Tile *tile, Window window) {
     while (tile->kind == TILE_SPLIT && tile->bits[tile->axis] < window.bits[tile->axis]) {
         const int below = window.bits[tile->axis] - tile->bits[tile->axis] - 1;

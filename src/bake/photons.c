@@ -4,7 +4,8 @@
 
 #include "trace/shader.h"
 
-/* Threads fill a bin for each volley, and the bins are added up in order, so that no sum depends on their timing. */
+/* Threads fill a bin for each batch of photons, and the bins are added up in order, so that no sum depends on their
+ * timing. */
 enum { PHOTON_BATCH = 2048, BINS = 128 };
 
 typedef struct Bin {

@@ -77,7 +77,8 @@ static Vec2 contrast_across(const Pass *pass, const Tile *tile) {
                   sqrtf(max_f(lab_distance2(labs[0], labs[2]), lab_distance2(labs[1], labs[3])))};
 }
 
-/* A neighbour with four tiles on one edge would lose its detail there, as the edge has to be straight for both. */
+/* Keeps the tiling balanced: a neighbour with four tiles along one edge would lose its detail there, as light must be
+ * linear along that edge for both. */
 static bool is_outdone(const Tiling *tiling, Edge edge) {
     const uint32_t middle = edge.from == edge.to ? NO_SITE : tiling_midpoint(tiling, edge.from, edge.to);
     return middle != NO_SITE && (tiling_midpoint(tiling, edge.from, middle) != NO_SITE ||

@@ -5,7 +5,7 @@
 #include "bake/focus.h"
 #include "base/random.h"
 
-/* However far from the focus it is, an object is this many spacings across, unless it is small. */
+/* However far an object is from the scene's focus, it gets at least this many tiles across, unless it is small. */
 static const float LEAST_DIVISIONS = 40;
 
 void tiling_free(Tiling *tiling) {
@@ -15,7 +15,7 @@ void tiling_free(Tiling *tiling) {
     ARRAY_FREE(tiling->slots);
 }
 
-/* It grows faster than the distance, so that a plane's tiles come to an end. */
+/* The spacing grows faster than the distance from the focus, so that an endless plane has a finite number of tiles. */
 float tiling_spacing_in(const Tiling *tiling, uint32_t instance, Bounds box) {
     const Vec3 center = tiling->focus.center;
     const float distance = vec3_length(vec3_sub(vec3_min(vec3_max(center, box.min), box.max), center));
@@ -38,7 +38,7 @@ float tiling_length(const Tiling *tiling, const Tile *tile, int axis) {
     return sqrtf(longest2);
 }
 
-/* Where surfaces nearly touch, it stays between them. */
+/* A site's rays start a little off its surface. Where two surfaces nearly touch, that point stays between them. */
 static Vec3 origin_over(const TraceScene *world, const Surface *surface, float lift) {
     const Vec3 start = surface_exit(surface, 1);
     const Vec3 rise = vec3_sub(vec3_along(surface->shadow_origin, surface->normal, lift), start);
@@ -93,7 +93,7 @@ static bool make_room(Tiling *tiling) {
            ARRAY_RESERVE(tiling->tiles, tiling->tiles.count + 2);
 }
 
-/* Until it has its own, a site takes the light of its parents, but not of one behind a wall. */
+/* Until it has been lit, a new site takes the light of the two that it lies between, but not of one behind a wall. */
 static void inherit(const Tiling *tiling, const Tile *tile, Vec2 within, Site *site) {
     const TraceScene *world = tiling->world;
     Surface surface = patch_surface(world, tile->patch, tile_place(tile, within), tiling->focus);

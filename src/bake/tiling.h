@@ -13,7 +13,7 @@ enum {
 
 #define NO_SITE UINT32_MAX
 
-/* Random samples of some light. Their mean is `sum` over `weight`. */
+/* A Monte Carlo estimate of some light: its mean is `sum` over `weight`. */
 typedef struct Estimate {
     Rgb sum;
     float weight;

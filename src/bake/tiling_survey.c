@@ -1,9 +1,9 @@
-/* What has to be known of new tiles before light is put on them. */
+/* Finds, for each new tile, whether a wall stands on it and what area each of its sites represents. */
 #include "bake/tiling.h"
 
 enum { MOST_RAYS_A_TILE = 8 };
 
-/* Of the spacing. What leaks across a whole triangle as small as this is a fraction of a cell wide. */
+/* As a share of the tile spacing. A light leak across a triangle as small as this is a fraction of a cell wide. */
 static const float SMALLEST_TESTED = 1.0F / 8;
 
 static bool is_too_small(const Tiling *tiling, const Tile *tile) {
@@ -11,7 +11,8 @@ static bool is_too_small(const Tiling *tiling, const Tile *tile) {
            tiling_length(tiling, tile, 0) < SMALLEST_TESTED * tiling->sites.items[tile->sites[0]].spacing;
 }
 
-/* A wall hides some corner from the middle, or from the next corner. Over a curve the surface itself would do that. */
+/* A wall stands on a tile if some corner cannot be seen from the middle, or from the next corner. The rays are lifted,
+ * or a curved surface would block them itself. */
 static void add_sight_lines(const Tiling *tiling, const Tile *tile, RayBatch *batch) {
     const Site *sites = tiling->sites.items;
     const Surface middle =

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* One to one in each argument, so that a change in a single word always shows. */
+/* The mix is one-to-one in each argument, so a change in a single word always changes the digest. */
 static uint64_t stir(uint64_t state, uint64_t word) {
     state = (state ^ word) * 0x9E3779B97F4A7C15U;
     return state ^ state >> 29;

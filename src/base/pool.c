@@ -135,7 +135,7 @@ Pool *pool_create(unsigned threads, Error *error) {
     Worker *workers = ARENA_ARRAY(&arena, Worker, threads);
     if (!pool || !workers) {
         arena_free(&arena);
-        error_format(error, "out of memory");
+        error_out_of_memory(error);
         return NULL;
     }
     pool->arena = arena;

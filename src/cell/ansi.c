@@ -25,7 +25,7 @@ static char *put_text(char *out, const char *text) {
     return out;
 }
 
-/* Below 10000. */
+/* Writes a number below 10000 in decimal. */
 static char *put_number(char *out, unsigned number) {
     if (number >= 1000)
         *out++ = (char)('0' + number / 1000);
@@ -124,7 +124,8 @@ typedef struct Writer {
     bool is_relative;
 } Writer;
 
-/* Returns where the next thing is to be put. It counts only once `commit` has taken it. */
+/* Returns where the next sequence is to be written. It becomes part of the output only once `commit` has accepted it.
+ * */
 static char *begin_at(const Writer *writer, Cursor place) {
     return put_move(writer->out == writer->start ? put_text(writer->out, "\033[m") : writer->out, writer->cursor, place,
                     writer->is_relative);

@@ -105,8 +105,8 @@ static Brush with_entry_near(const Palette *palette, Brush brush, bool foregroun
     return with_ink(brush, foreground, ink_indexed(entry), palette->labs[entry]);
 }
 
-/* A palette entry is six to eight bytes shorter than 24 bits. But a colour goes on to serve other cells, and where two
- * near misses alternate, a plain area turns blotchy. So an entry must be all but right. */
+/* A palette entry is six to eight bytes shorter than a 24-bit colour. But a colour is reused by later cells, and where
+ * two near misses alternate, a plain area turns blotchy. So an entry is used only if it is almost exact. */
 static bool will_do(const Fitter *fitter, Lab entry, Lab color) {
     return fitter->style.color != COLOR_TRUE || lab_distance2(entry, color) < square(4.5F);
 }
@@ -142,7 +142,8 @@ static Candidate candidate_of_choice(const Fitter *fitter, size_t index, GlyphPl
                 : (Candidate){swapped, fitter->mosaic.glyphs[place.glyph].code, error};
 }
 
-/* In its shortest form that will do, and as it really looks. */
+/* The ink with the shortest escape sequence that is close enough, and the colour that the terminal will really show for
+ * it. */
 static Brush with_color(const Fitter *fitter, Brush brush, bool foreground, Lab color) {
     const Brush with_entry = with_entry_near(&fitter->palette, brush, foreground, color);
     if (will_do(fitter, foreground ? with_entry.fg : with_entry.bg, color))

@@ -7,7 +7,7 @@
 #include "cell/ansi.h"
 #include "cell/fit.h"
 
-/* A pen, and how its inks look. */
+/* A pen, with the L*a*b* colours that its two inks show. */
 typedef struct Brush {
     Lab fg, bg;
     Pen pen;

@@ -15,13 +15,14 @@ enum { MAX_DRAFTS = 7, FRAME_START_BYTES = sizeof "\033[m\033[999H" - 1 };
 static const float LEAST_PRICE = 0.6F;
 static const float MOST_PRICE = 1e7F;
 
-/* With more bytes than this for each cell, the picture is held so closely that a slid row would be sent anyway. */
+/* With more bytes than this for each cell, a shifted row would be repainted anyway, so motion compensation is skipped.
+ * */
 enum { MOST_BYTES_TO_SLIDE = 6 };
 
 /* On a larger screen, the search for the fewest bytes would take much of a frame's time. */
 enum { MOST_CELLS_TO_SEARCH = 10000 };
 
-/* Bytes fall about as this power of the price. */
+/* A frame's size is about proportional to lambda raised to this power. */
 static const float ELASTICITY = 0.55F;
 
 /* An error that has stood for a while will likely stand on, so mending it pays for many frames. This is what clears the
@@ -70,7 +71,8 @@ static void motion_search_task(void *context, size_t row) {
         has_text ? (RowShifts){0} : motion_search_row(job->fitter, &encoder->shown, (int)row, encoder->lambda);
 }
 
-/* They get a third of the budget at most, so that there is enough left to paint what they uncover. Returns its size. */
+/* Row shifts get a third of the budget at most, so that there is enough left to paint what they uncover. Returns their
+ * size in bytes. */
 static size_t compensate_motion(EncodeJob job, size_t budget, bool may_shift, Pool *pool) {
     const Encoder *encoder = job.encoder;
     const size_t rows = (size_t)encoder->shown.rows;

@@ -4,7 +4,7 @@
 
 #include "cell/trellis.h"
 
-/* The rows as they would be at one price. */
+/* What every row would show, and the bytes that it would take, at one value of lambda. */
 typedef struct FramePlan {
     CellGrid grid;
     size_t *row_bytes;

@@ -7,7 +7,8 @@
 /* A cut that gains less than this squared error is not seen, and a space is shorter to send. */
 static const float LEAST_GAIN = CELL_POINTS * 0.3F * 0.3F;
 
-/* The eye forgives a cell a wrong tint sooner than a lost edge, so against a shade a cut's gain counts this much. */
+/* The eye notices a lost edge more than a wrong tint. So when a two-colour glyph competes with a shade character, its
+ * gain is multiplied by this. */
 static const float EDGE_PREFERENCE = 1.5F;
 
 /* Sixteen colours are all grey or vivid, and the nearest to most things is grey. Stronger colours keep their hues. */

@@ -182,7 +182,8 @@ Choice mosaic_best_with_both(const Mosaic *mosaic, const Moments *moments, Lab m
     return choice.error + glyph_cost < all_bg ? choice : (Choice){{0, false}, all_bg};
 }
 
-/* The free colour takes the glyph's cover, or the rest of the cell; which needs the inverse depends on what is kept. */
+/* The colour that may change covers either the glyph or the rest of the cell. Which of those needs the inverse glyph
+ * depends on which colour is kept. */
 Choice mosaic_best_with_one(const Mosaic *mosaic, const Moments *moments, Lab mean, Lab kept, bool kept_is_fg,
                             float swap_cost, Lab *other_out) {
     const Lab k = kept - mean;

@@ -35,7 +35,8 @@ static Ink *ink_in(const InkUse *use, int role) {
     return role ? &use->cell->fg : &use->cell->bg;
 }
 
-/* Follows an ink from one use for as long as it stays in the pen, and takes its terms out of the uses. */
+/* Follows a colour from one cell for as long as the terminal's pen keeps it, and replaces it by the best colour for all
+ * those cells. */
 static void refine_color(const Palette *palette, InkUse *uses, int count, int role) {
     const Ink ink = *ink_in(uses, role);
     Lab sum = {0};

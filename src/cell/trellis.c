@@ -4,10 +4,11 @@
 
 enum { MAX_PLANS = 8, NEW_LINE_BYTES = sizeof "\r\n" - 1 };
 
-/* A plan that is this many bytes' worth behind the best is dropped: the best could buy its pen for about as much. */
+/* A plan that costs this many bytes more than the best is dropped, as the best could switch to its colours for about as
+ * much. */
 static const float BEAM_WIDTH_BYTES = 24;
 
-/* Below this price bytes are plentiful, and the time that a wide search takes is better spent on rays. */
+/* Below this lambda, bytes are plentiful, and the time that a wide search takes is better spent on rays. */
 static const float NARROW_SEARCH_PRICE = 1;
 
 typedef struct Plan {

@@ -5,7 +5,7 @@
 
 enum { MAX_NEW_INK_CANDIDATES = 3 };
 
-/* What is known of a cell before a price is set. */
+/* What is known of a cell before lambda, the error that one byte is worth, has been chosen. */
 typedef struct CellState {
     Candidate candidates[MAX_NEW_INK_CANDIDATES]; /* the best fit, and then the others that need no particular pen */
     uint8_t candidate_count;                      /* 0 until those others are first needed */

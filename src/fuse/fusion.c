@@ -124,7 +124,7 @@ static void settle_depth(Fusion *fusion) {
 Fusion *fusion_open(const char *folder, FuseSettings settings, Error *error) {
     Fusion *fusion = calloc(1, sizeof *fusion);
     if (!fusion) {
-        error_format(error, "out of memory");
+        error_out_of_memory(error);
         return NULL;
     }
     settings.voxel_m = settings.voxel_m > 0 ? settings.voxel_m : FUSE_DEFAULT_VOXEL_M;

@@ -1,4 +1,4 @@
-/* The teaching extensions' two rules that need the whole scene. */
+/* Two rules of the graphics courses' COLLADA extensions, which can be applied only once the whole scene is read. */
 #include "import/collada.h"
 #include "scene/world_transform.h"
 

@@ -17,7 +17,7 @@ static bool is_named(OverrideTask *task, const char *name) {
     return name && span_is(task->nearest_name.typed, name);
 }
 
-/* A part is a node with all that is in it, a piece, or whatever has a material of that name in the file. */
+/* A part is a node with all that is in it, a submesh, or whatever has a material of that name in the file. */
 static void override_part(OverrideTask *task, const Object *original, Object *object, Submesh *submeshes) {
     const Group *groups = task->model->contents.groups.items;
     const Material *materials = task->model->scene->materials.items;
@@ -46,7 +46,7 @@ static Vec3 center_of(const Mesh *mesh, size_t element) {
     return vec3_scale(vec3_add(corners[0], vec3_add(corners[1], corners[2])), 1.0F / 3);
 }
 
-/* What is in the box moves to a copy of its piece, which keeps its names. */
+/* The triangles in the box move to a copy of their submesh, which keeps its names. */
 static void override_inside(OverrideTask *task, const Object *original, Object *object, Submesh *submeshes,
                             uint32_t *submesh_of) {
     const Scene *scene = task->model->scene;
@@ -132,7 +132,7 @@ const Object *override_materials(const Model *model, const ModelUse *use, uint32
         wardrobes[i] = copy_submeshes(model->scene, &objects[i], material, boxes);
     }
     if (scratch->failed || model->scene->arena.failed) {
-        error_format(model->error, "out of memory");
+        error_out_of_memory(model->error);
         return NULL;
     }
     group_transforms(contents, 0, false, groups);

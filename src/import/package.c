@@ -33,7 +33,7 @@ Package *package_open(const char *path, const char *name, Progress *progress, Er
         package->error = error;
     } else if (archive) {
         archive_close(archive);
-        error_format(error, "out of memory");
+        error_out_of_memory(error);
     } else {
         error_format(error, "%s: is cut short, or is not a 3MF file: %s", name, error->message);
     }

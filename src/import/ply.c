@@ -278,7 +278,7 @@ static bool read_elements(Ply *ply) {
     return true;
 }
 
-/* One piece for each texture, as MeshLab numbers them. */
+/* One submesh for each texture, as MeshLab numbers them. */
 static bool add_textures(Ply *ply) {
     Model *model = ply->builder.model;
     for (size_t i = 0; i < ply->header.textures.count; i++) {

@@ -151,7 +151,7 @@ size_t outline_of(const Optic *optic, double marker, Curve *curves_out) {
     return count;
 }
 
-/* From inside, the first thing that a ray meets is a way out. */
+/* A point is inside if the first curve that a ray from it meets faces away from it. */
 bool outline_holds(const Curve *curves, size_t count, Xy point) {
     const Xy direction = {0.8775825618903728, 0.479425538604203}; /* along nothing that people draw */
     const Curve *first = NULL;

@@ -15,7 +15,7 @@ void editor_free(Editor *editor) {
     ARRAY_FREE(editor->steps);
 }
 
-/* The list has room: it never shrinks, and has held this much before. */
+/* This cannot run out of memory: the list never shrinks, and has held this many optics before. */
 static void take_step(Editor *editor, UndoStep *step) {
     Setup *setup = editor->setup;
     Optic *place = &setup->optics.items[step->index];

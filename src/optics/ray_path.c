@@ -30,7 +30,7 @@ typedef struct RaySampling {
 static const RaySampling FOR_PICTURES = {
     {0xDB4F0B9175AE2165U, 0xBBE0563303A4615FU, 0xA0F2EC75A1FE1575U, 0x89E182857D9ED689U}, spectrum_sample};
 
-/* A plot has one axis, along which the golden ratio and the roots of 2, 3 and 7 are more even. */
+/* For a sequence along a single axis, the golden ratio and the roots of 2, 3 and 7 are more even than R4. */
 static const RaySampling FOR_PLOTS = {
     {0x9E3779B97F4A7C15U, 0x6A09E667F3BCC909U, 0xBB67AE8584CAA73BU, 0xA54FF53A5F1D36F1U}, spectrum_sample_by_power};
 

@@ -53,7 +53,7 @@ typedef struct Budget {
     double deadline_s; /* by clock_now_s, or HUGE_VAL, which alone gives the same picture each time */
 } Budget;
 
-/* What a picture took, and the controls that it came to. */
+/* What a picture cost, and the values that the sampler chose for its two controls. */
 typedef struct SampleReport {
     size_t rays, regions;
     int region_rays;

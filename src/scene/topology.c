@@ -80,7 +80,7 @@ static void measure_rim(const Boundaries *boundaries, uint32_t from, uint32_t to
             vec3_length(vec3_sub(positions[from], positions[to]));
 }
 
-/* A hole counts as the disc that its rim could hold. */
+/* The area of a hole is estimated as that of a disc with the same circumference. */
 static void weigh_holes(const Boundaries *boundaries, const uint32_t *islands, double *surplus_out) {
     const Mesh *mesh = boundaries->mesh;
     sets_reset(boundaries->loops, mesh->positions.count);

@@ -86,7 +86,8 @@ void link_sent(Link *link, Receipt receipt, size_t bytes, bool filled_budget, do
     link->bytes_in_flight += bytes;
 }
 
-/* Over the last few answers. A frame's time starts when the one before is through, or else when it could first be. */
+/* The rate of delivery over the last few acknowledgements. A frame's time on the wire starts when the one before it has
+ * arrived or, if the link was idle, when it was sent. */
 static double delivery_rate(const Link *link) {
     double bytes = 0;
     double time_s = 1e-6;
@@ -100,7 +101,8 @@ static double delivery_rate(const Link *link) {
     return bytes / time_s;
 }
 
-/* The least over the last few answers: one that is late is just jitter. */
+/* The queueing delay that persists. It is the least over the last few acknowledgements, as a single late one is just
+ * jitter. */
 static double lasting_queue_s(const Link *link) {
     double least_s = HUGE_VAL;
     for (size_t back = 1; back <= JITTER_SAMPLES && back <= link->answered_count; back++) {

@@ -7,7 +7,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Two queries with different answers. A mark's answer also writes off any acknowledgement before it that was lost. */
+/* Frames end with one query (an ack), and idle periods with another (a mark). Their answers differ, so a mark's answer
+ * also writes off any earlier ack that was lost. */
 typedef enum Receipt { RECEIPT_ACK, RECEIPT_MARK } Receipt;
 
 #define LINK_ACK_QUERY "\033[5n"

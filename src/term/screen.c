@@ -139,7 +139,7 @@ Screen *screen_open(Terminfo *terminfo_out, Error *error) {
     *terminfo_out = (Terminfo){0};
     Screen *screen = calloc(1, sizeof *screen);
     if (!screen) {
-        error_format(error, "out of memory");
+        error_out_of_memory(error);
         return NULL;
     }
     tcgetattr(STDOUT_FILENO, &screen->shell_modes);

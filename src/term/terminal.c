@@ -133,7 +133,8 @@ static void close_image(Terminal *terminal) {
     presenter_wait(&terminal->presenter);
 }
 
-/* The answer to a last mark shows that all which the terminal has sent, mouse reports included, has arrived. */
+/* A last query is sent. Its answer shows that everything which the terminal sent before, mouse reports included, has
+ * arrived and cannot reach the shell. */
 static void leave(Terminal *terminal) {
     presenter_wait(&terminal->presenter);
     close_image(terminal);

@@ -6,7 +6,8 @@
 #include "trace/curved_shapes.h"
 #include "trace/surface.h"
 
-/* Where a scene's detail is. Half of an endless plane's square goes to what lies this near. */
+/* A ball round the part of a scene that has its detail. Half of an endless plane's patch is spent on what lies within
+ * it. */
 typedef struct Focus {
     Vec3 center;
     float radius;

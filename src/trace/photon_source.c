@@ -49,7 +49,7 @@ static Focus ball_of(Bounds box) {
     return (Focus){bounds_center(box), vec3_length(bounds_size(box)) / 2};
 }
 
-/* One file may hold both a room and the glass in it. */
+/* Each submesh is a target of its own, since one mesh may hold both a room and the glass in it. */
 static void add_submeshes(PhotonSource *source, const Instance *instance, const BvhInstance *placed) {
     const Object *object = instance->object;
     Bounds boxes[MOST_SUBMESHES_SEARCHED];

@@ -44,8 +44,9 @@ size_t stack_push_for_frustum(TraversalStack *stack, size_t top, const RayStream
     return push_children(stack, top, keys, node);
 }
 
-/* The triangle test for the middle line, with a bound on how much each edge's weight can differ for another. A triangle
- * is missed by all if one weight is surely positive and another surely negative, or if it lies wholly to one side. */
+/* Runs the triangle test for the shaft's central ray, and bounds how much each edge function can differ for any other
+ * ray in the shaft. Every ray misses a triangle that has one surely positive and one surely negative edge function, or
+ * that lies wholly to one side. */
 unsigned shaft_cull(const Shaft *shaft, const TriangleBlock *block) {
     const int across = axis_after(shaft->axis);
     const int up = axis_after(across);

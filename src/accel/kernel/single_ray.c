@@ -145,7 +145,7 @@ KERNEL_INLINE size_t sort_top(TraversalStack *stack, size_t top) {
     return push(stack, top - count, keys, places);
 }
 
-/* Drops the places that lie behind a hit. Returns the new top. */
+/* Drops the stack's entries that lie behind a hit. */
 KERNEL_INLINE size_t shorten(TraversalStack *stack, size_t top, float distance) {
     const int32_t farthest = (int32_t)bits_of_float(distance * EXIT_SLACK) | (BVH_WIDTH - 1);
     size_t kept = 1;

@@ -5,7 +5,8 @@
 
 enum { CORNER_RAYS = 15 };
 
-/* Round a ray that is not the first, which is in a corner of most batches; any ray would be correct. */
+/* The shaft is centred on a ray from the middle of the batch, as the first is usually in a corner. Any would be
+ * correct. */
 static Shaft bounding_shaft(const RayStream *stream, RaySet rays, int z) {
     const int x = axis_after(z);
     const int y = axis_after(x);

@@ -22,7 +22,7 @@ void *gltf_allocate(GltfFile *file, Arena *arena, size_t count, size_t size) {
         return NULL;
     void *items = arena_alloc(arena, count, size);
     if (!items)
-        error_format(file->error, "out of memory");
+        error_out_of_memory(file->error);
     return items;
 }
 

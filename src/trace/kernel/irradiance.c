@@ -38,7 +38,7 @@ static void load_probes(ProbeWave *wave, const IrradianceProbe *probes, size_t c
     }
 }
 
-/* Gathered paths that run into a lamp bring the rest of its light. */
+/* Weighted by multiple importance sampling: gathered paths that hit a lamp bring the rest of its light. */
 static inline void aim(ProbeWave *wave, size_t index, const LightPacket *light, LaneMask mask) {
     const ProbePacket *probes = &wave->packets[index];
     const Lanes pdf = lanes3_dot(probes->normal, light->direction) * (1 / PI);
