@@ -36,7 +36,7 @@ bool tsdf_integrate(Tsdf *tsdf, const DepthFrame *frame, Pool *pool) {
         return false;
     while (tsdf->chunks.count * TSDF_CHUNK_BLOCKS < tsdf->set.blocks.count) {
         VoxelBlock *chunk = ARENA_ARRAY(&tsdf->arena, VoxelBlock, TSDF_CHUNK_BLOCKS);
-        if (!chunk || !ARRAY_PUSH(tsdf->chunks, chunk))
+        if (!chunk || !ARRAY_PUSH(tsdf->chunks, chunk)) // NOLINT(bugprone-sizeof-expression): the items are pointers
             return false;
     }
     tsdf->has_colors |= frame->colors.count > 0;

@@ -114,7 +114,8 @@ static void compare_with_brute_force(const char *path) {
 int main(void) {
     CHECK(scratch_enter(NULL) == 0, "no scratch folder");
     puts("captures");
-    const size_t count = 1000000 * (getenv("MILLIONS") ? strtoul(getenv("MILLIONS"), NULL, 10) : 50);
+    const char *millions = getenv("MILLIONS");
+    const size_t count = 1000000 * (millions ? strtoul(millions, NULL, 10) : 50);
     write_splats("ring.ply");
     measure("ring.ply", SPLATS, "splats", 20);
     double seconds[2] = {0};

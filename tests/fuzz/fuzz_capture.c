@@ -76,10 +76,10 @@ static void fuse_folder(const char *folder) {
 
 /* Each file is put back afterwards, so that the others of its folder can be reached. */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    size_t choices = 0;
+    size_t choices = 1;
     while (choices < COUNT_OF(target->written) && target->written[choices])
         choices++;
-    const char *path = target->written[size % max_size(choices, 1)];
+    const char *path = target->written[size % choices];
     const bool is_set_aside = choices > 2 && rename(path, "aside") == 0;
     write_bytes(path, bytes, size);
     if (target->is_fused)

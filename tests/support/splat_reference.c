@@ -26,14 +26,14 @@ static double real_harmonic(int degree, int order, Vec3 v) {
     double before = 0;
     double legendre = 1;
     for (int k = 1; k <= m; k++)
-        legendre *= -(2 * k - 1) * hypot(v.x, v.y);
+        legendre *= -(2 * k - 1) * hypot((double)v.x, (double)v.y);
     for (int l = m + 1; l <= degree; l++) {
         const double next = ((2 * l - 1) * (double)v.z * legendre - (l + m - 1) * before) / (l - m);
         before = legendre;
         legendre = next;
     }
     const double norm = sqrt((2 * degree + 1) / (4 * M_PI) * tgamma(degree - m + 1) / tgamma(degree + m + 1));
-    const double angle = m * atan2(v.y, v.x);
+    const double angle = m * atan2((double)v.y, (double)v.x);
     return norm * legendre * (order == 0 ? 1 : M_SQRT2 * (order > 0 ? cos(angle) : sin(angle)));
 }
 

@@ -19,7 +19,7 @@ Column column_of_doubles(Span name, size_t index, size_t width) {
 /* The type is chosen outside the loop, which then has no branch. */
 #define DECODE_EACH(number)                                                                                            \
     for (double *out = numbers_out; out < numbers_out + count; out++, offset += stride)                                \
-    *out = (double)(number)
+    (*out = (double)(number))
 
 void column_decode(const Column *column, const char *records, size_t first, size_t count, double *numbers_out) {
     const size_t stride = column->stride;

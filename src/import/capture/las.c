@@ -93,7 +93,7 @@ static bool read_vlrs(Stream *stream, size_t count, size_t points_start, LasLayo
         if (!header)
             return false;
         const unsigned id = load_16(header + 18, false);
-        const bool is_extra_bytes = id == EXTRA_BYTES_ID && strncmp(header + 2, "LASF_Spec", 16) == 0;
+        const bool is_extra_bytes = id == EXTRA_BYTES_ID && memcmp(header + 2, "LASF_Spec", sizeof "LASF_Spec") == 0;
         const size_t size = min_size(load_16(header + 20, false), points_start - stream_place(stream).offset);
         const char *body = stream_take(stream, size);
         if (!body)
