@@ -6,16 +6,18 @@
 
 typedef struct Governor {
     /* The first three are smoothed. They rise fast and fall slowly, as a late frame costs more than a soft one. */
-    double ray_cost_s;
-    double tracing_cost_s; /* of a ray, less the choice of where it goes */
-    double overhead_s;     /* all of a frame but its sampling */
-    double load;           /* the share of the time allowed that it plans to use; less where frames are often held up */
+    double ray_cost_s;   /* where the sampler chooses the pixels */
+    double dense_cost_s; /* of a ray, where every pixel gets one */
+    double overhead_s;   /* all of a frame but its sampling */
+    double load;         /* the share of the time allowed that it plans to use; less where frames are often held up */
+    bool was_dense;
 } Governor;
 
 typedef struct FrameCost {
     size_t rays;
     double sampling_s, total_s;
     double choosing_s; /* a part of the sampling */
+    bool is_dense;     /* every pixel had a ray */
 } FrameCost;
 
 Governor governor_start(void);

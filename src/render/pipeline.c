@@ -130,7 +130,7 @@ static bool render(Pipeline *pipeline, const FrameRequest *request, Error *error
     }
     /* Refining costs less for each ray than a new picture does, so it tells the governor nothing of that. */
     pipeline->cost = (FrameCost){pipeline->need == NEED_RESTART ? sampled->rays : 0, clock_now_s() - start_s, 0,
-                                 sampled->choosing_s};
+                                 sampled->choosing_s, sampled->rays >= image_area(&renderer->frame.color)};
     pipeline->has_resolved = pipeline->need >= NEED_RESOLVE && !(request->defers_resolve && wants_refining(pipeline));
     if (pipeline->has_resolved)
         resolve(pipeline, view);

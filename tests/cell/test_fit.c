@@ -114,7 +114,7 @@ TEST(every_kernel_cuts_cells_to_the_same_bits_and_inks_as_the_scalar_conversion)
     Random random = {9, 0};
     for (int i = 0; i < WIDTH * HEIGHT; i++)
         pixels[i / WIDTH][i % WIDTH] =
-            rgb_from_lab((Lab){12 + 10 * (float)(i % WIDTH / CELL_WIDTH), 0, 0, 0} + random_lab(&random));
+            rgb_from_lab((Lab){12 + 2.5F * (float)(i % WIDTH), 0, 0, 0} + random_lab(&random));
     static Moments moments[2][COUNT * MOSAIC_MAX_GROUPS];
     static CutBatch batches[2];
     for (KernelKind kind = KERNEL_PLAIN; kind < KERNEL_KIND_COUNT; kind++) {

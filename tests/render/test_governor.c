@@ -22,7 +22,7 @@ static Result run(Governor *governor, Machine machine, int frames) {
         const double slowness = 1 + machine.noise * random_between(&random, 0, 1);
         const double sampling_s = (double)budget.rays * machine.ray_s * slowness;
         const double total_s = sampling_s + machine.overhead_s * slowness;
-        governor_observe(governor, (FrameCost){budget.rays, sampling_s, total_s, 0}, period_s);
+        governor_observe(governor, (FrameCost){budget.rays, sampling_s, total_s, 0, budget.rays >= POINTS}, period_s);
         result.rays += (double)budget.rays / frames;
         result.late_share += (total_s > period_s) / (double)frames;
     }
@@ -56,10 +56,35 @@ TEST(a_busy_spell_coarsens_the_picture_and_then_passes) {
     assert_near(run(&governor, quiet, 30).rays, rays, rays * 0.05);
 }
 
+/* The shares of the frames that had a ray for every pixel, and that were late, where choosing triples a ray's cost. */
+static Result run_adaptive(double dense_ray_s, double tracing_over_dense) {
+    const double period_s = 1.0 / 30;
+    Governor governor = governor_start();
+    Result result = {0};
+    for (int frame = 0; frame < 200; frame++) {
+        const size_t rays = min_size(governor_budget(&governor, POINTS, period_s, 0).rays, POINTS);
+        const bool is_dense = rays == POINTS;
+        const double tracing_s = (double)rays * dense_ray_s * (is_dense ? 1 : tracing_over_dense);
+        const double total_s = is_dense ? tracing_s : 3 * tracing_s;
+        governor_observe(&governor, (FrameCost){rays, total_s, total_s, total_s - tracing_s, is_dense}, period_s);
+        result.rays += is_dense / 200.0;
+        result.late_share += (total_s > period_s) / 200.0;
+    }
+    return result;
+}
+
+TEST(every_pixel_gets_a_ray_when_that_fits_and_a_wrong_guess_is_not_repeated) {
+    const Result fits = run_adaptive(0.025 / POINTS, 2);
+    assert_true(fits.rays > 0.95 && fits.late_share == 0);
+    const Result too_slow = run_adaptive(0.04 / POINTS, 1);
+    assert_true(too_slow.rays < 0.01 && too_slow.late_share < 0.01);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_faster_machine_gets_more_rays_at_the_same_rate),
         cmocka_unit_test(a_busy_spell_coarsens_the_picture_and_then_passes),
+        cmocka_unit_test(every_pixel_gets_a_ray_when_that_fits_and_a_wrong_guess_is_not_repeated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -234,7 +234,7 @@ KERNEL_INLINE void prefetch_leaves(const Blas *mesh, const Visit *visit, const V
 }
 
 KERNEL_INLINE void finish(const RayStream *stream, Query query, RayStacks *stacks) {
-    Visit lists[2][2][RAY_BATCH_SIZE + 1];
+    Visit lists[2][2][RAY_BATCH_SIZE + 1] = {0}; /* by turn, and then nodes or leaves */
     Schedule next = {lists[0][0], lists[0][1]};
     for (RaySet rays = stacks->rays; rays; rays &= rays - 1) {
         const size_t ray = (size_t)__builtin_ctzll(rays);

@@ -127,6 +127,7 @@ static void traverse_together(RayStream *stream, RaySet all, int axis, RayStacks
     BvhRef place = stream->mesh->bvh.root;
     Traversal traversal;
     traversal_start(&traversal, stream, all);
+    traversal.stack.entries[0] = 0; /* for the root */
     for (RaySet rays = all; rays; rays = traversal_next(&traversal, &place))
         if (place & BVH_LEAF) {
             test_leaf(stream, place, &shaft, rays);

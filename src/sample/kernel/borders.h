@@ -114,7 +114,7 @@ KERNEL_INLINE void project(const Borders *borders, Lanes3 axis, Outlines *outlin
     outlines->places = SIDES * level_size(outlines->level);
     const int halves = 2 * outlines->places;
     if (halves > borders->places) {
-        const int parts = halves / borders->places;
+        const int parts = halves / SIDES >> borders->fineness;
         for (int place = 0; place < borders->places; place++)
             for (int part = 0; part < parts; part++)
                 outlines->halves[place * parts + part] =
@@ -122,7 +122,7 @@ KERNEL_INLINE void project(const Borders *borders, Lanes3 axis, Outlines *outlin
         return;
     }
     for (int half = 0; half < halves; half++) { /* blurred, so that no thin line falls between the places */
-        const int place = half * (borders->places / halves);
+        const int place = half * (borders->side_places >> (FINEST_SEARCH + 1));
         outlines->halves[half] =
             0.5F * values[place] + 0.25F * (values[place + 1] + values[(place - 1) & (borders->places - 1)]);
     }

@@ -45,7 +45,8 @@ static void read_row(const Image *picture, int left, int y, LabRow *row_out) {
     const Rgb *colors = image_row(picture, clamp_i(y, 0, picture->height - 1));
     for (int x = -1; x < ROW_LENGTH - 1; x += LANE_COUNT) {
         const int first = max_i(x, -left); /* the picture's first pixel has none before it */
-        const Lanes3 lab = shown_labs(colors, (size_t)(left + first), (size_t)picture->width);
+        const int column = left + first;
+        const Lanes3 lab = shown_labs(colors, (size_t)column, (size_t)picture->width);
         lanes_store(&row_out->planes[0][first + 1], lab.x);
         lanes_store(&row_out->planes[1][first + 1], lab.y);
         lanes_store(&row_out->planes[2][first + 1], lab.z);
