@@ -15,8 +15,8 @@
 #define ASK_SYNCHRONIZES "\033[?2026$p"
 #define ASK_COLOR "\033[48;2;11;22;33m\033P$qm\033\\\033[m"
 
-/* In bytes a second. The first is 1 Mbit/s, which nearly any link carries, and makes a cast of 4 MB in 20 s. tmux reads
- * without limit and sends on about a third more, so the second keeps a link of 500 kbit/s from falling behind. */
+/* In bytes a second. The first is 1 Mbit/s, which nearly any link carries, and makes a cast of under 4 MB in 20 s.
+ * tmux reads without limit and may send on more than it reads, so the second leaves room on a link of 500 kbit/s. */
 static const double MODEST_RATE = 125e3;
 static const double MULTIPLEXER_RATE = 40e3;
 
