@@ -46,7 +46,7 @@ void subdivision_init(Subdivision *subdivision, int width, int height, const Poo
     TileGrid grid;
     tile_grid_init(&grid, width, height, arena);
     const size_t count = grid.count;
-    const size_t groups = pool_threads(pool) == 1 ? 1 : min_size(count, GROUPS_A_THREAD * (size_t)pool_threads(pool));
+    const size_t groups = min_size(count, GROUPS_A_THREAD * (size_t)pool_threads(pool));
     *subdivision = (Subdivision){.grid = grid,
                                  .groups = ARENA_ARRAY(arena, TileGroup, groups),
                                  .group_count = groups,
