@@ -29,8 +29,8 @@ static inline Cell plainest(Cell cell) {
 }
 
 static inline bool looks_near(Cell shown, Cell cell) {
-    return (shown.code == cell.code) & (ink_distance2(shown.bg, cell.bg) <= STALE_COLOR) &
-           ((cell.code == ' ') | (ink_distance2(shown.fg, cell.fg) <= STALE_COLOR));
+    return shown.code == cell.code && ink_distance2(shown.bg, cell.bg) <= STALE_COLOR &&
+           (cell.code == ' ' || ink_distance2(shown.fg, cell.fg) <= STALE_COLOR);
 }
 
 size_t quick_plan_row(const Cell *wanted, const Cell *best, const Cell *shown, int columns, Cell *row_out) {
