@@ -145,8 +145,8 @@ gallery:
 	@$(MAKE) -s -j$(JOBS) all $(BUILD)/tests/gallery/shoot
 	tests/gallery/make.sh $(BUILD)/tests/gallery/shoot
 
-# A third of the default, which takes minutes more.
-ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=75000
+# A ninth of the default, which would take most of the time that CI has.
+ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=25000
 FILES ?= $(ALL_CODE)
 lint: lint-files
 	mandoc -Tlint -Wwarning man/*

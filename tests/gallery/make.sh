@@ -17,6 +17,8 @@ still caustics 120 36 0 caustics
 still prism 120 36 0 prism
 still ascii 120 36 1 'mirrors --glyphs ascii'
 still statues 120 36 0 statues
+still dice 120 36 0 dice
+still splats 120 36 0 splats
 
 "$shoot" "$font" 100 30 40 "$work/tour" 'COLORTERM=truecolor exec raytty mirrors --tour'
 ffmpeg -v error -y -framerate 12 -i "$work/tour%03d.png" \
