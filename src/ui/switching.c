@@ -53,22 +53,25 @@ static void show(Live *live, Document *document) {
         announce(loader, document, &workspace->messages);
     char path[PATH_MAX];
     live_rescue_edits(live, path); /* any that were made while this was loading */
-    if (live->mode && live->mode->document)
-        live->mode->type->leave(live->mode);
+    const ModeType *old_type = live->mode ? live->mode->type : NULL;
+    if (live->mode && live->mode->document) {
+        old_type->leave(live->mode);
+        live->mode->document = NULL;
+    }
     if (loader->reason == LOAD_OPEN)
         workspace->timeline.scene_s = workspace->timeline.tour_s =
             live_awaits_first(live) ? (double)workspace->settings->start / workspace->settings->output.fps : 0;
     if (loader->reason == LOAD_RELOAD && old)
         document_expose(document, old->stops);
-    if (live_awaits_first(live)) /* frames of nothing have said nothing about the cost of rays, or filled the link */
-        workspace->pipeline.governor = governor_start(), live->pacer.has_sent = false;
+    if (live_awaits_first(live)) { /* empty frames have neither measured the cost of rays nor covered the screen */
+        workspace->pipeline.governor = governor_start();
+        live->pacer.has_sent = false;
+    }
     pipeline_drop_picture(&workspace->pipeline);
     workspace->messages.standing = (Error){""};
     live->prompt = (LeavePrompt){0};
     Mode *mode = live->modes[mode_index_for(document)];
-    const LoadReason reason = mode == live->mode ? loader->reason : LOAD_OPEN;
-    if (live->mode)
-        live->mode->document = NULL;
+    const LoadReason reason = mode->type == old_type ? loader->reason : LOAD_OPEN;
     live->mode = mode;
     loader->document = mode->document = document;
     mode->type->enter(mode, reason, reason == LOAD_RELOAD ? old : NULL);

@@ -43,8 +43,9 @@ TEST(commands_end_as_they_did) {
                                        "render court" TINY "--frames 2 --start 3 -o f%04d.pfm",
                                        "bench court --frames 1" TINY,
                                        "bake dark.scene --bake-quality draft"};
-    static const char *const FAILED[] = {"missing.ply",    "info missing.scene", "render nothing",
-                                         "info bad.scene", "bake prism",         "render court" TINY "-o missing/a.txt",
+    static const char *const FAILED[] = {"missing.ply",    "info missing.scene",
+                                         "render nothing", "info bad.scene",
+                                         "bake prism",     "render court --size 4x2 -o missing/a.txt",
                                          "--kiosk"};
     static const char *const USAGE[] = {"--nonsense",
                                         "render",

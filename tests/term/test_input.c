@@ -64,12 +64,12 @@ TEST(a_reply_that_stalls_is_still_no_key_but_one_cut_off_frees_the_keyboard) {
 TEST(no_key_is_swallowed_after_escape) {
     static const double PAUSES_S[] = {0, 0.05, 0.3, 2};
     for (size_t i = 0; i < COUNT_OF(PAUSES_S); i++)
-        for (unsigned char key = ' '; key <= '~'; key++) {
+        for (int key = ' '; key <= '~'; key++) {
             Decoder decoder = {0};
             text[0] = 0;
             note(&decoder, decoder_feed(&decoder, 0x1B, 10));
             note(&decoder, decoder_rest(&decoder, 10 + PAUSES_S[i]));
-            note(&decoder, decoder_feed(&decoder, key, 10 + PAUSES_S[i]));
+            note(&decoder, decoder_feed(&decoder, (unsigned char)key, 10 + PAUSES_S[i]));
             note(&decoder, decoder_rest(&decoder, 10.5 + PAUSES_S[i]));
             note(&decoder, decoder_feed(&decoder, 'q', 10.5 + PAUSES_S[i]));
             assert_string_equal(text, ((char[]){0x1B, (char)key, 'q', 0}));

@@ -151,7 +151,7 @@ TEST(a_cap_holds_over_any_second) {
         Pacer pacer = {.fps = step % 2 ? 30 : 24, .cap = 1200 * pow(1.2, step), .cells = CELLS, .has_sent = true};
         Link mute;
         link_init(&mute, -HUGE_VAL);
-        double times_s[FRAMES];
+        double times_s[FRAMES] = {0};
         double in_window = 0;
         for (int frame = 0, oldest = 0; frame < FRAMES; frame++) {
             const bool is_held_up = step >= 20 && random_bits(&random) % 20 == 0;

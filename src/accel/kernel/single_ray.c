@@ -216,6 +216,7 @@ KERNEL_INLINE void visit_leaves(const RayStream *stream, Query query, RayStacks 
                                                                    stream->hits->distance[ray]);
     }
     for (const Visit *visit = first; visit < end; visit++)
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): a schedule counts only what it has written
         schedule_next(next, stacks, visit->ray, stacks->tops[visit->ray]);
 }
 

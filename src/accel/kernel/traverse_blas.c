@@ -135,6 +135,7 @@ static void traverse_together(RayStream *stream, RaySet all, int axis, RayStacks
         } else if (count_of(rays) > MAX_SINGLE_RAYS)
             traversal_descend(&traversal, place, rays);
         else
+            // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the entry is the one that was just popped
             defer(stream, stacks, place, traversal.stack.entries[traversal.top], rays);
 }
 
