@@ -19,16 +19,16 @@ typedef struct Deviation {
     float nodes;
 } Deviation;
 
-typedef struct Layer {
+typedef struct DenoiseLevel {
     const GraphLevel *level;
-    const struct Layer *above;
+    const struct DenoiseLevel *above;
     float tolerance;
     const Estimate *estimates;
     Deviation *spreads;
     Noisiness *noise;
     float *conductances; /* for each link */
     Rgb *lights, *next;
-} Layer;
+} DenoiseLevel;
 
 static Rgb mean_of(const Estimate *estimate) {
     return estimate->sum / max_f(estimate->weight, 1e-12F);
@@ -37,8 +37,8 @@ static Rgb mean_of(const Estimate *estimate) {
 /* A node starts with its cluster's value, unless the cluster's nodes differ by more than their noise (James and Stein,
  * 1961). */
 static void start_nodes(void *context, size_t first, size_t end) {
-    const Layer *layer = context;
-    const Layer *above = layer->above;
+    const DenoiseLevel *layer = context;
+    const DenoiseLevel *above = layer->above;
     for (size_t node = first; node < end; node++) {
         const Estimate *estimate = &layer->estimates[node];
         const float weight = max_f(estimate->weight, 1e-12F);
@@ -65,7 +65,7 @@ static void start_nodes(void *context, size_t first, size_t end) {
 }
 
 static void open_links(void *context, size_t first, size_t end) {
-    const Layer *layer = context;
+    const DenoiseLevel *layer = context;
     const GraphLevel *level = layer->level;
     for (size_t node = first; node < end; node++)
         for (uint32_t link = level->starts[node]; link < level->starts[node + 1]; link++) {
@@ -77,7 +77,7 @@ static void open_links(void *context, size_t first, size_t end) {
 }
 
 static void sweep(void *context, size_t first, size_t end) {
-    const Layer *layer = context;
+    const DenoiseLevel *layer = context;
     const GraphLevel *level = layer->level;
     for (size_t node = first; node < end; node++) {
         Rgb sum = layer->estimates[node].sum;
@@ -92,7 +92,7 @@ static void sweep(void *context, size_t first, size_t end) {
     }
 }
 
-static bool solve(Layer *layer, BakeLoop *loop) {
+static bool solve(DenoiseLevel *layer, BakeLoop *loop) {
     const size_t count = layer->level->count;
     bool ok = bake_loop_run(loop, count, NODES_A_TASK, start_nodes, layer) &&
               bake_loop_run(loop, count, NODES_A_TASK, open_links, layer);
@@ -105,7 +105,7 @@ static bool solve(Layer *layer, BakeLoop *loop) {
     return ok;
 }
 
-static const Estimate *merge_estimates(const Layer *below, size_t count, Arena *arena) {
+static const Estimate *merge_estimates(const DenoiseLevel *below, size_t count, Arena *arena) {
     Estimate *pooled = ARENA_ARRAY(arena, Estimate, count);
     for (size_t node = 0; !arena->failed && node < below->level->count; node++) {
         if (below->level->clusters[node] == NO_SITE)
@@ -118,7 +118,7 @@ static const Estimate *merge_estimates(const Layer *below, size_t count, Arena *
     return pooled;
 }
 
-static Deviation *measure_spreads(const Layer *below, const Layer *layer, Arena *arena) {
+static Deviation *measure_spreads(const DenoiseLevel *below, const DenoiseLevel *layer, Arena *arena) {
     Deviation *spreads = ARENA_ARRAY(arena, Deviation, layer->level->count);
     for (size_t node = 0; !arena->failed && node < below->level->count; node++) {
         const uint32_t cluster = below->level->clusters[node];
@@ -135,18 +135,18 @@ static Deviation *measure_spreads(const Layer *below, const Layer *layer, Arena 
 
 bool denoise(const Graph *graph, const Estimate *estimates, float tolerance, BakeLoop *loop, Rgb *lights_out) {
     Arena scratch = {0};
-    Layer layers[GRAPH_MAX_LEVELS];
+    DenoiseLevel layers[GRAPH_MAX_LEVELS];
     for (size_t i = 0; i < graph->level_count; i++) {
         const GraphLevel *level = &graph->levels[i];
-        layers[i] = (Layer){level,
-                            i + 1 < graph->level_count ? &layers[i + 1] : NULL,
-                            tolerance,
-                            i == 0 ? estimates : merge_estimates(&layers[i - 1], level->count, &scratch),
-                            NULL,
-                            ARENA_ARRAY(&scratch, Noisiness, level->count),
-                            ARENA_ARRAY(&scratch, float, level->starts[level->count]),
-                            i == 0 ? lights_out : ARENA_ARRAY(&scratch, Rgb, level->count),
-                            ARENA_ARRAY(&scratch, Rgb, level->count)};
+        layers[i] = (DenoiseLevel){level,
+                                   i + 1 < graph->level_count ? &layers[i + 1] : NULL,
+                                   tolerance,
+                                   i == 0 ? estimates : merge_estimates(&layers[i - 1], level->count, &scratch),
+                                   NULL,
+                                   ARENA_ARRAY(&scratch, Noisiness, level->count),
+                                   ARENA_ARRAY(&scratch, float, level->starts[level->count]),
+                                   i == 0 ? lights_out : ARENA_ARRAY(&scratch, Rgb, level->count),
+                                   ARENA_ARRAY(&scratch, Rgb, level->count)};
         if (i > 0)
             layers[i].spreads = measure_spreads(&layers[i - 1], &layers[i], &scratch);
     }

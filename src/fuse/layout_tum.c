@@ -15,10 +15,10 @@ typedef struct TimedFile {
     const char *path;
 } TimedFile;
 
-typedef struct Timeline {
+typedef struct TimedFiles {
     ARRAY_OF(TimedFile) depths, colors;
     PoseList poses;
-} Timeline;
+} TimedFiles;
 
 static const char *find_list(Sequence *sequence, const char *name) {
     return sequence_find(sequence, (const char *[]){name, NULL});
@@ -43,7 +43,7 @@ static void recognize_camera(Sequence *sequence, const char *text) {
         sequence->intrinsics = CAMERAS[number];
 }
 
-static bool read_list(Sequence *sequence, const char *path, bool is_depth, Timeline *timeline, Error *error) {
+static bool read_list(Sequence *sequence, const char *path, bool is_depth, TimedFiles *timeline, Error *error) {
     Stream stream;
     bool ok = stream_open(&stream, path, NULL, error);
     for (const char *line; ok && (line = stream_line(&stream));) {
@@ -87,7 +87,7 @@ static int compare_poses(const void *a, const void *b) {
            (time) - (array).items[index].time_s >= (array).items[(index) + 1].time_s - (time))                         \
     (index)++
 
-static bool match_times(Sequence *sequence, Timeline *timeline, Error *error) {
+static bool match_times(Sequence *sequence, TimedFiles *timeline, Error *error) {
     SORT(timeline->depths, compare_files);
     SORT(timeline->colors, compare_files);
     SORT(timeline->poses, compare_poses);
@@ -119,7 +119,7 @@ static bool list_frames(Sequence *sequence, Error *error) {
                     sequence->folder);
     sequence->depth_scale = 5000;
     recognize_camera(sequence, sequence->folder);
-    Timeline timeline = {0};
+    TimedFiles timeline = {0};
     const bool ok = read_list(sequence, depths, true, &timeline, error) &&
                     (!colors || read_list(sequence, colors, false, &timeline, error)) &&
                     poses_read(poses, &timeline.poses, error) && match_times(sequence, &timeline, error);

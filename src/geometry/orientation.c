@@ -4,12 +4,12 @@
 
 #include "geometry/vec3d.h"
 
-typedef struct Shell {
+typedef struct MeshShell {
     uint32_t seed;  /* its first face, against which the others count as flipped or not */
     bool is_closed; /* and encloses some volume */
     bool is_turned; /* the seed itself is flipped */
     double volume;  /* negative if it faces inward, once `is_turned` is applied */
-} Shell;
+} MeshShell;
 
 /* A point on a closed shell, and how often the other closed shells wind round it. */
 typedef struct NestingProbe {
@@ -24,14 +24,14 @@ typedef struct Shells {
     bool *flipped;
     uint32_t *shell_of; /* for each face, one more than its shell; 0 until it is reached, and for a collapsed face */
     uint32_t *queue;
-    ARRAY_OF(Shell) list;
+    ARRAY_OF(MeshShell) list;
 } Shells;
 
 /* Breadth first. Two faces agree if they run along their common edge in opposite directions. */
-static Shell flood(Shells *shells, uint32_t seed) {
+static MeshShell flood(Shells *shells, uint32_t seed) {
     const Mesh *mesh = shells->mesh;
     const Vec3d apex = vec3d_of(mesh->positions.items[half_edge_from(mesh, 3 * seed)]);
-    Shell shell = {.seed = seed, .is_closed = true};
+    MeshShell shell = {.seed = seed, .is_closed = true};
     double agreeing_area = 0;
     shells->queue[0] = seed;
     shells->shell_of[seed] = (uint32_t)shells->list.count + 1;
@@ -112,7 +112,7 @@ static void wind_round_probes(const Shells *shells, NestingProbe *probes, size_t
 }
 
 /* Just inside the shell, so that one that merely touches it does not count as holding it. */
-static Vec3d probe_position(const Shells *shells, const Shell *shell) {
+static Vec3d probe_position(const Shells *shells, const MeshShell *shell) {
     Vec3d corners[3];
     mesh_corners_precise(shells->mesh, shell->seed, corners);
     const Vec3d cross = mesh_cross_precise(shells->mesh, shell->seed);
@@ -136,7 +136,7 @@ static bool turn_inside_out_shells(Shells *shells) {
     if (inward > 0 && inward < count)
         wind_round_probes(shells, probes, count);
     for (size_t i = 0; i < count; i++) {
-        Shell *shell = &shells->list.items[probes[i].shell];
+        MeshShell *shell = &shells->list.items[probes[i].shell];
         if (probes[i].winding < 0 || (probes[i].winding == 0 && shell->volume < 0)) {
             shell->is_turned = !shell->is_turned;
             shell->volume = -shell->volume;

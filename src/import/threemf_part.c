@@ -28,7 +28,7 @@ typedef struct PendingTexture {
     uint32_t material;
 } PendingTexture;
 
-typedef struct Part {
+typedef struct PackagePart {
     Threemf *threemf;
     Model *model;
     Error *error;
@@ -45,21 +45,21 @@ typedef struct Part {
     uint32_t own_group;                     /* its properties, for triangles without any */
     double own_index;
     Builder builder;
-} Part;
+} PackagePart;
 
-static const char *kept_attribute(Part *part, XmlTag tag, const char *name) {
+static const char *kept_attribute(PackagePart *part, XmlTag tag, const char *name) {
     const char *value = xml_attribute(tag, name);
     return value ? arena_string(&part->threemf->arena, value, strlen(value)) : NULL;
 }
 
-static bool read_numbers(Part *part, XmlTag tag, const char *name, size_t count, double *numbers_out) {
+static bool read_numbers(PackagePart *part, XmlTag tag, const char *name, size_t count, double *numbers_out) {
     const char *text = xml_attribute(tag, name);
     Fields fields = fields_of(text ? text : "");
     return (text || FAIL(part->error, "<%s> has no '%s'", tag.name, name)) &&
            fields_numbers(&fields, count, count, numbers_out, part->error);
 }
 
-static bool name_last(Part *part, Lookup *ids, XmlTag tag, size_t count) {
+static bool name_last(PackagePart *part, Lookup *ids, XmlTag tag, size_t count) {
     const char *id = kept_attribute(part, tag, "id");
     return id ? lookup_add(ids, span_of(id), (uint32_t)count - 1) || FAIL_MEMORY(part->error)
               : FAIL(part->error, "<%s> has no 'id'", tag.name);
@@ -70,7 +70,7 @@ static uint32_t find_named(const Lookup *ids, XmlTag tag, const char *attribute)
     return id ? lookup_find(ids, span_of(id)) : LOOKUP_NONE;
 }
 
-static bool open_model(Part *part, XmlTag tag) {
+static bool open_model(PackagePart *part, XmlTag tag) {
     const char *required = xml_attribute(tag, "requiredextensions");
     for (Fields fields = fields_of(required ? required : ""); fields_more(&fields);) {
         const Span prefix = fields_word(&fields);
@@ -87,7 +87,7 @@ static Wrap wrap_of(const char *style) {
     return !style || strcmp(style, "wrap") == 0 ? WRAP_REPEAT : strcmp(style, "mirror") == 0 ? WRAP_MIRROR : WRAP_CLAMP;
 }
 
-static bool open_texture(Part *part, XmlTag tag) {
+static bool open_texture(PackagePart *part, XmlTag tag) {
     PendingTexture wanted = {kept_attribute(part, tag, "path"),
                              {wrap_of(xml_attribute(tag, "tilestyleu")), wrap_of(xml_attribute(tag, "tilestylev"))},
                              0};
@@ -97,7 +97,7 @@ static bool open_texture(Part *part, XmlTag tag) {
            name_last(part, &part->texture_ids, tag, part->textures.count);
 }
 
-static bool open_group(Part *part, XmlTag tag) {
+static bool open_group(PackagePart *part, XmlTag tag) {
     const uint32_t texture = find_named(&part->texture_ids, tag, "texid");
     const Properties group = {
         .first = part->properties.count,
@@ -108,7 +108,7 @@ static bool open_group(Part *part, XmlTag tag) {
 }
 
 /* #RRGGBB, or #RRGGBBAA. */
-static bool read_color(Part *part, const char *text, VertexColor *paint_out, float *opacity_out) {
+static bool read_color(PackagePart *part, const char *text, VertexColor *paint_out, float *opacity_out) {
     text = text ? text + strspn(text, " #") : "";
     const size_t digits = strspn(text, "0123456789abcdefABCDEF");
     if (digits != 6 && digits != 8)
@@ -119,7 +119,7 @@ static bool read_color(Part *part, const char *text, VertexColor *paint_out, flo
     return true;
 }
 
-static bool open_property(Part *part, XmlTag tag) {
+static bool open_property(PackagePart *part, XmlTag tag) {
     if (part->groups.count == 0)
         return true;
     Properties *group = &part->groups.items[part->groups.count - 1];
@@ -147,7 +147,7 @@ static bool open_property(Part *part, XmlTag tag) {
     return ARRAY_PUSH(part->properties, property) || FAIL_MEMORY(part->error);
 }
 
-static bool open_assembly(Part *part, XmlTag tag) {
+static bool open_assembly(PackagePart *part, XmlTag tag) {
     const char *name = xml_attribute(tag, "name");
     const char *id = xml_attribute(tag, "id");
     part->assembly = (Assembly){.part = part->name,
@@ -162,13 +162,13 @@ static bool open_assembly(Part *part, XmlTag tag) {
     return !xml_attribute(tag, "pindex") || read_numbers(part, tag, "pindex", 1, &part->own_index);
 }
 
-static bool open_vertex(Part *part, XmlTag tag) {
+static bool open_vertex(PackagePart *part, XmlTag tag) {
     double p[3];
     return read_numbers(part, tag, "x", 1, &p[0]) && read_numbers(part, tag, "y", 1, &p[1]) &&
            read_numbers(part, tag, "z", 1, &p[2]) && builder_vertex(&part->builder, p);
 }
 
-static bool apply_corner_property(Part *part, const Properties *group, double index, Corner *corner,
+static bool apply_corner_property(PackagePart *part, const Properties *group, double index, Corner *corner,
                                   uint32_t *material_out) {
     if (!group->is_shown) {
         model_warn(part->model, "mixed and layered materials are not shown");
@@ -185,7 +185,7 @@ static bool apply_corner_property(Part *part, const Properties *group, double in
     return true;
 }
 
-static bool open_triangle(Part *part, XmlTag tag) {
+static bool open_triangle(PackagePart *part, XmlTag tag) {
     static const char *const VERTICES[] = {"v1", "v2", "v3"};
     static const char *const PROPERTIES[] = {"p1", "p2", "p3"};
     Builder *builder = &part->builder;
@@ -218,7 +218,7 @@ static bool open_triangle(Part *part, XmlTag tag) {
     return (!is_new_piece || builder_submesh(builder, (Submesh){.material = materials[0]})) && builder_face(builder);
 }
 
-static bool open_component(Part *part, XmlTag tag) {
+static bool open_component(PackagePart *part, XmlTag tag) {
     const char *path = xml_attribute_in(tag, "/production/", "path");
     Component component = {path ? arena_string(&part->threemf->arena, path, strlen(path)) : NULL,
                            kept_attribute(part, tag, "objectid"), affine_identity(), tag.line, LOOKUP_NONE};
@@ -246,7 +246,7 @@ static bool is_read(const char *space) {
 static bool on_open(void *context, XmlTag tag) {
     static const struct {
         const char *name;
-        bool (*open)(Part *, XmlTag);
+        bool (*open)(PackagePart *, XmlTag);
     } ELEMENTS[] = {{"triangle", open_triangle},     {"vertex", open_vertex},
                     {"model", open_model},           {"texture2d", open_texture},
                     {"basematerials", open_group},   {"colorgroup", open_group},
@@ -255,7 +255,7 @@ static bool on_open(void *context, XmlTag tag) {
                     {"color", open_property},        {"tex2coord", open_property},
                     {"object", open_assembly},       {"build", open_assembly},
                     {"component", open_component},   {"item", open_component}};
-    Part *part = context;
+    PackagePart *part = context;
     if (part->foreign_depth > 0 || !is_read(tag.space)) {
         if (part->foreign_depth++ == 0)
             model_warn(part->model,
@@ -271,7 +271,7 @@ static bool on_open(void *context, XmlTag tag) {
 }
 
 static bool on_close(void *context, const char *name) {
-    Part *part = context;
+    PackagePart *part = context;
     Threemf *threemf = part->threemf;
     if (part->foreign_depth > 0) {
         part->foreign_depth--;
@@ -289,10 +289,10 @@ static bool on_close(void *context, const char *name) {
 }
 
 static bool on_read(void *context, Span *bytes_out) {
-    return package_read(((Part *)context)->threemf->package, bytes_out);
+    return package_read(((PackagePart *)context)->threemf->package, bytes_out);
 }
 
-static void fetch_texture(Part *part, const PendingTexture *wanted) {
+static void fetch_texture(PackagePart *part, const PendingTexture *wanted) {
     Arena scratch = {0};
     MapSource source = {.name = span_of(wanted->uri)};
     Texture *texture = NULL;
@@ -312,12 +312,12 @@ static void fetch_texture(Part *part, const PendingTexture *wanted) {
 
 bool threemf_read_part(Threemf *threemf, const char *name) {
     Model *model = threemf->model;
-    Part part = {.threemf = threemf,
-                 .model = model,
-                 .error = model->error,
-                 .name = name,
-                 .own_group = LOOKUP_NONE,
-                 .builder.model = model};
+    PackagePart part = {.threemf = threemf,
+                        .model = model,
+                        .error = model->error,
+                        .name = name,
+                        .own_group = LOOKUP_NONE,
+                        .builder.model = model};
     const bool ok = package_select(threemf->package, name) &&
                     xml_scan(name, (XmlClient){&part, on_read, on_open, NULL, on_close}, model->error);
     for (size_t i = 0; ok && i < part.textures.count; i++)

@@ -4,11 +4,11 @@
 
 #include "optics/optical_system.h"
 
-typedef enum PathEnd { END_ESCAPED, END_ABSORBED, END_OUT_OF_BOUNCES, END_TOO_MANY_SURFACES } PathEnd;
+typedef enum RayEnd { END_ESCAPED, END_ABSORBED, END_OUT_OF_BOUNCES, END_TOO_MANY_SURFACES } RayEnd;
 
 typedef struct RayPath {
     WavelengthSample tint;
-    PathEnd end;
+    RayEnd end;
     size_t count;
     Xy points[OPTICS_MAX_BOUNCES + 2]; /* the last is far away if it escaped */
 } RayPath;

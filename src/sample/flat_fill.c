@@ -1,8 +1,8 @@
 #include "sample/flat_fill.h"
 
 /* A region all of whose pixels are traced keeps their own colours. */
-static void fill_region(const Tile *tile, const Region *region, const Rgb *colors, const uint32_t indices[TILE_PIXELS],
-                        const Image *picture) {
+static void fill_region(const SampleTile *tile, const Region *region, const Rgb *colors,
+                        const uint32_t indices[TILE_PIXELS], const Image *picture) {
     const int size = level_size(region->level);
     const Offset corner = region->corner;
     Rgb sum = rgb_grey(0);
@@ -20,7 +20,7 @@ static void fill_region(const Tile *tile, const Region *region, const Rgb *color
                 is_traced ? colors[indices[tile_pixel(x, y)]] : sum / (float)count;
 }
 
-void fill_flat(const Tile *tile, const Rgb *colors, const Image *picture) {
+void fill_flat(const SampleTile *tile, const Rgb *colors, const Image *picture) {
     uint32_t indices[TILE_PIXELS] = {0};
     for (const TileSample *sample = tile->samples; sample < tile->samples + tile->sample_count; sample++)
         indices[tile_pixel(sample->at.x, sample->at.y)] = sample->index;

@@ -5,4 +5,4 @@
 #include "sample/tile.h"
 
 /* Each region of the tile gets the mean of its samples. `colors` is by TileSample's index. */
-void fill_flat(const Tile *tile, const Rgb *colors, const Image *picture);
+void fill_flat(const SampleTile *tile, const Rgb *colors, const Image *picture);

@@ -42,7 +42,7 @@ typedef void WeighRegions(RegionBatch *batch, Weighing weighing, const ChordTabl
 
 /* Draws the tile's part of the picture, with no seams between regions or tiles. `colors` is by TileSample's index.
  * With `softens`, edges are anti-aliased; without, each sample keeps its colour exactly. */
-typedef void FillTile(const Tile *tile, const Rgb *colors, const ChordTables *chords, bool softens,
+typedef void FillTile(const SampleTile *tile, const Rgb *colors, const ChordTables *chords, bool softens,
                       const Image *picture);
 
 /* For up to 64 pixels square from `origin`: a word for each row, and in it a bit for each pixel that differs from one

@@ -36,7 +36,7 @@ Lines lines_create(const TileGrid *grid, Arena *arena) {
 }
 
 static bool is_traced(const TileGrid *grid, int x, int y) {
-    const Tile *tile = tile_grid_find(grid, x, y);
+    const SampleTile *tile = tile_grid_find(grid, x, y);
     return tile && tile_bits_have(&tile->traced, x % TILE_SIZE, y % TILE_SIZE);
 }
 
@@ -57,7 +57,7 @@ static bool is_level(const Line *line) {
 }
 
 void lines_take_leads(Lines *lines, TileGrid *grid) {
-    for (Tile *tile = grid->tiles; tile < grid->tiles + grid->count; tile++) {
+    for (SampleTile *tile = grid->tiles; tile < grid->tiles + grid->count; tile++) {
         for (size_t i = 0; i < tile->lead_count && lines->count < lines->capacity; i++) {
             const Lead *lead = &tile->leads[i];
             const Vec2 start = {(float)(tile->origin.x + lead->at.x), (float)(tile->origin.y + lead->at.y)};
@@ -123,7 +123,7 @@ typedef struct Crossing {
 static bool next_crossing(const Line *line, const TileGrid *grid, float after, Crossing *crossing_out) {
     const float start = after + 0.01F; /* over the border that it is on */
     const Vec2 from = {line->tip.x + line->step.x * start, line->tip.y + line->step.y * start};
-    const Tile *tile = tile_grid_find(grid, floor_to_int(from.x), floor_to_int(from.y));
+    const SampleTile *tile = tile_grid_find(grid, floor_to_int(from.x), floor_to_int(from.y));
     const Region *region = tile_region_at(tile, floor_to_int(from.x), floor_to_int(from.y));
     if (!region)
         return false;

@@ -9,12 +9,12 @@ static void mark_sample(Rgb *pixel) {
     *pixel = float4_lerp(*pixel, rgb(1, 0.75F, 0.1F), 0.85F);
 }
 
-static Rgb *pixel_of(const Tile *tile, int x, int y, const Image *picture) {
+static Rgb *pixel_of(const SampleTile *tile, int x, int y, const Image *picture) {
     return &image_row(picture, tile->origin.y + y)[tile->origin.x + x];
 }
 
 /* A region of 2x2 pixels that has its centre is all border, and is left clear. */
-void overlay_regions(const Tile *tile, const Image *picture) {
+void overlay_regions(const SampleTile *tile, const Image *picture) {
     for (const Region *region = tile->regions; region < tile->regions + tile->region_count; region++) {
         const int size = region->level == 0 && region->has_inner_samples ? 0 : level_size(region->level);
         for (int x = region->corner.x; x < min_i(region->corner.x + size, tile->width); x++)
@@ -25,7 +25,7 @@ void overlay_regions(const Tile *tile, const Image *picture) {
 }
 
 /* Where there is room, a mark is a quarter of a cell: a single pixel would be lost in a terminal. */
-void overlay_samples(const Tile *tile, const Image *picture) {
+void overlay_samples(const SampleTile *tile, const Image *picture) {
     for (int y = 0; y < tile->height; y++)
         for (int x = 0; x < tile->width; x++) {
             const int level = tile->regions[tile_owner(tile, (unsigned)x, (unsigned)y)].level;

@@ -4,8 +4,8 @@
 #include "base/image.h"
 #include "sample/tile.h"
 
-void overlay_regions(const Tile *tile, const Image *picture);
-void overlay_samples(const Tile *tile, const Image *picture);
+void overlay_regions(const SampleTile *tile, const Image *picture);
+void overlay_samples(const SampleTile *tile, const Image *picture);
 
 /* For the uniform sampler, whose samples are the points of `small`. */
 void overlay_even_samples(const Image *small, Point origin, const Image *picture);

@@ -5,13 +5,13 @@
 #include "base/random.h"
 
 typedef struct Requests {
-    Tile *tile;
+    SampleTile *tile;
     const RequestRules *rules;
     TileBits taken; /* traced or requested */
 } Requests;
 
 static void request(Requests *requests, int x, int y) {
-    Tile *tile = requests->tile;
+    SampleTile *tile = requests->tile;
     tile->requests[tile->request_count] = (Offset){(uint8_t)x, (uint8_t)y};
     tile->request_count += !tile_bits_have(&requests->taken, x, y);
     tile_bits_add(&requests->taken, x, y);
@@ -24,7 +24,7 @@ static void request_on_border(Requests *requests, const Region *region, int plac
 
 /* The parent's samples inside a region count toward its random ones. */
 static void request_stencil(Requests *requests, int left, int top, int level) {
-    const Tile *tile = requests->tile;
+    const SampleTile *tile = requests->tile;
     const Stencil *stencil = &requests->rules->stencils[level];
     if (left >= tile->width || top >= tile->height)
         return;
@@ -41,7 +41,7 @@ static void request_stencil(Requests *requests, int left, int top, int level) {
     }
 }
 
-void request_first_samples(Tile *tile, const RequestRules *rules) {
+void request_first_samples(SampleTile *tile, const RequestRules *rules) {
     Requests requests = {.tile = tile, .rules = rules};
     for (const Region *region = tile->regions; region < tile->regions + tile->region_count; region++) {
         const int size = level_size(region->level);
@@ -53,7 +53,7 @@ void request_first_samples(Tile *tile, const RequestRules *rules) {
 
 /* A region of 2x2 pixels has no quarters. It gets its centre, and its sides too unless they are weighed as gaps. */
 static void request_split(Requests *requests, size_t index) {
-    Tile *tile = requests->tile;
+    SampleTile *tile = requests->tile;
     const Region *region = &tile->regions[index];
     const int half = level_size(region->level) / 2;
     const int x = region->corner.x + half;
@@ -100,7 +100,7 @@ static uint64_t directions_to_try(int trend) {
 
 /* Each region at the lead that knows a direction is asked where a thin line would leave this one. That is worth a look
  * unless it has had one. */
-static void note_lead(Tile *tile, const Region *region, const TileGrid *grid) {
+static void note_lead(SampleTile *tile, const Region *region, const TileGrid *grid) {
     const Offset lead = border_offset(region->level, region->lead);
     const Offset at = {(uint8_t)(region->corner.x + lead.x), (uint8_t)(region->corner.y + lead.y)};
     uint64_t directions = 0;
@@ -138,7 +138,7 @@ static uint64_t ranks_at_least(const uint8_t *ranks, size_t count, int least) {
     return count < 64 ? bits & ((UINT64_C(1) << count) - 1) : bits;
 }
 
-void request_leads(Tile *tile, const TileGrid *grid, int least_rank) {
+void request_leads(SampleTile *tile, const TileGrid *grid, int least_rank) {
     for (size_t first = 0; first < tile->region_count; first += 64)
         for (uint64_t bits = ranks_at_least(tile->lead_ranks + first, tile->region_count - first, least_rank); bits;
              bits &= bits - 1) {
@@ -148,7 +148,7 @@ void request_leads(Tile *tile, const TileGrid *grid, int least_rank) {
         }
 }
 
-void request_next_samples(Tile *tile, const RequestRules *rules, Cutoff cut, uint32_t histogram[RANKS]) {
+void request_next_samples(SampleTile *tile, const RequestRules *rules, Cutoff cut, uint32_t histogram[RANKS]) {
     Requests requests;
     requests.tile = NULL;
     tile->request_count = 0;

@@ -20,10 +20,10 @@ typedef struct RequestRules {
 } RequestRules;
 
 /* For a tile that has just been started. */
-void request_first_samples(Tile *tile, const RequestRules *rules);
+void request_first_samples(SampleTile *tile, const RequestRules *rules);
 
 /* The regions that take a step lose their rank, and their cost is taken from its count in `histogram`. */
-void request_next_samples(Tile *tile, const RequestRules *rules, Cutoff cut, uint32_t histogram[RANKS]);
+void request_next_samples(SampleTile *tile, const RequestRules *rules, Cutoff cut, uint32_t histogram[RANKS]);
 
 /* Lists the leads of at least that rank. It reads the regions of the tiles around, which must not be changing. */
-void request_leads(Tile *tile, const TileGrid *grid, int least_rank);
+void request_leads(SampleTile *tile, const TileGrid *grid, int least_rank);

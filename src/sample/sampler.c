@@ -97,7 +97,7 @@ size_t sampler_refine(Sampler *sampler, Source source, Budget budget) {
     return settling_advance(&sampler->settling, source, budget, sampler->pool);
 }
 
-static void draw_samples(const FillJob *job, const Tile *tile, Point origin) {
+static void draw_samples(const FillJob *job, const SampleTile *tile, Point origin) {
     const Sampler *sampler = job->sampler;
     const Subdivision *subdivision = &sampler->subdivision;
     if (sampler->sampling.kind == SAMPLER_UNIFORM)
@@ -112,7 +112,7 @@ static void draw_samples(const FillJob *job, const Tile *tile, Point origin) {
 static void resolve_task(void *context, size_t index) {
     const FillJob *job = context;
     const Sampler *sampler = job->sampler;
-    const Tile *tile = &sampler->subdivision.grid.tiles[index];
+    const SampleTile *tile = &sampler->subdivision.grid.tiles[index];
     const Point origin = tile_grid_origin(&sampler->subdivision.grid, index);
     const bool is_sparse = sampler->settling.step == SETTLE_EVERY_PIXEL;
     if (is_sparse)

@@ -29,7 +29,7 @@ static const float FINISHING_SHARE = 0.08F;
 /* The tiles of one task. They share batches of regions, as one tile has too few to fill a vector. */
 struct TileGroup {
     alignas(CACHE_LINE) uint32_t histogram[RANKS]; /* the cost of its regions' next steps, by rank */
-    Tile *first, *end;
+    SampleTile *first, *end;
 };
 
 typedef struct SubdivisionJob {
@@ -66,7 +66,7 @@ static void start_task(void *context, size_t index) {
     const SubdivisionJob *job = context;
     TileGroup *group = &job->subdivision->groups[index];
     memset(group->histogram, 0, sizeof group->histogram);
-    for (Tile *tile = group->first; tile < group->end; tile++) {
+    for (SampleTile *tile = group->first; tile < group->end; tile++) {
         tile_grid_place(job->rules.grid, tile);
         tile_start(tile, job->plan.start_level);
         request_first_samples(tile, &job->rules);
@@ -76,7 +76,7 @@ static void start_task(void *context, size_t index) {
 static void request_task(void *context, size_t index) {
     const SubdivisionJob *job = context;
     TileGroup *group = &job->subdivision->groups[index];
-    for (Tile *tile = group->first; tile < group->end; tile++) {
+    for (SampleTile *tile = group->first; tile < group->end; tile++) {
         tile_prefetch(tile + (tile + 1 < group->end));
         request_leads(tile, job->rules.grid, job->cut.rank);
         request_next_samples(tile, &job->rules, job->cut, group->histogram);
@@ -86,14 +86,14 @@ static void request_task(void *context, size_t index) {
 /* A batch, and where its regions keep their ranks. */
 typedef struct WeighQueue {
     RegionBatch batch;
-    Tile *tiles[REGION_BATCH];
+    SampleTile *tiles[REGION_BATCH];
 } WeighQueue;
 
 static void flush(WeighQueue *queue, const SubdivisionJob *job, TileGroup *group) {
     RegionBatch *batch = &queue->batch;
     job->subdivision->kernel.weigh(batch, job->plan.weighing, &job->subdivision->chords);
     for (size_t i = 0; i < batch->count; i++) {
-        Tile *tile = queue->tiles[i];
+        SampleTile *tile = queue->tiles[i];
         tile->ranks[batch->regions[i] - tile->regions] = (uint8_t)batch->ranks[i];
         tile->lead_ranks[batch->regions[i] - tile->regions] = (uint8_t)batch->lead_ranks[i];
         group->histogram[batch->ranks[i]] += batch->regions[i]->cost;
@@ -101,7 +101,7 @@ static void flush(WeighQueue *queue, const SubdivisionJob *job, TileGroup *group
     batch->count = 0;
 }
 
-static void enqueue(WeighQueue *queue, Tile *tile, Region *region) {
+static void enqueue(WeighQueue *queue, SampleTile *tile, Region *region) {
     RegionBatch *batch = &queue->batch;
     const size_t slot = batch->count++;
     const size_t size = (size_t)level_size(region->level);
@@ -121,7 +121,7 @@ static void weigh_task(void *context, size_t group_index) {
     WeighQueue queues[TOP_LEVEL + 2]; /* by fineness */
     for (size_t i = 0; i < COUNT_OF(queues); i++)
         queues[i].batch = (RegionBatch){.labs = (const PackedLab *)group->first, .fineness = (int)i};
-    for (Tile *tile = group->first; tile < group->end; tile++) {
+    for (SampleTile *tile = group->first; tile < group->end; tile++) {
         tile_prefetch(tile + (tile + 1 < group->end));
         if (tile->marked_count == tile->sample_count && tile->split_count == 0)
             continue;

@@ -1,10 +1,10 @@
 #include "sample/tile.h"
 
-static void mark_unweighed(Tile *tile, size_t index) {
+static void mark_unweighed(SampleTile *tile, size_t index) {
     tile->unweighed[index / 64] |= UINT64_C(1) << index % 64;
 }
 
-static Region *set_region(Tile *tile, size_t index, size_t node, int x, int y, int level) {
+static Region *set_region(SampleTile *tile, size_t index, size_t node, int x, int y, int level) {
     tile->regions[index] = (Region){.samples = {1, 1, 1, 1},
                                     .corner = {(uint8_t)x, (uint8_t)y},
                                     .node = (uint16_t)node,
@@ -15,14 +15,14 @@ static Region *set_region(Tile *tile, size_t index, size_t node, int x, int y, i
     return &tile->regions[index];
 }
 
-static Region *add_region(Tile *tile, size_t node, int x, int y, int level) {
+static Region *add_region(SampleTile *tile, size_t node, int x, int y, int level) {
     if (x >= tile->width || y >= tile->height)
         return set_region(tile, NO_REGION, node, x, y, level);
     tile->ranks[tile->region_count] = tile->lead_ranks[tile->region_count] = 0;
     return set_region(tile, tile->region_count++, node, x, y, level);
 }
 
-void tile_start(Tile *tile, int level) {
+void tile_start(SampleTile *tile, int level) {
     tile->root_level = level;
     tile->node_count = tile->region_count = tile->sample_count = tile->marked_count = 0;
     tile->request_count = tile->split_count = tile->lead_count = 0;
@@ -34,7 +34,7 @@ void tile_start(Tile *tile, int level) {
 }
 
 /* For a quarter whose parent had inner samples, some of which may lie on its border or inside it. */
-static void find_samples(const Tile *tile, Region *region) {
+static void find_samples(const SampleTile *tile, Region *region) {
     const int size = level_size(region->level);
     for (int place = 0; place < SIDES * size; place++) {
         const Offset at = border_offset(region->level, place);
@@ -47,7 +47,7 @@ static void find_samples(const Tile *tile, Region *region) {
 }
 
 /* The budget may have run out before they were all traced. */
-static bool has_corners_of_quarters(const Tile *tile, const Region *region) {
+static bool has_corners_of_quarters(const SampleTile *tile, const Region *region) {
     const int half = level_size(region->level) / 2;
     const int x = region->corner.x + half;
     const int y = region->corner.y + half;
@@ -58,7 +58,7 @@ static bool has_corners_of_quarters(const Tile *tile, const Region *region) {
 
 /* The quarter at the start of a side gets the first half of it, and the second half of the side before. The first
  * quarter takes the parent's place in the list. */
-static void split(Tile *tile, size_t index, bool has_stencils) {
+static void split(SampleTile *tile, size_t index, bool has_stencils) {
     const Region parent = tile->regions[index];
     const int level = parent.level - 1;
     const int half = level_size(level);
@@ -81,7 +81,7 @@ static void split(Tile *tile, size_t index, bool has_stencils) {
 }
 
 /* With no branches, as none could be predicted. */
-static inline void tell_region(Tile *tile, size_t index, Offset at) {
+static inline void tell_region(SampleTile *tile, size_t index, Offset at) {
     Region *region = &tile->regions[index];
     const int last = level_size(region->level) - 1;
     const int x = at.x - region->corner.x;
@@ -100,7 +100,7 @@ enum { TELL_BATCH = 64 };
 
 /* A region that has a sample anywhere but at a corner also holds the pixel at it or the one up and left of it. All are
  * found first, so that their cache misses overlap. */
-static void tell_regions(Tile *tile, const TileSample *samples, size_t count) {
+static void tell_regions(SampleTile *tile, const TileSample *samples, size_t count) {
     uint16_t owners[TELL_BATCH][2];
     for (size_t i = 0; i < count; i++) {
         const unsigned x = samples[i].at.x;
@@ -117,7 +117,7 @@ static void tell_regions(Tile *tile, const TileSample *samples, size_t count) {
     }
 }
 
-void tile_prefetch(const Tile *tile) {
+void tile_prefetch(const SampleTile *tile) {
     for (const char *line = (const char *)tile->unweighed; line < (const char *)tile->ranks + CACHE_LINE;
          line += CACHE_LINE)
         __builtin_prefetch(line);
@@ -128,7 +128,7 @@ void tile_prefetch(const Tile *tile) {
     __builtin_prefetch(&tile->samples[tile->marked_count]);
 }
 
-void tile_take_samples(Tile *tile, const PackedLab *labs, bool has_stencils) {
+void tile_take_samples(SampleTile *tile, const PackedLab *labs, bool has_stencils) {
     const TileSample *first = tile->samples + tile->marked_count;
     const TileSample *end = tile->samples + tile->sample_count;
     const bool are_all_corners = tile->marked_count == 0 && !has_stencils;
@@ -145,14 +145,14 @@ void tile_take_samples(Tile *tile, const PackedLab *labs, bool has_stencils) {
         tell_regions(tile, sample, min_size(TELL_BATCH, (size_t)(end - sample)));
 }
 
-Lab tile_lab(const Tile *tile, int x, int y) {
+Lab tile_lab(const SampleTile *tile, int x, int y) {
     const PackedLab packed = tile->labs[tile_pixel(x, y)];
     const uint32_t mask = (1U << LAB_BITS) - 1;
     return (Lab){(float)(packed & mask), (float)(packed >> LAB_BITS & mask), (float)(packed >> 2 * LAB_BITS), 0} *
            (1.0F / LAB_STEPS);
 }
 
-float tile_inner_variance(const Tile *tile, const Region *region) {
+float tile_inner_variance(const SampleTile *tile, const Region *region) {
     const int size = level_size(region->level);
     const int left = region->corner.x;
     const int top = region->corner.y;

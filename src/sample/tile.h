@@ -38,7 +38,7 @@ typedef struct TileBits {
     uint64_t words[TILE_PIXELS / 64 + 1];
 } TileBits;
 
-typedef struct Tile {
+typedef struct SampleTile {
     alignas(CACHE_LINE) Point origin;
     int width, height; /* of the part that is in the picture */
     int root_level;
@@ -56,10 +56,10 @@ typedef struct Tile {
     PackedLab labs[TILE_PIXELS]; /* row by row; set only where traced */
     TileSample samples[TILE_PIXELS];
     Offset requests[TILE_PIXELS + 1];
-} Tile;
+} SampleTile;
 
 /* The index of the region that a pixel lies in, or NO_REGION. It takes no branch that depends on the pixel. */
-static inline size_t tile_owner(const Tile *tile, unsigned x, unsigned y) {
+static inline size_t tile_owner(const SampleTile *tile, unsigned x, unsigned y) {
     const int shift = tile->root_level + 1;
     size_t node = (y >> shift) * (TILE_SIZE >> shift) + (x >> shift);
     for (int level = tile->root_level; level > 0; level--) {
@@ -83,17 +83,17 @@ static inline void tile_bits_add(TileBits *bits, int x, int y) {
 }
 
 /* Forgets every sample, and covers the tile with regions of one level. */
-void tile_start(Tile *tile, int level);
+void tile_start(SampleTile *tile, int level);
 
 /* Takes in the samples that have been traced since the last call: splits the regions that waited for them, and adds
  * them to the borders that they lie on. `labs` is by TileSample's index. */
-void tile_take_samples(Tile *tile, const PackedLab *labs, bool has_stencils);
+void tile_take_samples(SampleTile *tile, const PackedLab *labs, bool has_stencils);
 
 /* Starts to fetch what a round reads first. A picture's tiles do not fit in the nearer caches. */
-void tile_prefetch(const Tile *tile);
+void tile_prefetch(const SampleTile *tile);
 
 /* Of a pixel that is traced. */
-Lab tile_lab(const Tile *tile, int x, int y);
+Lab tile_lab(const SampleTile *tile, int x, int y);
 
 /* The mean squared ΔE between a region's inner samples and the ramp between its corners. */
-float tile_inner_variance(const Tile *tile, const Region *region);
+float tile_inner_variance(const SampleTile *tile, const Region *region);

@@ -4,7 +4,7 @@
 #include "sample/tile.h"
 
 typedef struct TileGrid {
-    Tile *tiles; /* row by row */
+    SampleTile *tiles; /* row by row */
     size_t across, count;
     int width, height; /* of the picture */
     Point *points;     /* of the samples, in the order of their rays */
@@ -19,16 +19,16 @@ static inline Point tile_grid_origin(const TileGrid *grid, size_t index) {
 }
 
 /* Tells one of the tiles which part of the picture it has. */
-void tile_grid_place(const TileGrid *grid, Tile *tile);
+void tile_grid_place(const TileGrid *grid, SampleTile *tile);
 
 /* The tile that a pixel lies in, or NULL. */
-static inline const Tile *tile_grid_find(const TileGrid *grid, int x, int y) {
+static inline const SampleTile *tile_grid_find(const TileGrid *grid, int x, int y) {
     const size_t index = (size_t)y / TILE_SIZE * grid->across + (size_t)x / TILE_SIZE;
     return x < 0 || y < 0 || (size_t)x / TILE_SIZE >= grid->across || index >= grid->count ? NULL : &grid->tiles[index];
 }
 
 /* The region of that tile that it lies in, or NULL. */
-static inline const Region *tile_region_at(const Tile *tile, int x, int y) {
+static inline const Region *tile_region_at(const SampleTile *tile, int x, int y) {
     const size_t owner = tile ? tile_owner(tile, (unsigned)x % TILE_SIZE, (unsigned)y % TILE_SIZE) : NO_REGION;
     return owner == NO_REGION ? NULL : &tile->regions[owner];
 }

@@ -34,13 +34,13 @@ typedef struct BoundsEstimator {
 } BoundsEstimator;
 
 /* What the vertices inside a fence come to. */
-typedef struct Extent {
+typedef struct VertexExtent {
     Bounds fence;
     Vec3 center;
     Bounds whole, inside;
     float radius2; /* about the centre */
     size_t outside_count;
-} Extent;
+} VertexExtent;
 
 static const MeshSummary *summary_of(BoundsEstimator *estimator, uint32_t index) {
     MeshSummary *summary = &estimator->meshes[index];
@@ -124,11 +124,11 @@ static Bounds box_round(const Object *object, const Mesh *mesh, const Affine *ma
     return (Bounds){vec3_sub(map->origin, reach), vec3_add(map->origin, reach)};
 }
 
-static Extent extent_within(Bounds fence, Vec3 center) {
-    return (Extent){fence, center, .whole = bounds_empty(), .inside = bounds_empty()};
+static VertexExtent extent_within(Bounds fence, Vec3 center) {
+    return (VertexExtent){fence, center, .whole = bounds_empty(), .inside = bounds_empty()};
 }
 
-static inline void extent_add(Extent *extent, Vec3 point) {
+static inline void extent_add(VertexExtent *extent, Vec3 point) {
     extent->whole = bounds_with_point(extent->whole, point);
     if (!bounds_contain(extent->fence, point)) {
         extent->outside_count++;
@@ -140,10 +140,10 @@ static inline void extent_add(Extent *extent, Vec3 point) {
 }
 
 /* What is not measured by its vertices is taken for the ball in its box. */
-static void measure_object(BoundsEstimator *estimator, const Object *object, Extent *extent) {
+static void measure_object(BoundsEstimator *estimator, const Object *object, VertexExtent *extent) {
     const Mesh *mesh = mesh_of(estimator, object);
     const Affine map = map_of(estimator, object);
-    Extent local = *extent;
+    VertexExtent local = *extent;
     if (mesh && estimator->visited < MOST_VERTICES) {
         const bool *is_used = estimator->meshes[object->mesh].is_used;
         for (size_t i = 0; i < mesh->positions.count; i++)
@@ -160,8 +160,8 @@ static void measure_object(BoundsEstimator *estimator, const Object *object, Ext
     *extent = local;
 }
 
-static Extent measure_objects(BoundsEstimator *estimator, Bounds fence, Vec3 center) {
-    Extent extent = extent_within(fence, center);
+static VertexExtent measure_objects(BoundsEstimator *estimator, Bounds fence, Vec3 center) {
+    VertexExtent extent = extent_within(fence, center);
     estimator->visited = 0;
     for (size_t i = 0; i < estimator->contents->objects.count; i++)
         if (is_measured(estimator, &estimator->contents->objects.items[i]))
@@ -206,16 +206,16 @@ static Bounds fence_with_outskirts(BoundsEstimator *estimator, BodyEstimate body
     return outskirts ? outskirts_fence(outskirts) : body.fence;
 }
 
-static Extent measure_body(BoundsEstimator *estimator) {
+static VertexExtent measure_body(BoundsEstimator *estimator) {
     Vec3 *samples = ARENA_ARRAY(&estimator->arena, Vec3, SAMPLES);
     float *scratch = ARENA_ARRAY(&estimator->arena, float, (size_t)3 * SAMPLES);
     if (!samples || !scratch)
-        return (Extent){0};
+        return (VertexExtent){0};
     memcpy(samples, estimator->samples, estimator->sample_count * sizeof *samples);
     const size_t count =
         estimator->has_splats ? drop_surroundings(samples, estimator->sample_count, scratch) : estimator->sample_count;
     const BodyEstimate body = body_estimate(samples, count, estimator->has_cloud, scratch);
-    Extent extent = measure_objects(estimator, body.fence, vec3_splat(0));
+    VertexExtent extent = measure_objects(estimator, body.fence, vec3_splat(0));
     if (extent.outside_count > 0 && count == estimator->sample_count)
         extent = measure_objects(estimator, fence_with_outskirts(estimator, body), vec3_splat(0));
     if (!(extent.inside.min.x <= extent.inside.max.x))
@@ -247,8 +247,8 @@ static int moment_count(const Scene *scene) {
 }
 
 /* What stays still is measured once. `widest_out` is the size of the largest single pose of what moves. */
-static Extent measure_moments(BoundsEstimator *estimator, double duration_s, Vec3 center, float *widest_out) {
-    Extent swept = extent_within(bounds_expanded((Bounds){center, center}, INFINITY), center);
+static VertexExtent measure_moments(BoundsEstimator *estimator, double duration_s, Vec3 center, float *widest_out) {
+    VertexExtent swept = extent_within(bounds_expanded((Bounds){center, center}, INFINITY), center);
     estimator->visited = 0;
     const int steps = moment_count(estimator->scene);
     for (int moment = 0; moment <= (duration_s > 0 ? steps : 0); moment++) {
@@ -268,13 +268,13 @@ static Extent measure_moments(BoundsEstimator *estimator, double duration_s, Vec
     return swept;
 }
 
-static Extent measure_clip(BoundsEstimator *estimator, double duration_s, Extent at_start) {
+static VertexExtent measure_clip(BoundsEstimator *estimator, double duration_s, VertexExtent at_start) {
     float widest = 0;
-    const Extent swept = measure_moments(estimator, duration_s, vec3_splat(0), &widest);
+    const VertexExtent swept = measure_moments(estimator, duration_s, vec3_splat(0), &widest);
     if (!(vec3_max_abs(bounds_size(swept.inside)) <= WIDEST_SWEEP * widest))
         duration_s = 0;
-    const Extent kept = duration_s > 0 ? swept : measure_moments(estimator, 0, vec3_splat(0), &widest);
-    Extent centered = measure_moments(estimator, duration_s, bounds_center(kept.inside), &widest);
+    const VertexExtent kept = duration_s > 0 ? swept : measure_moments(estimator, 0, vec3_splat(0), &widest);
+    VertexExtent centered = measure_moments(estimator, duration_s, bounds_center(kept.inside), &widest);
     centered.whole = at_start.whole;
     return centered.inside.min.x <= centered.inside.max.x ? centered : at_start;
 }
@@ -297,7 +297,7 @@ static void measure_walls(const BoundsEstimator *estimator, Bounds bulk, SceneBo
     }
 }
 
-static void fill_in(const BoundsEstimator *estimator, const Extent *extent, SceneBounds *bounds) {
+static void fill_in(const BoundsEstimator *estimator, const VertexExtent *extent, SceneBounds *bounds) {
     const Vec3 center = extent->center;
     const Vec3 half = vec3_scale(bounds_size(extent->inside), 0.5F);
     for (int axis = 0; axis < 3; axis++)
@@ -332,7 +332,7 @@ static bool measure(const Scene *scene, const Contents *contents, double duratio
         scatter_samples(&estimator);
     }
     if (estimator.sample_count > 0 && !estimator.arena.failed) {
-        Extent extent = measure_body(&estimator);
+        VertexExtent extent = measure_body(&estimator);
         measure_walls(&estimator, extent.inside, bounds_out);
         if (duration_s >= 0 && extent.outside_count == 0)
             extent = measure_clip(&estimator, duration_s, extent);

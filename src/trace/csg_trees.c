@@ -12,13 +12,13 @@ struct Operand {
     Operand *next;
 };
 
-typedef struct TreeBuilder {
+typedef struct CsgBuilder {
     const Scene *scene;
     BvhInstance *instances;
     CsgNode *free_nodes;
     Operand *row; /* a group's operands, side by side */
     CsgMesh *meshes;
-} TreeBuilder;
+} CsgBuilder;
 
 static int by_key(const void *first, const void *second) {
     const Operand *a = first;
@@ -28,13 +28,13 @@ static int by_key(const void *first, const void *second) {
     return (a->node->instance > b->node->instance) - (a->node->instance < b->node->instance);
 }
 
-static CsgNode *add_node(TreeBuilder *builder, CsgOperation operation, CsgNode *first, CsgNode *second) {
+static CsgNode *add_node(CsgBuilder *builder, CsgOperation operation, CsgNode *first, CsgNode *second) {
     *builder->free_nodes = (CsgNode){operation, first->instance, {first, second}, NULL, bounds_empty()};
     return builder->free_nodes++;
 }
 
 /* Many operands are halved along their longest axis, so that a ray can pass over most of them by their bounds. */
-static CsgNode *combine(TreeBuilder *builder, CsgOperation operation, Operand *operands, size_t count) {
+static CsgNode *combine(CsgBuilder *builder, CsgOperation operation, Operand *operands, size_t count) {
     if (count == 1)
         return operands[0].node;
     if (operation == CSG_DIFFERENCE)
@@ -53,7 +53,7 @@ static CsgNode *combine(TreeBuilder *builder, CsgOperation operation, Operand *o
 }
 
 /* The first of the list then stands for all of it. */
-static void combine_list(TreeBuilder *builder, CsgOperation operation, Operand *list) {
+static void combine_list(CsgBuilder *builder, CsgOperation operation, Operand *list) {
     size_t count = 0;
     for (const Operand *operand = list; operand; operand = operand->next)
         builder->row[count++] = *operand;
@@ -61,7 +61,7 @@ static void combine_list(TreeBuilder *builder, CsgOperation operation, Operand *
 }
 
 /* A mesh that winds counter-clockwise from outside has a positive volume. */
-static const CsgMesh *mesh_of(const TreeBuilder *builder, uint32_t index) {
+static const CsgMesh *mesh_of(const CsgBuilder *builder, uint32_t index) {
     CsgMesh *result = &builder->meshes[index];
     const Mesh *mesh = &builder->scene->meshes.items[index];
     if (result->positions)
@@ -76,7 +76,7 @@ static const CsgMesh *mesh_of(const TreeBuilder *builder, uint32_t index) {
     return result;
 }
 
-static Operand leaf_of(TreeBuilder *builder, uint32_t id, Operand *next) {
+static Operand leaf_of(CsgBuilder *builder, uint32_t id, Operand *next) {
     const BvhInstance *instance = &builder->instances[id];
     const Object *object = &builder->scene->contents.objects.items[id];
     *builder->free_nodes = (CsgNode){.instance = id, .mesh = instance->mesh ? mesh_of(builder, object->mesh) : NULL};
@@ -113,7 +113,7 @@ static size_t find_owners(const Contents *contents, uint32_t *owners_out) {
 }
 
 /* A group comes after its parent, so going backward finishes each before it is needed, and keeps operands in order. */
-static void combine_groups(TreeBuilder *builder, const uint32_t *owners, Operand **lists) {
+static void combine_groups(CsgBuilder *builder, const uint32_t *owners, Operand **lists) {
     const Contents *contents = &builder->scene->contents;
     for (size_t i = contents->groups.count - 1; i > 0; i--) {
         const Group *group = &contents->groups.items[i];
@@ -147,8 +147,8 @@ bool csg_trees_build(const Scene *scene, BvhInstance *instances, Arena *arena) {
     const size_t leaves = owners ? find_owners(contents, owners) : 0;
     Operand **lists = ARENA_ARRAY(&scratch, Operand *, contents->groups.count);
     Operand *operands = ARENA_ARRAY(&scratch, Operand, leaves);
-    TreeBuilder builder = {scene, instances, ARENA_ARRAY(arena, CsgNode, 2 * leaves),
-                           ARENA_ARRAY(&scratch, Operand, leaves), ARENA_ARRAY(arena, CsgMesh, scene->meshes.count)};
+    CsgBuilder builder = {scene, instances, ARENA_ARRAY(arena, CsgNode, 2 * leaves),
+                          ARENA_ARRAY(&scratch, Operand, leaves), ARENA_ARRAY(arena, CsgMesh, scene->meshes.count)};
     const bool ok = owners && !scratch.failed && !arena->failed;
     for (uint32_t id = (uint32_t)contents->objects.count; ok && id-- > 0;) {
         const Object *object = &contents->objects.items[id];

@@ -8,9 +8,9 @@
 enum { PARTS = BVH_WIDTH / LANE_COUNT, MISSED = -1 };
 
 /* For each child, the bits of the distance at which it is entered, with its number in the lowest three; or MISSED. */
-typedef struct Keys {
+typedef struct SortKeys {
     LaneInts parts[PARTS];
-} Keys;
+} SortKeys;
 
 /* A shadow ray takes the farthest first: what is near its start is mostly the surface that it leaves. */
 KERNEL_INLINE LaneInts keys_of(int part, Chord chord, Query query) {
@@ -35,7 +35,7 @@ KERNEL_INLINE __m256i sorted(__m256i keys) {
 }
 
 /* All eight are written. The missed ones come last, and so lie above the new top. */
-KERNEL_INLINE size_t push(TraversalStack *stack, size_t top, Keys keys, const uint32_t places[BVH_WIDTH]) {
+KERNEL_INLINE size_t push(TraversalStack *stack, size_t top, SortKeys keys, const uint32_t places[BVH_WIDTH]) {
     const __m256i in_order = sorted((__m256i)keys.parts[0]);
     __m256i chosen;
     memcpy(&chosen, places, sizeof chosen);
@@ -47,7 +47,7 @@ KERNEL_INLINE size_t push(TraversalStack *stack, size_t top, Keys keys, const ui
 
 #else
 
-KERNEL_INLINE size_t push(TraversalStack *stack, size_t top, Keys keys, const uint32_t places[BVH_WIDTH]) {
+KERNEL_INLINE size_t push(TraversalStack *stack, size_t top, SortKeys keys, const uint32_t places[BVH_WIDTH]) {
     const size_t base = top;
     int32_t each[BVH_WIDTH];
     memcpy(each, &keys, sizeof each);
@@ -119,14 +119,14 @@ KERNEL_INLINE Chord chord_in_children(const float boxes[3][2][BVH_WIDTH], const 
                          chord_overlap((Chord){lanes_splat(0), lanes_splat(ray->t_max)}, slabs[2]));
 }
 
-KERNEL_INLINE Keys keys_for_planes(const float boxes[3][2][BVH_WIDTH], const BoxTestRay *ray, Query query) {
-    Keys keys;
+KERNEL_INLINE SortKeys keys_for_planes(const float boxes[3][2][BVH_WIDTH], const BoxTestRay *ray, Query query) {
+    SortKeys keys;
     for (int part = 0; part < PARTS; part++)
         keys.parts[part] = keys_of(part, chord_in_children(boxes, ray, part), query);
     return keys;
 }
 
-KERNEL_INLINE Keys keys_for_ray(const BvhNode *node, const BoxTestRay *ray, Query query) {
+KERNEL_INLINE SortKeys keys_for_ray(const BvhNode *node, const BoxTestRay *ray, Query query) {
     return keys_for_planes(node->planes, ray, query);
 }
 

@@ -1,7 +1,7 @@
 /* Rules out, in one test for a whole batch, the children and triangles that none of its rays can meet. */
 #include "accel/kernel/children.h"
 
-KERNEL_INLINE size_t push_children(TraversalStack *stack, size_t top, Keys keys, BvhRef node) {
+KERNEL_INLINE size_t push_children(TraversalStack *stack, size_t top, SortKeys keys, BvhRef node) {
     uint32_t places[BVH_WIDTH];
     for (uint32_t child = 0; child < BVH_WIDTH; child++)
         places[child] = node * BVH_WIDTH + child;
@@ -9,11 +9,11 @@ KERNEL_INLINE size_t push_children(TraversalStack *stack, size_t top, Keys keys,
 }
 
 size_t stack_push_for_rays(TraversalStack *stack, size_t top, const RayStream *stream, BvhRef node, RaySet rays) {
-    Keys all;
+    SortKeys all;
     memset(&all, MISSED, sizeof all);
     for (; rays; rays &= rays - 1) {
         const BoxTestRay box_ray = probe_of(stream, (size_t)__builtin_ctzll(rays));
-        const Keys own = keys_for_ray(&stream->nodes[node], &box_ray, stream->query);
+        const SortKeys own = keys_for_ray(&stream->nodes[node], &box_ray, stream->query);
         for (int part = 0; part < PARTS; part++) {
             const LaneMask is_sooner =
                 (all.parts[part] < 0) | ((own.parts[part] >= 0) & (own.parts[part] < all.parts[part]));
@@ -26,7 +26,7 @@ size_t stack_push_for_rays(TraversalStack *stack, size_t top, const RayStream *s
 size_t stack_push_for_frustum(TraversalStack *stack, size_t top, const RayStream *stream, BvhRef node,
                               const Frustum *frustum) {
     const BvhNode *parent = &stream->nodes[node];
-    Keys keys;
+    SortKeys keys;
     for (int part = 0; part < PARTS; part++) {
         Chord chord = {lanes_splat(0), lanes_splat(frustum->t_max)};
         for (int axis = 0; axis < 3; axis++) {

@@ -7,8 +7,8 @@ KERNEL_INLINE Lanes3 vector_of(const RayVectors vectors, size_t ray) {
     return lanes3_splat(vec3(vectors[0][ray], vectors[1][ray], vectors[2][ray]));
 }
 
-KERNEL_INLINE Keys keys_in_stream(const BvhNode *node, const RayStream *stream, size_t ray, Query query) {
-    Keys keys;
+KERNEL_INLINE SortKeys keys_in_stream(const BvhNode *node, const RayStream *stream, size_t ray, Query query) {
+    SortKeys keys;
     for (int part = 0; part < PARTS; part++) {
         const float *planes = (const float *)node + part * LANE_COUNT;
         Chord chord = {lanes_splat(0), lanes_splat(stream->hits->distance[ray])};
@@ -135,7 +135,7 @@ KERNEL_INLINE void schedule_next(Schedule *schedule, RayStacks *stacks, size_t r
 KERNEL_INLINE size_t sort_top(TraversalStack *stack, size_t top) {
     const size_t count = min_size(top - 1, BVH_WIDTH);
     uint32_t places[BVH_WIDTH];
-    Keys keys;
+    SortKeys keys;
     memcpy(places, &stack->places[top - count], sizeof places);
     memcpy(&keys, &stack->entries[top - count], sizeof keys);
     for (int part = 0; part < PARTS; part++) {
@@ -179,7 +179,7 @@ KERNEL_INLINE void visit_nodes(const RayStream *stream, Query query, RayStacks *
     for (; visit < end; visit++) {
         const size_t ray = visit->ray;
         const BvhNode *node = &nodes[visit->place];
-        const Keys keys = keys_in_stream(node, stream, ray, query);
+        const SortKeys keys = keys_in_stream(node, stream, ray, query);
         schedule_next(next, stacks, ray, push(&stacks->stacks[ray], stacks->tops[ray], keys, node->children));
     }
 }

@@ -174,9 +174,9 @@ KERNEL_INLINE void test_block(PacketBlend *packet, uint32_t instance, uint32_t i
 }
 
 /* Each box grows by the cone's radius at its far end. */
-KERNEL_INLINE Keys keys_for_cone(const BvhNode *node, const RayCone *cone, const BoxTestRay *axis,
-                                 float inverse_length2) {
-    Keys keys;
+KERNEL_INLINE SortKeys keys_for_cone(const BvhNode *node, const RayCone *cone, const BoxTestRay *axis,
+                                     float inverse_length2) {
+    SortKeys keys;
     for (int part = 0; part < PARTS; part++) {
         const float *planes = &node->planes[0][0][part * LANE_COUNT];
         Lanes farthest = lanes_splat(-vec3_dot(cone->axis.origin, cone->axis.direction));

@@ -90,7 +90,7 @@ KERNEL_INLINE void prefetch_harmonics(const SplatTree *tree, uint32_t id) {
 
 /* Pushes the children, and starts to fetch them. */
 KERNEL_INLINE size_t push_splat_children(TraversalStack *stack, size_t top, const SplatTree *tree, const BvhNode *node,
-                                         Keys keys) {
+                                         SortKeys keys) {
     const size_t new_top = push(stack, top, keys, node->children);
     for (size_t slot = new_top; slot > top; slot--) {
         const BvhRef place = stack->places[slot - 1];

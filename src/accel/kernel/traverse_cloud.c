@@ -48,7 +48,7 @@ KERNEL_INLINE void test_balls(CloudRay *cloud_ray, size_t leaf) {
 /* Takes out of the keys the children that are too small to look into, and hits the nearest of them. Like a ball, such a
  * box is not there from inside. */
 KERNEL_INLINE void hit_small_boxes(CloudRay *cloud_ray, const CloudNode *node, size_t first_point, uint32_t child_bits,
-                                   Keys *keys) {
+                                   SortKeys *keys) {
     const LevelOfDetail *detail = cloud_ray->detail;
     for (int part = 0; part < PARTS; part++) {
         Lanes size = lanes_splat(0);
@@ -103,7 +103,7 @@ static void traverse_one(CloudRay *cloud_ray) {
         }
         const CloudNode *node = &tree->levels[height - 1][index];
         const uint32_t child_bits = CLOUD_LEAF_BITS + 3 * (height - 1);
-        Keys keys = keys_for_planes(node->planes, &cloud_ray->box_ray, query);
+        SortKeys keys = keys_for_planes(node->planes, &cloud_ray->box_ray, query);
         hit_small_boxes(cloud_ray, node, (size_t)index * BVH_WIDTH << child_bits, child_bits, &keys);
         uint32_t places[BVH_WIDTH];
         for (uint32_t child = 0; child < BVH_WIDTH; child++)

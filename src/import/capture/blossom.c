@@ -6,16 +6,16 @@
 
 enum { GENERATIONS = 5, BRANCHES = (243 - 1) / 2 /* each forks in three */, TWIGS = 81 };
 
-typedef struct Branch {
+typedef struct Bough {
     Vec3 from, to;
     float radius;
-} Branch;
+} Bough;
 
 typedef struct Blossom {
     SplatBuilder splats;
     Random random;
     float size; /* of the splats, which shrink as they get more */
-    Branch branches[BRANCHES];
+    Bough branches[BRANCHES];
 } Blossom;
 
 static const Vec3 TO_SUN = {-0.48F, 0.72F, 0.5F};
@@ -26,16 +26,16 @@ static Vec3 any_direction(Random *random) {
 
 static void grow(Blossom *blossom) {
     Random random = {7, 0};
-    blossom->branches[0] = (Branch){{0, 0.36F, 0}, {0.07F, 0.85F, 0}, 0.065F};
+    blossom->branches[0] = (Bough){{0, 0.36F, 0}, {0.07F, 0.85F, 0}, 0.065F};
     for (size_t i = 1; i < BRANCHES; i++) {
-        const Branch *parent = &blossom->branches[(i - 1) / 3];
+        const Bough *parent = &blossom->branches[(i - 1) / 3];
         const Vec3 along = vec3_sub(parent->to, parent->from);
         const float turn = 2 * PI * ((float)(i % 3) / 3 + random_between(&random, 0, 0.12F));
         const Vec3 u = vec3_perpendicular(vec3_normalize(along));
         const Vec3 aside = vec3_along(vec3_scale(u, cosf(turn)), vec3_cross(vec3_normalize(along), u), sinf(turn));
         const Vec3 heading =
             vec3_normalize(vec3_add(vec3_along(vec3_normalize(along), aside, 0.85F), vec3(0, 0.12F, 0)));
-        blossom->branches[i] = (Branch){
+        blossom->branches[i] = (Bough){
             parent->to, vec3_along(parent->to, heading, vec3_length(along) * random_between(&random, 0.62F, 0.88F)),
             parent->radius * 0.58F};
     }
@@ -51,7 +51,7 @@ static Splat lit_splat(Vec3 center, Vec3 axis, Vec3 scale, Vec3 normal, Vec3 col
 
 static Splat bark_splat(Blossom *blossom) {
     Random *random = &blossom->random;
-    const Branch *branch = &blossom->branches[(size_t)(BRANCHES * powf(random_between(random, 0, 1), 3))];
+    const Bough *branch = &blossom->branches[(size_t)(BRANCHES * powf(random_between(random, 0, 1), 3))];
     const Vec3 axis = vec3_normalize(vec3_sub(branch->to, branch->from));
     const Vec3 normal = vec3_normalize(vec3_cross(axis, any_direction(random)));
     const float along = random_between(random, 0, 1);
@@ -64,7 +64,7 @@ static Splat bark_splat(Blossom *blossom) {
 
 static Splat petal_splat(Blossom *blossom) {
     Random *random = &blossom->random;
-    const Branch *twig = &blossom->branches[BRANCHES - 1 - random_bits(random) % TWIGS];
+    const Bough *twig = &blossom->branches[BRANCHES - 1 - random_bits(random) % TWIGS];
     const Vec3 outward = any_direction(random);
     const Vec3 center = vec3_along(twig->to, outward, 0.115F * cbrtf(random_between(random, 0.2F, 1)));
     const Vec3 facing = vec3_normalize(vec3_along(outward, any_direction(random), 0.6F));

@@ -13,13 +13,13 @@ static const float SPACE_WIDTH = 0.4F;
 static const float DOT_GROWTH = 1.2F;     /* a dot as wide as the pen looks smaller than the strokes */
 static const float CORNER_COSINE = 0.92F; /* a stroke that turns more sharply ends, and another starts there */
 
-typedef struct Pen {
+typedef struct StrokePen {
     Outline *outline;
     float radius, scale;            /* the scale is from the path's units */
     Vec2 points[MAX_STROKE_POINTS]; /* of the smooth stroke at hand */
     size_t count;
     float right; /* the greatest x so far */
-} Pen;
+} StrokePen;
 
 static Vec2 heading(Vec2 from, Vec2 to) {
     const float length = hypotf(to.x - from.x, to.y - from.y);
@@ -38,14 +38,14 @@ static void add_cap(Outline *outline, Vec2 center, Vec2 ahead, float radius, boo
 }
 
 /* The corner of the stroke's right-hand side at `at`, as a mitre. */
-static void add_side(const Pen *pen, Vec2 before, Vec2 at, Vec2 after) {
+static void add_side(const StrokePen *pen, Vec2 before, Vec2 at, Vec2 after) {
     const Vec2 in = heading(before, at);
     const Vec2 out = heading(at, after);
     const float length = pen->radius / (1 + in.x * out.x + in.y * out.y);
     outline_line_to(pen->outline, (Vec2){at.x + (in.y + out.y) * length, at.y - (in.x + out.x) * length});
 }
 
-static void finish_stroke(Pen *pen) {
+static void finish_stroke(StrokePen *pen) {
     if (pen->count == 0)
         return;
     const Vec2 *points = pen->points;
@@ -61,7 +61,7 @@ static void finish_stroke(Pen *pen) {
     pen->count = 0;
 }
 
-static void pen_go_to(Pen *pen, Vec2 in_path) {
+static void pen_go_to(StrokePen *pen, Vec2 in_path) {
     const Vec2 point = {LETTER_GAP / 2 + pen->radius + in_path.x * pen->scale, pen->radius + in_path.y * pen->scale};
     if (pen->count >= 2) {
         const Vec2 corner = pen->points[pen->count - 1];
@@ -77,7 +77,7 @@ static void pen_go_to(Pen *pen, Vec2 in_path) {
 }
 
 /* An arc of an ellipse that is horizontal at one of its ends. */
-static void pen_curve(Pen *pen, char command, Vec2 from, Vec2 to) {
+static void pen_curve(StrokePen *pen, char command, Vec2 from, Vec2 to) {
     const bool starts_level = command == 'H' || command == 'E';
     const float span = command == 'H' || command == 'V' ? PI / 2 : PI / 3;
     const Vec2 level = starts_level ? from : to;
@@ -110,7 +110,7 @@ bool stroke_font_has(uint32_t code) {
 float stroke_font_draw(uint32_t code, float weight, Outline *outline) {
     if (plain_form(code) == ' ')
         return SPACE_WIDTH;
-    Pen pen = {.outline = outline, .radius = weight / 2, .scale = (1 - weight) / STROKE_CAPITAL_HEIGHT};
+    StrokePen pen = {.outline = outline, .radius = weight / 2, .scale = (1 - weight) / STROKE_CAPITAL_HEIGHT};
     Vec2 at = {0, 0};
     for (const char *cursor = STROKE_PATHS[plain_form(code) - STROKE_FIRST_CODE]; *cursor;) {
         const char command = *cursor;

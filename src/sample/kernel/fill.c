@@ -94,7 +94,7 @@ KERNEL_INLINE bool is_ramp(const Region *region) {
 }
 
 /* Each region draws its top and left, and leaves the other sides to its neighbours unless it has none. */
-static void draw_borders(const Tile *tile, Canvas *canvas) {
+static void draw_borders(const SampleTile *tile, Canvas *canvas) {
     for (const Region *region = tile->regions; region < tile->regions + tile->region_count; region++) {
         Rgb *corner = corner_of(canvas, region);
         const int size = level_size(region->level);
@@ -194,7 +194,7 @@ typedef struct InnerSample {
 } InnerSample;
 
 /* Shepard's inverse-distance weights, in which what the border alone suggests counts as a sample on the border. */
-static void draw_with_inner_samples(const Tile *tile, Rgb *corner, const Region *region) {
+static void draw_with_inner_samples(const SampleTile *tile, Rgb *corner, const Region *region) {
     const int size = level_size(region->level);
     InnerSample samples[MAX_INNER_SAMPLES];
     size_t count = 0;
@@ -226,7 +226,7 @@ KERNEL_INLINE void draw_inside(Rgb *corner, int level, const Region *region, con
 }
 
 /* The small regions are many, and get loops of known lengths. */
-static void draw_insides(const Tile *tile, Canvas *canvas, const ChordTables *chords) {
+static void draw_insides(const SampleTile *tile, Canvas *canvas, const ChordTables *chords) {
     for (const Region *region = tile->regions; region < tile->regions + tile->region_count; region++) {
         Rgb *corner = corner_of(canvas, region);
         if (region->has_inner_samples && region->level > 0)
@@ -298,7 +298,7 @@ KERNEL_INLINE void write_row(const Rgb *roots, const Rgb *above, int width, floa
     }
 }
 
-void WITH_SET(fill_tile, KERNEL_SET)(const Tile *tile, const Rgb *colors, const ChordTables *chords, bool softens,
+void WITH_SET(fill_tile, KERNEL_SET)(const SampleTile *tile, const Rgb *colors, const ChordTables *chords, bool softens,
                                      const Image *picture) {
     Canvas canvas;
     for (int y = 0; y <= tile->height; y++) /* a run reads past the last column, where stray bits could be slow */

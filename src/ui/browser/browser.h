@@ -9,10 +9,10 @@
 enum { BROWSER_MOST_COLUMNS = 12, BROWSER_MOST_ROWS = 12 };
 
 /* In cells. A tile is a picture with a row for its name under it, and a column between it and the next. */
-typedef struct TileGrid {
+typedef struct ThumbnailGrid {
     int columns, rows;
     int left, top, width, height;
-} TileGrid;
+} ThumbnailGrid;
 
 typedef struct Browser {
     Mode mode;
@@ -21,7 +21,7 @@ typedef struct Browser {
     bool is_typing;
     CatalogFiles matches; /* of the filter */
     int focus, first_row;
-    TileGrid grid;
+    ThumbnailGrid grid;
     SheetTile tiles[BROWSER_MOST_COLUMNS * BROWSER_MOST_ROWS];
 } Browser;
 
@@ -43,7 +43,7 @@ extern const ModeBinding BROWSER_BINDINGS[];
 bool browser_take_event(Mode *mode, const Event *event);
 
 /* grid.c */
-TileGrid tile_grid_for(Size screen, float cell_shape);
+ThumbnailGrid tile_grid_for(Size screen, float cell_shape);
 void browser_move_focus(Browser *browser, int focus);     /* and scrolls to it */
 int browser_tile_at(const Browser *browser, Mouse mouse); /* among the matches, or -1 */
 SheetView browser_sheet(Browser *browser);

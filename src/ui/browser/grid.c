@@ -8,14 +8,14 @@
 enum { NARROWEST_TILE = 20, WIDEST_TILE = 40, TILES_ACROSS = 5 };
 
 /* A row at the top has the filter, the last but one tells of the file in focus, and the last is the status line. */
-TileGrid tile_grid_for(Size screen, float cell_shape) {
+ThumbnailGrid tile_grid_for(Size screen, float cell_shape) {
     const int wanted_width = clamp_i(screen.columns / TILES_ACROSS, NARROWEST_TILE, WIDEST_TILE);
     const int columns = clamp_i(screen.columns / wanted_width, 1, BROWSER_MOST_COLUMNS);
     const int width = max_i(screen.columns / columns, 2);
     const float wanted_height = 1 + (float)(width - 1) * THUMBNAIL_HEIGHT / THUMBNAIL_WIDTH / cell_shape;
     const int rows = clamp_i(floor_to_int((float)(screen.rows - 3) / wanted_height + 0.5F), 1, BROWSER_MOST_ROWS);
-    return (TileGrid){columns, rows,  (screen.columns - columns * width + 1) / 2,
-                      1,       width, max_i((screen.rows - 3) / rows, 2)};
+    return (ThumbnailGrid){columns, rows,  (screen.columns - columns * width + 1) / 2,
+                           1,       width, max_i((screen.rows - 3) / rows, 2)};
 }
 
 void browser_move_focus(Browser *browser, int focus) {
@@ -31,19 +31,19 @@ void browser_move_focus(Browser *browser, int focus) {
 }
 
 int browser_tile_at(const Browser *browser, Mouse mouse) {
-    const TileGrid *grid = &browser->grid;
+    const ThumbnailGrid *grid = &browser->grid;
     const int column = (mouse.column - grid->left) / max_i(grid->width, 1);
     const int tile = (mouse.row - grid->top) / max_i(grid->height, 1) * grid->columns + column;
     const bool is_on_one = mouse.row >= grid->top && column < grid->columns && tile < browser_seen_count(browser);
     return is_on_one ? browser_first_seen(browser) + tile : -1;
 }
 
-static Size corner_of(const TileGrid *grid, int tile) {
+static Size corner_of(const ThumbnailGrid *grid, int tile) {
     return (Size){grid->left + tile % grid->columns * grid->width, grid->top + tile / grid->columns * grid->height};
 }
 
 SheetView browser_sheet(Browser *browser) {
-    const TileGrid *grid = &browser->grid;
+    const ThumbnailGrid *grid = &browser->grid;
     const Size screen = browser->mode.workspace->cells;
     for (int i = 0; i < browser_seen_count(browser); i++) {
         const Size corner = corner_of(grid, i);
@@ -66,7 +66,7 @@ static int width_of(const char *text) {
     return grid_print(&(CellGrid){0}, 0, 0, (Cell){0}, text);
 }
 
-static void draw_failure(const Hud *hud, const TileGrid *grid, Size corner, const char *reason) {
+static void draw_failure(const Hud *hud, const ThumbnailGrid *grid, Size corner, const char *reason) {
     const int width = grid->width - 3;
     hud_fill(hud, corner.columns, corner.rows, grid->width - 1, grid->height - 1, hud->error);
     for (int row = 0; *reason && row < grid->height - 1; row++) {
@@ -81,7 +81,8 @@ static void draw_failure(const Hud *hud, const TileGrid *grid, Size corner, cons
 
 /* A name that is too long loses its folder, then its extension, and then its middle. The focus has a mark too, for
  * mono. */
-static void draw_label(const Hud *hud, const TileGrid *grid, Size corner, const CatalogFile *file, bool has_focus) {
+static void draw_label(const Hud *hud, const ThumbnailGrid *grid, Size corner, const CatalogFile *file,
+                       bool has_focus) {
     const int row = corner.rows + grid->height - 1;
     const Cell style = has_focus ? (Cell){' ', hud->accent.bg, hud->accent.fg} : hud->text;
     const CellGrid strip = strip_of(&hud->grid, corner.columns + 1, row, grid->width - 2);

@@ -11,7 +11,7 @@ static void change_mind(Browser *browser) {
 
 static void step_focus(Mode *mode, KeyPress press) {
     Browser *browser = (Browser *)mode;
-    const TileGrid *grid = &browser->grid;
+    const ThumbnailGrid *grid = &browser->grid;
     const int steps[] = {1, grid->columns, grid->columns * grid->rows, -browser->focus};
     const int wanted = browser->focus + press.direction * steps[press.argument];
     change_mind(browser);
