@@ -62,6 +62,13 @@ static void finish(void) {
     image_screen_close(&screen);
 }
 
+/* Call it first, while there is nothing to release. */
+static void need_png(void) {
+#ifndef HAVE_STB
+    skip();
+#endif
+}
+
 static Bitmap read_png(const char *path, Arena *arena) {
     const FileData file = read_all(path);
     return decode_png((Span){file.bytes, file.size}, arena);
@@ -70,14 +77,13 @@ static Bitmap read_png(const char *path, Arena *arena) {
 static Bitmap rendered(const char *options, int rows, Arena *arena) {
     const Outcome outcome = shell("raytty render a.scene --light direct --pixels %dx%d %s -o a.png", COLUMNS * WIDTH,
                                   ROWS * HEIGHT, options);
-    if (strstr(outcome.err, "built without"))
-        skip();
     CHECK(outcome.status == 0, "%s", outcome.err);
     const Bitmap whole = read_png("a.png", arena);
     return bitmap_crop(&whole, 0, 0, whole.width, rows * HEIGHT);
 }
 
 TEST(a_resting_view_is_the_rendered_picture_and_then_falls_silent) {
+    need_png();
     for (GraphicsMode mode = GRAPHICS_KITTY; mode <= GRAPHICS_SIXEL; mode++) {
         start(mode == GRAPHICS_KITTY ? "--graphics kitty --bandwidth 4M" : "--graphics sixel --bandwidth 4M");
         const Bitmap pixels = await_rest_after(0);
@@ -90,6 +96,7 @@ TEST(a_resting_view_is_the_rendered_picture_and_then_falls_silent) {
 }
 
 TEST(keys_change_the_tiles_or_take_them_away_and_a_cast_gets_none) {
+    need_png();
     start("--graphics kitty --record a.cast");
     await_rest_after(0);
     pty_type(pty, "#");
@@ -122,6 +129,7 @@ TEST(no_image_outlasts_a_redraw_or_any_ending) {
 }
 
 TEST(a_screenshot_has_the_size_that_was_chosen) {
+    need_png();
     start("--screenshot-size 384x170");
     const Bitmap truth = rendered("", ROWS, &screen.arena);
     await_text("still");
