@@ -78,6 +78,16 @@ TEST(points_lie_beside_triangles_and_lines_are_warned_of) {
     assert_warned(loaded, "lines");
 }
 
+TEST(attributes_that_are_not_shown_are_warned_of) {
+    NEEDS_GLTF();
+    GLTF_TRIANGLE();
+    assert_int_equal(gltf_load(GLTF_MESH(",'COLOR_0':0", ""))->scene.warning_count, 0);
+    const Loaded *loaded = gltf_load(GLTF_MESH(",'COLOR_1':0,'_HEAT':0", ",'targets':[{'TANGENT':0}]"));
+    assert_warned(loaded, "COLOR_1");
+    assert_warned(loaded, "_HEAT");
+    assert_warned(loaded, "tangents");
+}
+
 TEST(a_gentle_fold_is_flat_without_normals_and_a_steep_normal_is_kept) {
     NEEDS_GLTF();
     GLTF_FLOATS("VEC3", 0, 0, 0, 0, 1, 0, -1, 0, 0, 1, 0, -0.1F);
@@ -235,6 +245,7 @@ int main(void) {
         cmocka_unit_test(interleaved_and_sparse_accessors_are_read),
         cmocka_unit_test(strips_and_fans_wind_alike),
         cmocka_unit_test(points_lie_beside_triangles_and_lines_are_warned_of),
+        cmocka_unit_test(attributes_that_are_not_shown_are_warned_of),
         cmocka_unit_test(a_gentle_fold_is_flat_without_normals_and_a_steep_normal_is_kept),
         cmocka_unit_test(a_primitive_keeps_only_its_share_of_a_large_array),
         cmocka_unit_test(meshes_that_differ_in_material_alone_share_their_geometry),

@@ -106,12 +106,23 @@ static bool add_uvs(Mesh *mesh, const GltfPrimitive *primitive, size_t set, size
     return true;
 }
 
+/* The specification gives no meaning to further colours, or to a program's own attributes, which begin with _. */
+static void warn_of_unread_attributes(const GltfPrimitive *primitive) {
+    json_t *attributes = json_object_get(primitive->json, "attributes");
+    for (void *entry = json_object_iter(attributes); entry; entry = json_object_iter_next(attributes, entry)) {
+        const char *name = json_object_iter_key(entry);
+        if (name[0] == '_' || (strstr(name, "COLOR_") == name && strcmp(name, "COLOR_0") != 0))
+            model_warn(primitive->file->model, "the vertex attribute %.80s is not shown", name);
+    }
+}
+
 bool gltf_add_attributes(GltfMeshBuilder *builder, const GltfPrimitive *primitive, const GltfMaterial *material,
                          size_t first_triangle) {
     Mesh *mesh = &builder->mesh;
     const bool is_cloud = mesh_is_cloud(mesh);
     bool ok = add_positions(mesh, primitive) && add_normals(mesh, primitive, material->uses_tangents && !is_cloud) &&
               add_colors(mesh, primitive, material);
+    warn_of_unread_attributes(primitive);
     if (is_cloud && material->uv_set_count > 0)
         model_warn(primitive->file->model, "the texture coordinates of points are not used");
     for (size_t slot = 0; ok && !is_cloud && slot < material->uv_set_count; slot++)

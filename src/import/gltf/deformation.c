@@ -90,6 +90,8 @@ static bool add_target(const GltfPrimitive *primitive, const json_t *target, Mor
         return false;
     if (json_object_get(target, "COLOR_0") || json_object_get(target, "TEXCOORD_0"))
         model_warn(primitive->file->model, "morph targets do not change colours or texture coordinates");
+    if (json_object_get(target, "TANGENT"))
+        model_warn(primitive->file->model, "morph targets do not change tangents");
     const size_t before = deltas->count;
     for (size_t i = 0; i < primitive->count; i++) {
         const size_t vertex = primitive_vertex(primitive, i);
