@@ -53,9 +53,8 @@ static void show(Live *live, Document *document) {
         announce(loader, document, &workspace->messages);
     char path[PATH_MAX];
     live_rescue_edits(live, path); /* any that were made while this was loading */
-    const ModeType *old_type = live->mode ? live->mode->type : NULL;
     if (live->mode && live->mode->document) {
-        old_type->leave(live->mode);
+        live->mode->type->leave(live->mode);
         live->mode->document = NULL;
     }
     if (loader->reason == LOAD_OPEN)
@@ -71,7 +70,7 @@ static void show(Live *live, Document *document) {
     workspace->messages.standing = (Error){""};
     live->prompt = (LeavePrompt){0};
     Mode *mode = live->modes[mode_index_for(document)];
-    const LoadReason reason = mode->type == old_type ? loader->reason : LOAD_OPEN;
+    const LoadReason reason = live->mode && live->mode->type == mode->type ? loader->reason : LOAD_OPEN;
     live->mode = mode;
     loader->document = mode->document = document;
     mode->type->enter(mode, reason, reason == LOAD_RELOAD ? old : NULL);
