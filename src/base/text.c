@@ -64,7 +64,7 @@ SuggestionHint suggestion_hint(const Suggestion *suggestion) {
     return hint;
 }
 
-size_t utf8_encode(uint32_t code, char *bytes_out) {
+size_t utf8_write(uint32_t code, char *bytes_out) {
     static const uint8_t LEAD[] = {0, 0, 0xC0, 0xE0, 0xF0};
     const size_t length = utf8_length(code);
     for (size_t i = length - 1; i > 0; i--, code >>= 6)
@@ -100,7 +100,7 @@ void text_sanitize(const char *text, char *safe_out, size_t capacity) {
     size_t length = 0;
     while (*text && length + UTF8_MAX_BYTES < capacity) {
         const uint32_t code = text_next_printable(&text);
-        length += utf8_encode(code == REPLACEMENT_CHARACTER ? '?' : code, safe_out + length);
+        length += utf8_write(code == REPLACEMENT_CHARACTER ? '?' : code, safe_out + length);
     }
     safe_out[length] = 0;
 }

@@ -48,7 +48,7 @@ static inline size_t utf8_length(uint32_t code) {
 }
 
 /* Returns the number of bytes written. */
-size_t utf8_encode(uint32_t code, char *bytes_out);
+size_t utf8_write(uint32_t code, char *bytes_out);
 
 /* Takes one character from a NUL-terminated string. Controls and broken bytes give REPLACEMENT_CHARACTER. */
 uint32_t text_next_printable(const char **cursor);

@@ -52,11 +52,11 @@ static char *put_ink(char *out, Ink ink, unsigned base) {
 
 static char *put_character(char *out, uint32_t character) {
     if (character < 1U << CHARACTER_BITS)
-        return out + utf8_encode(character, out);
+        return out + utf8_write(character, out);
     uint32_t codes[CHARACTER_MAX_CODES];
     const size_t count = character == CHARACTER_SECOND_HALF ? 0 : character_unpack(character, codes);
     for (size_t i = 0; i < count; i++)
-        out += utf8_encode(codes[i], out);
+        out += utf8_write(codes[i], out);
     return out;
 }
 

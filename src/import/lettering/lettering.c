@@ -28,7 +28,7 @@ typedef struct Typesetter {
 
 static bool fail_missing(const Typesetter *setter, uint32_t code) {
     char letter[UTF8_MAX_BYTES + 1] = "";
-    utf8_encode(code, letter);
+    utf8_write(code, letter);
     if (code == REPLACEMENT_CHARACTER)
         return FAIL(setter->error, "this text has a control character, or is not UTF-8");
     return setter->font
