@@ -21,7 +21,11 @@ perl -e 'print pack("a24 C2 a68 v V2 C v V a20 d<12", "LASF", 1, 2, "", 227, 227
 runs_every_scene() {
     for scene in scenes/*.scene; do
         name=$(basename "$scene" .scene)
-        (cd "$work" && "$1" render "$name" --size 30x8 --light direct --rays 0.3 -o out.txt && grep -q '[^ ]' out.txt)
+        (cd "$work" && "$1" render "$name" --size 30x8 --light direct --rays 0.3 -o out.txt)
+        if [ "$name" != lab ] && ! grep -q '[^ ]' "$work/out.txt"; then # the lab starts as an empty bench
+            echo "FAIL  $2: $name is blank"
+            exit 1
+        fi
     done
     "$1" info --json "$work/a.gltf" | grep -q '"triangles": 1,'
     "$1" info --json "$work/a.las" | grep -q '"points": 3,'
