@@ -14,13 +14,14 @@ typedef struct Pacer {
     size_t frame_bytes;
     double beat_s, next_beat_s;
     bool is_rendered; /* a frame waits to be sent */
+    bool was_held_up; /* it has had to wait for the link or the terminal */
     bool has_sent;
 } Pacer;
 
 typedef enum PacerStep { PACER_WAIT, PACER_RENDER, PACER_SEND } PacerStep;
 
 /* What to do now, given that there is something to show. Without `can_write`, the last frame is still being written. */
-PacerStep pacer_step(const Pacer *pacer, const Link *link, bool can_write, double now_s);
+PacerStep pacer_step(Pacer *pacer, const Link *link, bool can_write, double now_s);
 
 /* When to ask again, short of news from the link. */
 double pacer_wake_s(const Pacer *pacer, double now_s);

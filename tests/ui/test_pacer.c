@@ -167,6 +167,21 @@ TEST(a_cap_holds_over_any_second) {
     }
 }
 
+TEST(a_frame_is_sent_however_long_it_took_to_render) {
+    Link mute;
+    link_init(&mute, -HUGE_VAL);
+    for (int can_write_at_once = 0; can_write_at_once < 2; can_write_at_once++) {
+        Pacer pacer = {.fps = 30, .cap = HUGE_VAL, .cells = CELLS};
+        pacer_begin_frame(&pacer, &mute, false, 0);
+        if (!can_write_at_once) {
+            assert_int_equal(pacer_step(&pacer, &mute, false, 5), PACER_WAIT);
+            assert_int_equal(pacer_step(&pacer, &mute, true, 6), PACER_RENDER);
+            pacer_begin_frame(&pacer, &mute, false, 6);
+        }
+        assert_int_equal(pacer_step(&pacer, &mute, true, 11), PACER_SEND);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steady_links_are_filled_with_a_short_queue),
@@ -177,6 +192,7 @@ int main(void) {
         cmocka_unit_test(lost_acknowledgements_do_not_stop_the_picture),
         cmocka_unit_test(a_mute_terminal_is_given_up_on_until_it_speaks),
         cmocka_unit_test(a_cap_holds_over_any_second),
+        cmocka_unit_test(a_frame_is_sent_however_long_it_took_to_render),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
