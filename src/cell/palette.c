@@ -91,10 +91,15 @@ static uint32_t choose(const Palette *palette, Lab wanted) {
             const float exact_share = share_between(palette, first, second, color);
             const uint32_t quarters = (uint32_t)lrintf(exact_share * 4);
             const float share = palette->mixes_in_quarters ? (float)quarters / 4 : exact_share;
-            const Lab mean = lab_from_rgb(float4_lerp(palette->colors[first], palette->colors[second], share));
-            const float grain =
-                share * (1 - share) * lab_distance2(palette->labs[first] * scale, palette->labs[second] * scale);
-            const float cost = lab_distance2(mean, wanted) + grain_weight * grain;
+            const float grain_cost = grain_weight * share * (1 - share) *
+                                     lab_distance2(palette->labs[first] * scale, palette->labs[second] * scale);
+            if (grain_cost >= best_cost)
+                continue;
+            const bool is_pure = share == 0 || share == 1;
+            const Lab mean = is_pure
+                                 ? palette->labs[share == 0 ? first : second]
+                                 : lab_from_rgb(float4_lerp(palette->colors[first], palette->colors[second], share));
+            const float cost = lab_distance2(mean, wanted) + grain_cost;
             if (cost < best_cost) {
                 best_cost = cost;
                 best_pair = quarters << QUARTERS_SHIFT | (uint32_t)first << 8 | second;
