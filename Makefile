@@ -128,10 +128,9 @@ soak:
 
 fuzzers: $(FUZZERS)
 
-# Clang would also stop at the end pointer of an empty array, NULL + 0, which C2y has made lawful.
 fuzz: $(HELPER)
 	@.ci/install-packages fuzz
-	@$(MAKE) -s -j$(JOBS) fuzzers BUILD=$(BUILD)/fuzz CC=clang KERNELS=plain CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow'
+	@$(MAKE) -s -j$(JOBS) fuzzers BUILD=$(BUILD)/fuzz CC=clang KERNELS=plain CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link'
 	@printf '%s\n' $(FUZZ_TARGETS) | xargs -P $(JOBS) -n 1 tests/fuzz/run.sh $(BUILD)/fuzz $(SECONDS_EACH)
 
 check-aarch64:
