@@ -101,7 +101,7 @@ uint64_t bake_key_for_version(const StaticScene *fixed, BakeQuality quality, uns
     const Scene *scene = world->scene;
     uint64_t key = ADD_WHOLES(0, version, quality, world->kernel->kind); /* kernels round differently */
     key = add_sky(add_objects(ADD_NUMBERS(key, world->emitters.power), world), &scene->sky);
-    for (const Light *light = world->lights.own; light < world->lights.own + world->lights.own_count; light++)
+    for (const Light *light = world->lights.own; light != END_OF(world->lights.own, world->lights.own_count); light++)
         key = ADD_NUMBERS(key, (float)light->kind, XYZ(light->position), XYZ(light->direction), THREE(light->color),
                           light->radius, light->spread, light->inner_angle, light->outer_angle, light->range);
     for (size_t i = 0; i < scene->materials.count; i++)

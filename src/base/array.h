@@ -5,11 +5,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/scalar.h"
+
 #define ARRAY_OF(Type)                                                                                                 \
     struct {                                                                                                           \
         Type *items;                                                                                                   \
         size_t count, capacity;                                                                                        \
     }
+
+#define ARRAY_END(array) END_OF((array).items, (array).count)
 
 /* Makes room for that many items in all. */
 #define ARRAY_RESERVE(array, total)                                                                                    \

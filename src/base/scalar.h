@@ -9,6 +9,9 @@
 #define PI 3.14159265358979323846F
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* Just past the last item. The items of an empty list may be NULL, to which C11 does not even allow 0 to be added. */
+#define END_OF(items, count) ((count) > 0 ? (items) + (count) : (items))
+
 /* Both give `b` if either is NaN. */
 static inline float min_f(float a, float b) {
     return a < b ? a : b;

@@ -270,7 +270,7 @@ static void turn_lamps_inward(const Studio *studio, const WorldTransform *groups
     const Contents *own = &studio->model.contents;
     for (size_t i = 0; i < studio->originals.count; i++)
         scene->materials.items[i].glows_forward = material_is_lamp(&scene->materials.items[i]);
-    for (const Object *object = own->objects.items; object < own->objects.items + own->objects.count; object++) {
+    for (const Object *object = own->objects.items; object != ARRAY_END(own->objects); object++) {
         const Mesh *mesh = object->shape == SHAPE_MESH ? &scene->meshes.items[object->mesh] : NULL;
         const WorldTransform placing = object_transform(scene, object, groups);
         const Affine map = world_transform_from(&placing, studio->bounds.origin);

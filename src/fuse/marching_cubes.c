@@ -166,7 +166,7 @@ static void write_block(const Extraction *extraction, size_t index) {
         return;
     const PaddedRows rows = padded_rows(extraction, surface);
     size_t vertex = surface->first_vertex;
-    Triangle *triangle = extraction->mesh->triangles.items + surface->first_triangle;
+    Triangle *triangle = END_OF(extraction->mesh->triangles.items, surface->first_triangle);
     for (size_t row = 0; row < ROWS; row++) {
         const size_t y = row % BLOCK_SIDE;
         const size_t z = row / BLOCK_SIDE;

@@ -34,16 +34,16 @@ static bool add_mark(const Grouping *grouping, const FaultMark *mark) {
 
 /* Touches only the marks' own vertices, so that a sound mesh costs nothing. */
 static bool group_kind(const Grouping *grouping, const FaultMarks *marks, FaultKind kind) {
-    const FaultMark *end = marks->items + marks->count;
-    for (const FaultMark *mark = marks->items; mark < end; mark++)
+    const FaultMark *end = ARRAY_END(*marks);
+    for (const FaultMark *mark = marks->items; mark != end; mark++)
         for (int k = 0; k < 3 && mark->kind == kind; k++) {
             grouping->sets[mark->corners.vertex[k]] = mark->corners.vertex[k];
             grouping->fault_of[mark->corners.vertex[k]] = 0;
         }
-    for (const FaultMark *mark = marks->items; mark < end; mark++)
+    for (const FaultMark *mark = marks->items; mark != end; mark++)
         for (int k = 1; k < 3 && mark->kind == kind; k++)
             sets_join(grouping->sets, mark->corners.vertex[0], mark->corners.vertex[k]);
-    for (const FaultMark *mark = marks->items; mark < end; mark++)
+    for (const FaultMark *mark = marks->items; mark != end; mark++)
         if (mark->kind == kind && !add_mark(grouping, mark))
             return false;
     return true;

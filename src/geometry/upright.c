@@ -43,7 +43,7 @@ static float stance(const SampledShape *shape, int axis, float sign) {
         const Vec3 outward = vec3_add(half_axis((axis + 1) % 3, cosf(angle)), half_axis((axis + 2) % 3, sinf(angle)));
         float whole = 1e-6F * shape->size;
         float base = 0;
-        for (const SampledPoint *sample = shape->samples; sample < shape->samples + shape->count; sample++) {
+        for (const SampledPoint *sample = shape->samples; sample != END_OF(shape->samples, shape->count); sample++) {
             const float reach = vec3_dot(vec3_sub(sample->position, shape->centroid), outward);
             whole = max_f(whole, reach);
             base = max_f(base, vec3_dot(sample->position, up) <= floor ? reach : 0);

@@ -82,7 +82,7 @@ static void halve_task(void *context, size_t index) {
 static void run_jobs(Model *model, ImageJob *jobs, size_t count) {
     Scene *scene = model->scene;
     pool_run(model->pool, count, decode_task, jobs);
-    for (ImageJob *job = jobs; job < jobs + count; job++) {
+    for (ImageJob *job = jobs; job != END_OF(jobs, count); job++) {
         if (job->pixels.rgba && job->source.second.length)
             merge_second(model, job);
         job->index = job->pixels.rgba && reserve_place(scene, job) ? (uint32_t)scene->images.count - 1 : UNREADABLE;
@@ -90,7 +90,7 @@ static void run_jobs(Model *model, ImageJob *jobs, size_t count) {
             model_warn(model, "a texture is not shown: %s", job->cause.message);
     }
     pool_run(model->pool, count, halve_task, jobs);
-    for (ImageJob *job = jobs; job < jobs + count; job++) {
+    for (ImageJob *job = jobs; job != END_OF(jobs, count); job++) {
         if (job->index != UNREADABLE)
             scene->images.items[job->index].mipmap = job->mipmap;
         arena_adopt(&scene->arena, &job->arena);

@@ -136,7 +136,7 @@ const Object *override_materials(const Model *model, const ModelUse *use, uint32
         return NULL;
     }
     group_transforms(contents, 0, false, groups);
-    for (const MaterialOverride *override = use->overrides; override < use->overrides + use->override_count;
+    for (const MaterialOverride *override = use->overrides; override != END_OF(use->overrides, use->override_count);
          override++) {
         OverrideTask task = {model, override, groups, {.typed = span_of(override->part ? override->part : "")}, false};
         if (!apply_override(&task, objects, wardrobes)) {

@@ -137,7 +137,7 @@ static bool read_keys(Wire *wire, size_t count, Group *group) {
     if (!keys || !motion)
         return FAIL(wire->model->error, "a node has more keyframes than the limit of %d, or than memory holds",
                     WIRE_MAX_KEYS);
-    for (Keyframe *key = keys; key < keys + count; key++) {
+    for (Keyframe *key = keys; key != END_OF(keys, count); key++) {
         if (!TAKE(wire, *key))
             return false;
         if (!is_finite(key->values[0]) || !is_finite(key->values[1]) || !is_finite(key->values[2]) ||

@@ -17,7 +17,8 @@ static bool store(TreeBuilder *builder, Span text) {
     XmlTree *tree = builder->tree;
     if (!ARRAY_RESERVE(tree->strings, tree->strings.count + text.length))
         return FAIL_MEMORY(builder->stream.error);
-    memcpy(tree->strings.items + tree->strings.count, text.start, text.length);
+    if (text.length > 0)
+        memcpy(tree->strings.items + tree->strings.count, text.start, text.length);
     tree->strings.count += text.length;
     return true;
 }

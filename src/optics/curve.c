@@ -142,7 +142,7 @@ size_t outline_of(const Optic *optic, double marker, Curve *curves_out) {
     const Xy origin = {(double)optic->values[FIELD_X], (double)optic->values[FIELD_Y]};
     const Xy turn = xy_toward((double)optic->values[FIELD_ANGLE]);
     const size_t count = local_outline(optic, marker, curves_out);
-    for (Curve *curve = curves_out; curve < curves_out + count; curve++) {
+    for (Curve *curve = curves_out; curve != END_OF(curves_out, count); curve++) {
         curve->from = xy_along(curve->from, origin, 1);
         curve->to = xy_along(curve->to, origin, 1);
         curve->center = xy_along(curve->center, origin, 1);
@@ -156,7 +156,7 @@ bool outline_holds(const Curve *curves, size_t count, Xy point) {
     const Xy direction = {0.8775825618903728, 0.479425538604203}; /* along nothing that people draw */
     const Curve *first = NULL;
     double nearest = HUGE_VAL;
-    for (const Curve *curve = curves; curve < curves + count; curve++) {
+    for (const Curve *curve = curves; curve != END_OF(curves, count); curve++) {
         const double distance = curve_hit(curve, point, direction, 0);
         first = distance < nearest ? curve : first;
         nearest = min_d(distance, nearest);

@@ -28,10 +28,10 @@ static bool add_body(OpticalSystem *optics, const Optic *optic, double sway) {
     body.first_curve = (uint32_t)optics->curves.count;
     if (!ARRAY_RESERVE(optics->curves, optics->curves.count + outline_capacity(optic)))
         return false;
-    Curve *curves = optics->curves.items + body.first_curve;
+    Curve *curves = ARRAY_END(optics->curves);
     body.curve_count =
         optic_is_emitter(optic) || optic->kind == OPTIC_RULER ? 0 : (uint32_t)outline_of(optic, 0, curves);
-    for (Curve *curve = curves; curve < curves + body.curve_count; curve++) {
+    for (Curve *curve = curves; curve != END_OF(curves, body.curve_count); curve++) {
         if (sway != 0)
             curve_turn(curve, optic_center(optic), xy_toward(sway));
         curve->optic = (uint32_t)optics->bodies.count;
@@ -55,7 +55,7 @@ static bool add_lamp(OpticalSystem *optics, const Optic *optic) {
     const double reach = (double)optic->values[FIELD_WIDTH];
     const Extent extent = {xy_along(lamp->position, (Xy){1, 1}, -reach), xy_along(lamp->position, (Xy){1, 1}, reach)};
     const bool has_width = optic->kind == OPTIC_BEAM || optic->kind == OPTIC_AREA;
-    for (const Body *body = optics->bodies.items; body < optics->bodies.items + optics->bodies.count; body++)
+    for (const Body *body = optics->bodies.items; body != ARRAY_END(optics->bodies); body++)
         lamp->may_be_inside |=
             body->is_solid && extents_meet(body->extent, has_width ? extent : (Extent){lamp->position, lamp->position});
     return true;

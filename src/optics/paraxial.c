@@ -7,7 +7,7 @@ static double relative_index(const Setup *setup, const OpticalSystem *optics, si
     const Body *own = &optics->bodies.items[index];
     const Xy center = optic_center(&setup->optics.items[index]);
     const Body *around = NULL;
-    for (const Body *body = optics->bodies.items; body < optics->bodies.items + optics->bodies.count; body++)
+    for (const Body *body = optics->bodies.items; body != ARRAY_END(optics->bodies); body++)
         if (body_bulk(body) > body_bulk(own) && (!around || body_bulk(body) < body_bulk(around)) &&
             body_holds(optics, body, center))
             around = body;

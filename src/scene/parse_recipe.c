@@ -27,7 +27,7 @@ static void add_limbs(Reader *reader, Limb *limbs, size_t *count) {
 static Bounds bounds_of_limbs(const Limb *limbs, size_t count) {
     Bounds box = bounds_empty();
     float widest = 0;
-    for (const Limb *limb = limbs; limb < limbs + count; limb++)
+    for (const Limb *limb = limbs; limb != END_OF(limbs, count); limb++)
         for (int i = 0; i < 2 && !limb->carves; i++) {
             box = bounds_union(box, bounds_expanded((Bounds){limb->ends[i], limb->ends[i]}, limb->radii[i]));
             widest = max_f(widest, limb->blend);

@@ -70,7 +70,7 @@ static void write_anew(const Optic *optic, FILE *stream) {
 }
 
 void setup_write(const Setup *setup, FILE *stream) {
-    for (const Optic *optic = setup->optics.items; optic < setup->optics.items + setup->optics.count; optic++) {
+    for (const Optic *optic = setup->optics.items; optic != ARRAY_END(setup->optics); optic++) {
         write_span(optic->lead, stream);
         if (optic->is_edited)
             write_anew(optic, stream);

@@ -83,7 +83,7 @@ static void add_group(LightTree *tree, const Light **lights, size_t count, Light
 
 void light_tree_add(LightTree *tree, const Light *lights, size_t count, LightRole role, size_t most_groups) {
     size_t clustered = 0;
-    for (const Light *light = lights; light < lights + count; light++) {
+    for (const Light *light = lights; light != END_OF(lights, count); light++) {
         tree->order[clustered] = light;
         if (light->kind == LIGHT_SUN || count <= most_groups)
             add_group(tree, &tree->order[clustered], 1, role);

@@ -10,7 +10,7 @@ static Light light_for(const EmitterPoint *points, size_t count, float share) {
     Light light = {0};
     float area = 0;
     Vec3 facing = vec3_splat(0);
-    for (const EmitterPoint *emitter = points; emitter < points + count; emitter++) {
+    for (const EmitterPoint *emitter = points; emitter != END_OF(points, count); emitter++) {
         const float own_area = emitter->pdf > 0 ? share / (emitter->pdf * (float)count) : 0;
         area += own_area;
         light.color += emitter->radiance * (own_area / PI);
@@ -29,7 +29,7 @@ static Light light_for(const EmitterPoint *points, size_t count, float share) {
     light.kind = LIGHT_POINT;
     light.color /= 4;
     light.spread = 0;
-    for (const EmitterPoint *emitter = points; emitter < points + count; emitter++)
+    for (const EmitterPoint *emitter = points; emitter != END_OF(points, count); emitter++)
         light.radius = max_f(light.radius,
                              (count < PICKS ? 1.25F : 1.1F) * vec3_length(vec3_sub(emitter->position, light.position)));
     return light;
@@ -118,7 +118,7 @@ size_t proxy_lights_for_sky(const TraceScene *world, Light *suns_out) {
         suns[own].color += light;
         suns[own].direction = vec3_along(suns[own].direction, toward, -rgb_luminance(light));
     }
-    for (Light *sun = suns; sun < suns + count; sun++) { /* a disc's mean cosine is 1 - radius^2 / 4 */
+    for (Light *sun = suns; sun != END_OF(suns, count); sun++) { /* a disc's mean cosine is 1 - radius^2 / 4 */
         sun->spread = 4 * saturate(1 - vec3_length(sun->direction) / rgb_luminance(sun->color));
         sun->direction = vec3_normalize(sun->direction);
     }

@@ -34,7 +34,7 @@ static float level_in_view(const Scene *scene, const Light *lights, size_t count
     const Pose *view = &scene->camera.start;
     const Vec3 sight = vec3_sub(view->position, view->look_at);
     float level = 0;
-    for (const Light *light = lights; light < lights + count; light++) {
+    for (const Light *light = lights; light != END_OF(lights, count); light++) {
         const Vec3 offset = vec3_sub(light->position, view->look_at);
         level += rgb_luminance(light->color) /
                  (light->kind == LIGHT_SUN ? 1 : max_f(vec3_dot(offset, offset), 0.1F * vec3_dot(sight, sight)));

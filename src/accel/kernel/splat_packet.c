@@ -62,7 +62,7 @@ static RayCone cone_in_instance(const SplatInstance *instance, RayCone cone) {
 
 /* Sharing pays while the cone is narrow beside the splats, where most of them are. NaN is never narrow. */
 static bool is_narrow(const SplatQuery *query, RayCone world_cone, size_t ray_count) {
-    for (const SplatInstance *instance = query->instances; instance < query->instances + query->instance_count;
+    for (const SplatInstance *instance = query->instances; instance != END_OF(query->instances, query->instance_count);
          instance++) {
         const SplatTree *tree = instance->tree;
         const RayCone cone = cone_in_instance(instance, world_cone);

@@ -101,7 +101,7 @@ static bool add_positions(PointTable *table, Triples positions, size_t count) {
     if (!ARRAY_RESERVE(mesh->positions, mesh->positions.count + count))
         return false;
     const double limit = (double)MESH_MAX_COORDINATE;
-    Vec3 *added = mesh->positions.items + mesh->positions.count;
+    Vec3 *added = ARRAY_END(mesh->positions);
     for (size_t i = 0; i < count; i++)
         added[i] =
             vec3(narrowed(positions[0][i] - mesh->origin[0], limit), narrowed(positions[1][i] - mesh->origin[1], limit),
@@ -139,7 +139,7 @@ static bool add_colors(PointTable *table, Triples colors, size_t count) {
             const double code = colors[channel][i] * gain + 0.5;
             codes[channel][i] = (uint8_t)(code > 0 ? code < 255 ? code : 255 : 0);
         }
-    VertexColor *added = mesh->colors.items + mesh->colors.count;
+    VertexColor *added = ARRAY_END(mesh->colors);
     for (size_t i = 0; i < count; i++)
         added[i] = (VertexColor){{codes[0][i], codes[1][i], codes[2][i]}, true};
     mesh->colors.count += count;

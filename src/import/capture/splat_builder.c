@@ -54,7 +54,7 @@ void splat_builder_add(SplatBuilder *splats, const Splat *splat) {
     mesh->colors.items[mesh->colors.count++] =
         (VertexColor){{code_of(harmonics[0][0]), code_of(harmonics[1][0]), code_of(harmonics[2][0])}, true};
     const size_t count = harmonic_count(mesh->splats.degree);
-    Harmonic *added = mesh->splats.harmonics.items + mesh->splats.harmonics.count;
+    Harmonic *added = ARRAY_END(mesh->splats.harmonics);
     for (size_t channel = 0; channel < 3; channel++)
         for (size_t i = 0; i < count; i++) {
             const float steps = isnan(harmonics[channel][i]) ? 0 : harmonics[channel][i] * HARMONIC_ONE;

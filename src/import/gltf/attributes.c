@@ -16,7 +16,7 @@ static bool add_positions(Mesh *mesh, const GltfPrimitive *primitive) {
         return false;
     if (!EXTEND(mesh->positions, primitive->first_in_mesh, primitive->count))
         return FAIL_MEMORY(primitive->file->error);
-    Vec3 *out = mesh->positions.items + primitive->first_in_mesh;
+    Vec3 *out = END_OF(mesh->positions.items, primitive->first_in_mesh);
     for (size_t i = 0; i < primitive->count; i++) {
         const size_t vertex = primitive_vertex(primitive, i);
         out[i] = vec3(accessor_raw(&positions, vertex, 0), accessor_raw(&positions, vertex, 1),

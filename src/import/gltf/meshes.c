@@ -45,7 +45,7 @@ static char *describe_geometry(const DrawnPrimitiveList *list) {
     FILE *stream = open_memstream(&text, &length);
     if (!stream)
         return NULL;
-    for (const DrawnPrimitive *drawn = list->items; drawn < list->items + list->count; drawn++) {
+    for (const DrawnPrimitive *drawn = list->items; drawn != ARRAY_END(*list); drawn++) {
         const GltfMaterial *material = &drawn->material;
         fprintf(stream, "%d %.9g %.9g %d %zu %zu %d %u", drawn->mode, (double)json_float_or(drawn->json, "indices", -1),
                 (double)json_float_or(json_extension(drawn->json, DRACO_EXTENSION), "bufferView", -1),

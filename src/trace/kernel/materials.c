@@ -62,7 +62,7 @@ static Lanes4 textured_color(TextureContext *context, unsigned features) {
     const Material *material = context->material;
     Lanes3 color = lanes3_from_rgb(material->color * material->opacity);
     Lanes opacity = lanes_splat(material->opacity);
-    for (const Texture *texture = material->textures; texture < material->textures + material->texture_count;
+    for (const Texture *texture = material->textures; texture != END_OF(material->textures, material->texture_count);
          texture++) {
         const Lanes4 layer = layer_of(context, texture);
         const Lanes cover = layer.w * texture->strength;

@@ -24,7 +24,7 @@ static inline Lanes overlap(float from, float to, Lanes center, Lanes half) {
 
 static Lanes paint_cover(const Texture *texture, Lanes2 at, Lanes2 width) {
     Lanes sum = {0};
-    for (const Rectangle *r = texture->rectangles; r < texture->rectangles + texture->rectangle_count; r++)
+    for (const Rectangle *r = texture->rectangles; r != END_OF(texture->rectangles, texture->rectangle_count); r++)
         sum += overlap(r->min.x, r->max.x, at.x, 0.5F * width.x) * overlap(r->min.y, r->max.y, at.y, 0.5F * width.y);
     return lanes_saturate(sum / (width.x * width.y));
 }

@@ -144,7 +144,7 @@ void shader_blur_sky(const SkyBin *bins, size_t count, BlurredSky *blurred_out) 
     for (int first = 0; first < BLURRED_SKY_NODES; first += LANE_COUNT) {
         const Lanes3 direction = node_directions(first);
         Lanes4 sums[BLURRED_SKY_LEVELS] = {0};
-        for (const SkyBin *bin = bins; bin < bins + count; bin++) {
+        for (const SkyBin *bin = bins; bin != END_OF(bins, count); bin++) {
             const Lanes cosine = lanes_saturate(lanes3_dot(direction, lanes3_splat(bin->direction)));
             if (!lanes_any(lanes_positive(cosine)))
                 continue;
