@@ -4,7 +4,7 @@
 #include "import/capture/splat_builder.h"
 #include "import/recipes.h"
 
-enum { GENERATIONS = 5, BRANCHES = (243 - 1) / 2 /* each forks in three */, TWIGS = 81 };
+enum { BRANCHES = (243 - 1) / 2 /* five generations, each of which forks in three */, TWIGS = 81 };
 
 typedef struct Bough {
     Vec3 from, to;
