@@ -78,5 +78,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     else
         write_3mf(bytes, size);
     load_and_trace(format->opened, size);
+    if (size % 8 == 1) { /* without an extension, its signature has to tell the format */
+        write_bytes("unnamed", bytes, size);
+        load_and_trace("unnamed", size);
+    }
     return 0;
 }
