@@ -177,7 +177,7 @@ static Camera camera_for_capture(const Studio *studio, const StudioLayout *layou
     const Vec3 origin = vec3_of_numbers(studio->bounds.origin);
     const Affine map = placement_of(vec3_splat(0), layout->turn, vec3_splat(1 / studio->bounds.radius));
     return (Camera){{affine_vector(&map, vec3_sub(view->position, origin)),
-                     affine_vector(&map, vec3_sub(view->look_at, origin)), view->fov},
+                     affine_vector(&map, vec3_sub(view->look_at, origin)), .fov = view->fov},
                     .steering = STEERING_ORBIT,
                     .speed = 0.5F};
 }
@@ -194,7 +194,7 @@ static Camera camera_for_room(Studio *studio, const StudioLayout *layout) {
                           start};
     for (size_t i = 0; i < COUNT_OF(stops); i++)
         studio->tour[i] = (Keyframe){5 * (float)i, {stops[i], {0, i % 4 ? -0.35F * half.y : 0, 0}, {fov, 0, 0}}};
-    return (Camera){{start, vec3_splat(0), fov},
+    return (Camera){{start, vec3_splat(0), .fov = fov},
                     {studio->tour, COUNT_OF(stops), .loops = true, false},
                     STEERING_WALK,
                     .speed = 0.6F};

@@ -1,10 +1,12 @@
 #include "content/studio_camera.h"
 
+#include "trace/camera_rays.h"
+
 static const float ORBIT_FOV = 32;
 static const float MARGIN = 1.09F;
 static const float NEAREST_ORBIT = 3;
 
-/* A view has no roll, so one that looks straight up or down leans by this angle, to keep its top where it was. */
+/* A view that looks straight up or down leans by this angle, so that it has a heading to be steered from. */
 static const float LEAN = 1e-3F;
 
 /* The least distance from which the model is in view from every side. It lies inside an upright cylinder, and inside
@@ -31,7 +33,7 @@ Camera studio_orbit_camera(Vec3 half_size, float yaw) {
     const Vec3 toward = {sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch)};
     const float distance = max_f(fitting_distance(half_size, pitch, 2), NEAREST_ORBIT);
     return (Camera){
-        {vec3_scale(toward, distance), vec3_splat(0), ORBIT_FOV}, .steering = STEERING_ORBIT, .speed = 0.5F};
+        {vec3_scale(toward, distance), vec3_splat(0), .fov = ORBIT_FOV}, .steering = STEERING_ORBIT, .speed = 0.5F};
 }
 
 /* A picture so narrow that the model would be lost in the studio's haze gets a wider angle instead. */
@@ -66,8 +68,11 @@ Pose studio_camera_at(const Studio *studio, double time_s) {
         forward = vec3_along(vec3(0, forward.y, 0), vec3_normalize(map.y), -forward.y * LEAN);
     const float distance = max_f(-vec3_dot(map.origin, forward), 0.25F);
     const float parallel_fov = 2 * atanf(camera->half_height / studio->bounds.radius / distance) / radians(1);
-    return (Pose){map.origin, vec3_along(map.origin, forward, distance),
-                  camera->fov > 0 ? camera->fov : clamp_f(parallel_fov, 0.01F, 179)};
+    Pose pose = {map.origin, vec3_along(map.origin, forward, distance),
+                 .fov = camera->fov > 0 ? camera->fov : clamp_f(parallel_fov, 0.01F, 179)};
+    const CameraRays level = camera_rays_create(pose, 1, 1, 1);
+    pose.roll = atan2f(vec3_dot(map.y, level.right), vec3_dot(map.y, level.up));
+    return pose;
 }
 
 void studio_use_camera(Studio *studio, size_t number) {

@@ -251,7 +251,7 @@ FusedView fusion_view(const Fusion *fusion) {
         const Vec3 position = vec3_scale(sums->position, 1 / (float)fusion->fused);
         const float back = 0.3F * sums->depth / sums->seen_count;
         view.pose = (Pose){vec3_along(position, vec3_normalize(sums->forward), -back),
-                           vec3_scale(sums->seen, 1 / sums->seen_count), 52};
+                           vec3_scale(sums->seen, 1 / sums->seen_count), .fov = 52};
     }
     return view;
 }

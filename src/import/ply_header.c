@@ -96,7 +96,7 @@ static bool read_comment(Model *model, Fields *fields, PlyHeader *header) {
     double n[7];
     if (span_is(key, "view") && fields_numbers(fields, 7, 7, n, &(Error){""}) && n[6] >= 1 && n[6] <= 150 &&
         !vec3_equal(vec3_of_numbers(n), vec3_of_numbers(n + 3)))
-        model->hints.view = (Pose){vec3_of_numbers(n), vec3_of_numbers(n + 3), (float)n[6]};
+        model->hints.view = (Pose){vec3_of_numbers(n), vec3_of_numbers(n + 3), .fov = (float)n[6]};
     if (!span_is(key, "TextureFile"))
         return true;
     const char *name = model_keep_name(model, fields_rest(fields));

@@ -13,7 +13,8 @@ Pose camera_tour(const Camera *camera, double time_s, bool repeat) {
     const double lap_s = fmod(time_s, camera_tour_length_s(camera));
     if (camera->path.count > 0) {
         const Keyframe key = track_at(&camera->path, repeat ? lap_s : time_s);
-        return (Pose){key.values[KEY_POSITION], key.values[KEY_LOOK_AT], clamp_f(key.values[KEY_FOV].x, 0.01F, 179)};
+        return (Pose){key.values[KEY_POSITION], key.values[KEY_LOOK_AT],
+                      .fov = clamp_f(key.values[KEY_FOV].x, 0.01F, 179)};
     }
     Pose pose = camera->start;
     if (lap_s > 0) {

@@ -5,7 +5,8 @@
 
 typedef struct Pose {
     Vec3 position, look_at;
-    float fov; /* vertical, in degrees */
+    float fov;  /* vertical, in degrees */
+    float roll; /* radians about the line of sight, by which the camera's top leans to its right */
 } Pose;
 
 /* Zeroed, it is a pinhole. */

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "scene/parser.h"
 
-static const Pose DEFAULT_POSE = {{0, 2, 7}, {0, 1, 0}, 50};
+static const Pose DEFAULT_POSE = {{0, 2, 7}, {0, 1, 0}, .fov = 50};
 static const float DEFAULT_SPEED = 4;
 
 const void *parser_keep(Parser *parser, const void *items, size_t count, size_t size) {
@@ -33,7 +33,8 @@ FileReference parser_file_of(Parser *parser, const Block *block) {
 
 static Pose pose_of(const Block *block, Pose otherwise) {
     return (Pose){block_vector(block, WORD_POSITION, otherwise.position),
-                  block_vector(block, WORD_LOOK_AT, otherwise.look_at), block_number(block, WORD_FOV, otherwise.fov)};
+                  block_vector(block, WORD_LOOK_AT, otherwise.look_at),
+                  .fov = block_number(block, WORD_FOV, otherwise.fov)};
 }
 
 static void require_view(Reader *reader, TextLocation place, Vec3 position, Vec3 look_at) {

@@ -6,7 +6,9 @@ CameraRays camera_rays_create(Pose pose, int width, int height, float pixel_aspe
     const Vec3 view = vec3_sub(pose.look_at, pose.position);
     const Vec3 forward = vec3_length(view) > 0 ? vec3_normalize(view) : vec3(0, 0, -1);
     const Vec3 level = vec3_cross(forward, vec3(0, 1, 0));
-    const Vec3 right = vec3_length(level) > 1e-6F ? vec3_normalize(level) : vec3(1, 0, 0);
+    const Vec3 level_right = vec3_length(level) > 1e-6F ? vec3_normalize(level) : vec3(1, 0, 0);
+    const Vec3 right =
+        vec3_along(vec3_scale(level_right, cosf(pose.roll)), vec3_cross(forward, level_right), sinf(pose.roll));
     const float step = 2 * tanf(radians(pose.fov) / 2) / (float)height;
     return (CameraRays){.position = pose.position,
                         .forward = forward,

@@ -19,7 +19,7 @@ static void open_baked(const char *text) {
 }
 
 static void look(Vec3 from, Vec3 at) {
-    view.shot.camera = camera_rays_create((Pose){from, at, 0.01F}, VIEW_SIDE, VIEW_SIDE, 1);
+    view.shot.camera = camera_rays_create((Pose){from, at, .fov = 0.01F}, VIEW_SIDE, VIEW_SIDE, 1);
 }
 
 static double baked_at(Vec2 point) {
@@ -182,7 +182,7 @@ TEST(path_traced_caustics_have_that_power_too_and_match_the_bake_without_specks)
               "sphere { center 0 2 0 material g }",
               0);
     view_bake(&view, DRAFT_AT(1), NULL);
-    view.shot.camera = camera_rays_create((Pose){{0, 0.9F, 1e-4F}, {0, 0, 0}, 90}, SIDE, SIDE, 1);
+    view.shot.camera = camera_rays_create((Pose){{0, 0.9F, 1e-4F}, {0, 0, 0}, .fov = 90}, SIDE, SIDE, 1);
     Arena arena = {0};
     const Image picture = image_create(&arena, SIDE, SIDE);
     Film film;

@@ -61,7 +61,7 @@ static void compare_view(Document *document, Frames *trial, Frames *reference, d
 
 /* From below the glass ball, two stops down, so that the caustic is not clipped. */
 static void compare_caustics(Document *document, Frames *trial, Frames *reference, double with_s) {
-    const Pose pose = {{0.68F, 0.3F, 0.55F}, {0.68F, 0, 0.04F}, 40};
+    const Pose pose = {{0.68F, 0.3F, 0.55F}, {0.68F, 0, 0.04F}, .fov = 40};
     document_expose(document, -2);
     picture_s(reference, document, pose, LIGHTING_PATH, CONVERGED);
     picture_s(trial, document, pose, LIGHTING_BAKED, 0);

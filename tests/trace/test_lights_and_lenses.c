@@ -11,7 +11,8 @@ static const Vec2 MIDDLE = {VIEW_SIDE / 2.0F, VIEW_SIDE / 2.0F};
 static View view;
 
 static void look_down_at(float x, float z) {
-    view.shot.camera = camera_rays_create((Pose){{x, 0.1F, z + 0.1F}, {x, 0, z}, 0.01F}, VIEW_SIDE, VIEW_SIDE, 1);
+    view.shot.camera =
+        camera_rays_create((Pose){{x, 0.1F, z + 0.1F}, {x, 0, z}, .fov = 0.01F}, VIEW_SIDE, VIEW_SIDE, 1);
 }
 
 static float traced(Vec2 pixel) {

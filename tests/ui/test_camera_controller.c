@@ -1,8 +1,8 @@
 #include "support/check.h"
 #include "ui/viewer/camera_controller.h"
 
-static const Camera WALKER = {.start = {{0, 2, 10}, {0, 1, 0}, 50}, .speed = 4};
-static const Camera ORBITER = {.start = {{0, 0, 10}, {0, 0, 0}, 50}, .steering = STEERING_ORBIT, .speed = 4};
+static const Camera WALKER = {.start = {{0, 2, 10}, {0, 1, 0}, .fov = 50}, .speed = 4};
+static const Camera ORBITER = {.start = {{0, 0, 10}, {0, 0, 0}, .fov = 50}, .steering = STEERING_ORBIT, .speed = 4};
 
 static void coast(CameraController *controller) {
     for (int frame = 0; controller_is_moving(controller); frame++) {
@@ -74,12 +74,23 @@ TEST(an_orbit_keeps_its_pivot_and_the_wheel_closes_in) {
     assert_near(vec3_length(controller.pose.position), 10 * exp(-0.6), 0.01);
 }
 
+TEST(a_rolled_camera_stays_so_until_the_least_steering_levels_it) {
+    CameraController controller = controller_start(&ORBITER, 100);
+    controller_place(&controller, (Pose){{0, 0, 10}, {0, 0, 0}, 50, .roll = 2});
+    controller_advance(&controller, 100.1);
+    assert_near(controller.pose.roll, 2, 0);
+    controller_drag(&controller, (Vec2){0.002F, 0}, false);
+    coast(&controller);
+    assert_near(controller.pose.roll, 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_held_key_moves_smoothly_through_the_pause_before_repeats),
         cmocka_unit_test(flying_follows_the_line_of_sight_and_turning_stays_put),
         cmocka_unit_test(a_walk_goes_on_while_a_second_key_turns),
         cmocka_unit_test(an_orbit_keeps_its_pivot_and_the_wheel_closes_in),
+        cmocka_unit_test(a_rolled_camera_stays_so_until_the_least_steering_levels_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,6 +68,8 @@ static double red_share(const char *arguments) {
     return (double)count / (SIDE * SIDE);
 }
 
+#define RED_MATERIAL "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[1,0,0,1],'metallicFactor':0}}]"
+
 #define SCENE_OF(file)                                                                                                 \
     "camera { position 0 2 6  look_at 1 1 0 } sky { color 0.2 } light sun { direction -1 -1 -2  color 2 } "            \
     "plane { point 0 -0.1 0 } mesh { file \"" file "\" }"
@@ -159,6 +161,36 @@ TEST(a_closed_box_with_a_light_inside_is_seen_from_outside) {
     assert_near(red_share("a.gltf"), 0.4, 0.3);
 }
 
+/* Whether the pixel at that offset from the middle, to the right and upward, is red. */
+static bool is_red_at(const float values[VALUES], int right, int up) {
+    const float *pixel = &values[3 * ((SIDE / 2 + up) * SIDE + SIDE / 2 + right)];
+    return pixel[0] > 0.1F && pixel[0] > 3 * pixel[1];
+}
+
+TEST(a_files_camera_keeps_its_roll) {
+    static float values[VALUES];
+    NEEDS_GLTF();
+    GLTF_TRIANGLE();
+    /* The camera's top points to -X, so it sees +X downward and +Y to the right. */
+    gltf_write(GLTF_MESH(
+        "",
+        ",'material':0") "," RED_MATERIAL ",'cameras':[{'type':'orthographic','orthographic':{'ymag':1}}],"
+                         "'nodes':[{'mesh':0},{'camera':0,'translation':[0,0,5],'rotation':[0,0,0.70710678,0.70710678]}]");
+    render("a.gltf --file-camera 1", values);
+    for (int quadrant = 0; quadrant < 4; quadrant++)
+        assert_int_equal(is_red_at(values, quadrant & 1 ? 6 : -6, quadrant & 2 ? 6 : -6), quadrant == 1);
+}
+
+TEST(a_standard_view_holds_every_pose_of_a_clip) {
+    static float values[VALUES];
+    NEEDS_GLTF();
+    write_strip("a.glb", 0);
+    render("a.glb --view front --start 59", values);
+    for (int up = -SIDE / 2; up < SIDE / 2; up++)
+        assert_false(is_red_at(values, SIDE / 2 - 1, up) || is_red_at(values, up, SIDE / 2 - 1));
+    assert_true(red_share("a.glb --view front --start 59") > 0.05);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_skin_is_traced_and_shaded_where_its_clip_has_it),
@@ -166,6 +198,8 @@ int main(void) {
         cmocka_unit_test(keys_step_through_the_clips_and_the_cameras),
         cmocka_unit_test(the_first_view_cuts_nothing_off_in_a_picture_of_any_shape),
         cmocka_unit_test(a_closed_box_with_a_light_inside_is_seen_from_outside),
+        cmocka_unit_test(a_files_camera_keeps_its_roll),
+        cmocka_unit_test(a_standard_view_holds_every_pose_of_a_clip),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -4,7 +4,7 @@ const char *const VIEW_NAMES[] = {"front", "back", "left", "right", "top", "bott
 
 static const float MARGIN = 1.12F;
 
-/* A camera has no roll, so one that looks straight down leans by this angle to the front. It is too small to see. */
+/* A camera that looks straight down leans by this angle to the front, to have a heading. It is too small to see. */
 static const float LEAN = 2e-4F;
 
 static Vec3 world_of_upright(const FileFrame *frame, Vec3 direction) {
@@ -37,7 +37,7 @@ Pose pose_framing(const FileFrame *frame, FileBox box, Vec3 toward_camera, float
         fov = 2 * atanf(half_height / distance) / radians(1);
     }
     const Vec3 center = frame_to_world(frame, file_box_center(box));
-    return (Pose){vec3_along(center, toward_camera, distance > 0 ? distance : 1), center, fov};
+    return (Pose){vec3_along(center, toward_camera, distance > 0 ? distance : 1), center, .fov = fov};
 }
 
 /* A scan's stray specks would leave the rest a dot. An animated model's bulk holds all of its poses. */
@@ -58,7 +58,7 @@ Pose viewpoint_pose(const Viewpoint *viewpoint, const FileFrame *frame, Pose own
         return pose_framing(frame, box_to_frame(frame), standard_view_direction(frame, viewpoint->view), own.fov,
                             viewpoint->is_parallel, aspect);
     Pose pose = {frame_to_world(frame, viewpoint->position), frame_to_world(frame, viewpoint->look_at),
-                 viewpoint->fov > 0 ? viewpoint->fov : own.fov};
+                 .fov = viewpoint->fov > 0 ? viewpoint->fov : own.fov};
     const Vec3 offset = vec3_sub(pose.position, pose.look_at);
     if (hypotf(offset.x, offset.z) < LEAN / 2 * fabsf(offset.y))
         pose.position = vec3_along(pose.look_at, standard_view_direction(frame, offset.y > 0 ? VIEW_TOP : VIEW_BOTTOM),

@@ -102,7 +102,7 @@ static void choose_view(Model *model, const ColmapViews *views, const Mesh *clou
         vec3_normalize(vec3_along(vec3_along(vec3_scale(up, 0.45F), level, -0.7F), vec3_cross(level, up), 0.55F));
     const float back = 1.45F * vec3_length(bounds_size(box));
     if (back > 0 && back < MESH_MAX_COORDINATE)
-        model->hints.view = (Pose){vec3_along(bounds_center(box), toward, back), bounds_center(box), 32};
+        model->hints.view = (Pose){vec3_along(bounds_center(box), toward, back), bounds_center(box), .fov = 32};
 }
 
 bool colmap_draw_cameras(Model *model, const ColmapViews *views, const Mesh *cloud) {

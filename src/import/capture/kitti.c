@@ -38,7 +38,7 @@ static bool read_scan(Model *model, Stream *stream) {
     for (size_t i = 0; i < width; i++)
         columns[i] = column_of(span_of(NAMES[i]), NUMBER_FLOAT32, 4 * i, 4 * width);
     model->up = UP_Z;
-    model->hints.view = (Pose){{-5, 0, 7}, {12, 0, -1.5F}, 45}; /* from above the car, along the road */
+    model->hints.view = (Pose){{-5, 0, 7}, {12, 0, -1.5F}, .fov = 45}; /* from above the car, along the road */
     return point_table_read(model, stream, columns, width, stream->size / (4 * width));
 }
 

@@ -57,7 +57,8 @@ bool cloud_is_in_camera_axes(const Mesh *cloud, Pose *view_out) {
     const Vec3 middle = bounds_center(seen);
     const float half_height = 0.6F * max_f(bounds_size(seen).y, 0.7F * bounds_size(seen).x);
     if (min_f(bounds_size(seen).x, bounds_size(seen).y) > 0.1F)
-        *view_out = (Pose){
-            {0, 0, 0}, vec3_scale(vec3(middle.x, middle.y, 1), 1 / middle.z), 2 * atanf(half_height) / radians(1)};
+        *view_out = (Pose){{0, 0, 0},
+                           vec3_scale(vec3(middle.x, middle.y, 1), 1 / middle.z),
+                           .fov = 2 * atanf(half_height) / radians(1)};
     return true;
 }

@@ -36,7 +36,7 @@ CameraController controller_start(const Camera *camera, double now_s) {
 bool controller_is_moving(const CameraController *controller) {
     bool moving = controller->zoom_left != 0 || controller->drag_left.x != 0 || controller->drag_left.y != 0 ||
                   controller->pan_left.x != 0 || controller->pan_left.y != 0 ||
-                  vec3_max_abs(controller->pivot_left) != 0;
+                  vec3_max_abs(controller->pivot_left) != 0 || controller->roll_left != 0;
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         moving |= controller->throttles[axis].target != 0 || controller->throttles[axis].speed != 0;
     return moving;
@@ -107,8 +107,8 @@ bool controller_is_on_foot(const CameraController *controller) {
 
 void controller_shift(CameraController *controller, Vec3 position) {
     controller->position = position;
-    controller->pose =
-        (Pose){position, vec3_along(position, forward_of(controller), controller->distance), controller->fov};
+    controller->pose = (Pose){position, vec3_along(position, forward_of(controller), controller->distance),
+                              controller->fov, controller->pose.roll};
 }
 
 static Vec3 right_of(const CameraController *controller) {
@@ -181,6 +181,8 @@ void controller_advance(CameraController *controller, double now_s) {
     const Vec2 drag = {ease_in(&controller->drag_left.x, share), ease_in(&controller->drag_left.y, share)};
     const Vec2 pan = {ease_in(&controller->pan_left.x, share), ease_in(&controller->pan_left.y, share)};
     const float zoom = ease_in(&controller->zoom_left, share) + moved[AXIS_ZOOM] * ZOOM_PER_S;
+    ease_in(&controller->pose.roll, share);
+    controller->roll_left = controller->pose.roll;
     if (vec3_max_abs(controller->pivot_left) != 0)
         move_pivot(controller, share);
     (controller->steering == STEERING_ORBIT ? orbit : walk)(controller, moved, drag, pan, zoom);

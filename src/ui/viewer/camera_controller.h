@@ -40,6 +40,7 @@ typedef struct CameraController {
     Vec2 pan_left;
     float zoom_left;
     Vec3 pivot_left; /* of its way to a new place */
+    float roll_left; /* steering levels a camera that came with a roll */
     double repeat_delay_s;
     double time_s;
 } CameraController;

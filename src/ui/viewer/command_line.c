@@ -43,8 +43,6 @@ static void add_camera(CommandText *text, const Viewer *viewer) {
                      decimal_of(vec3d_axis(i < 3 ? view.position : view.look_at, i % 3), resolution).text);
     error_format(&value, "%s%.5g", value.message, (double)view.fov);
     add_option(text, "--camera", value.message);
-    if (view.is_parallel)
-        add_word(text, "--ortho");
 }
 
 static void add_inspection(CommandText *text, const Inspection *inspection) {
@@ -80,7 +78,13 @@ static CommandText command_text(const Viewer *viewer) {
     add_word(&text, name.message);
     if (document->kind == DOCUMENT_MODEL)
         add_option(&text, "--up", UP_NAMES[document->studio.up]);
-    add_camera(&text, viewer);
+    if (playback_follows_camera(viewer))
+        add_option(&text, "--file-camera",
+                   camera_label(&document->studio.model, document->studio.playback.camera).text);
+    else
+        add_camera(&text, viewer);
+    if (viewer->controller.is_parallel)
+        add_word(&text, "--ortho");
     if (document->studio.look != LOOK_OWN)
         add_option(&text, "--look", LOOK_NAMES[document->studio.look]);
     if (document->studio.playback.clip != 0)

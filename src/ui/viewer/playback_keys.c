@@ -19,10 +19,13 @@ static bool is_at_home(const Viewer *viewer) {
            vec3_equal(pose->look_at, viewer->followed.look_at) && pose->fov == viewer->followed.fov;
 }
 
+bool playback_follows_camera(const Viewer *viewer) {
+    return viewer->mode.document->studio.playback.camera > 0 && is_at_home(viewer);
+}
+
 void playback_follow_camera(Viewer *viewer, double time_s) {
-    const Studio *studio = &viewer->mode.document->studio;
-    if (studio->playback.camera > 0 && is_at_home(viewer)) {
-        viewer->followed = studio_camera_at(studio, time_s);
+    if (playback_follows_camera(viewer)) {
+        viewer->followed = studio_camera_at(&viewer->mode.document->studio, time_s);
         controller_place(&viewer->controller, viewer->followed);
     }
 }

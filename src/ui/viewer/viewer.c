@@ -26,7 +26,7 @@ static FrameView scripted_view(Document *document, const Settings *settings, dou
 
 static bool cameras_match(const Camera *a, const Camera *b) {
     return vec3_equal(a->start.position, b->start.position) && vec3_equal(a->start.look_at, b->start.look_at) &&
-           a->start.fov == b->start.fov;
+           a->start.fov == b->start.fov && a->start.roll == b->start.roll;
 }
 
 /* A model comes back as it was left. The command line's view is for the files that it names. */

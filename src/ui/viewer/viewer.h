@@ -42,6 +42,9 @@ bool viewer_take_event(Mode *mode, const Event *event);
 
 /* playback_keys.c. The first goes to the scene's own camera, or to the chosen one of a model's. */
 void view_go_home(Viewer *viewer, bool is_parallel);
+
+/* Whether the view is through one of the file's cameras, and has not been steered away from it. */
+bool playback_follows_camera(const Viewer *viewer);
 void playback_follow_camera(Viewer *viewer, double time_s);
 ModeAction playback_step_clip, playback_next_camera;
 
