@@ -7,7 +7,8 @@
 #include "import/numbers.h"
 
 static const float WALL_SHARE = 0.5F;
-static const float VIEW_YAW = 0.379F; /* a little from the right */
+static const float SURVEY_MOST_HEIGHT = 0.2F; /* of its diagonal */
+static const float VIEW_YAW = 0.379F;         /* a little from the right */
 
 /* The model's bounds, seen from the studio. */
 typedef struct StudioLayout {
@@ -305,16 +306,23 @@ static bool choose_playback(Studio *studio, Playback playback, Error *error) {
     return !is_new_clip || measure_model(studio, error);
 }
 
+static bool is_survey(const Studio *studio, const StudioLayout *layout) {
+    const Scene *scene = studio->model.scene;
+    return scene->meshes.count == 1 && mesh_is_cloud(scene->meshes.items) && !shows_splats(studio) &&
+           layout->half.y < SURVEY_MOST_HEIGHT && min_f(layout->half.x, layout->half.z) > layout->half.y;
+}
+
 static void set_up_cameras(Studio *studio, const StudioLayout *layout) {
     const bool is_capture = studio->model.hints.view.fov > 0;
+    const OrbitSubject subject = {layout->half, is_survey(studio, layout)};
     studio->own_camera = is_capture        ? camera_for_capture(studio, layout)
                          : layout->is_room ? camera_for_room(studio, layout)
-                                           : studio_orbit_camera(layout->half, VIEW_YAW);
+                                           : studio_orbit_camera(subject, subject.is_survey ? 0 : VIEW_YAW);
     const bool is_surrounded =
         shows_splats(studio) && studio->bounds.stray_count > studio->model.scene->meshes.items->positions.count / 4;
     if (is_surrounded)
         move_among_surroundings(&studio->own_camera.start);
-    studio->orbited_half = is_capture || is_surrounded || layout->is_room ? vec3_splat(0) : layout->half;
+    studio->orbited = is_capture || is_surrounded || layout->is_room ? (OrbitSubject){0} : subject;
     studio->turn = layout->turn;
     studio->home = studio->own_camera.start;
     studio_use_camera(studio, studio->playback.camera);

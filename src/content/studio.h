@@ -8,6 +8,12 @@
 #include "scene/scene_bounds.h"
 #include "scene/world_transform.h"
 
+/* What the studio's camera circles. */
+typedef struct OrbitSubject {
+    Vec3 half_size; /* of the bulk */
+    bool is_survey; /* a flat cloud of points, which is shown from the south as a map is */
+} OrbitSubject;
+
 typedef struct Studio {
     Model model;
     SceneBounds bounds;
@@ -23,7 +29,7 @@ typedef struct Studio {
     Keyframe tour[5];
     Playback playback;
     Camera own_camera;
-    Vec3 orbited_half;      /* of the bulk's size, if that camera circles it; else zero */
+    OrbitSubject orbited;   /* zeroed unless that camera circles the model */
     WorldTransform *groups; /* of the model, in its file's space; those that move are at any time */
 } Studio;
 

@@ -23,15 +23,31 @@ static float fitting_distance(Vec3 half, float pitch, float aspect) {
                  min_f(sides, hypotf(1, 1 / (slope * aspect))));
 }
 
+/* The least distance from which the corners of its box are in view from the front. */
+static float fitting_distance_from_front(Vec3 half, float pitch, float aspect) {
+    const float slope = tanf(radians(ORBIT_FOV) / 2) / MARGIN;
+    const float up = sinf(pitch);
+    const float level = cosf(pitch);
+    const float near_bottom = (half.y * level + half.z * up) / slope - half.y * up;
+    return max_f(near_bottom, half.x / (slope * aspect) + half.y * up) + half.z * level;
+}
+
 /* A flat model is seen more from above. */
 static float pitch_for(Vec3 half_size) {
     return radians(lerp(42, 17, saturate(half_size.y / 0.5F)));
 }
 
-Camera studio_orbit_camera(Vec3 half_size, float yaw) {
-    const float pitch = pitch_for(half_size);
+/* A survey fills its first view, although its corners then leave the picture as the camera circles it. */
+static float orbit_distance(OrbitSubject subject, float aspect) {
+    const float pitch = pitch_for(subject.half_size);
+    return subject.is_survey ? fitting_distance_from_front(subject.half_size, pitch, aspect)
+                             : max_f(fitting_distance(subject.half_size, pitch, aspect), NEAREST_ORBIT);
+}
+
+Camera studio_orbit_camera(OrbitSubject subject, float yaw) {
+    const float pitch = pitch_for(subject.half_size);
     const Vec3 toward = {sinf(yaw) * cosf(pitch), sinf(pitch), cosf(yaw) * cosf(pitch)};
-    const float distance = max_f(fitting_distance(half_size, pitch, 2), NEAREST_ORBIT);
+    const float distance = orbit_distance(subject, 2);
     return (Camera){
         {vec3_scale(toward, distance), vec3_splat(0), .fov = ORBIT_FOV}, .steering = STEERING_ORBIT, .speed = 0.5F};
 }
@@ -39,10 +55,9 @@ Camera studio_orbit_camera(Vec3 half_size, float yaw) {
 /* A picture so narrow that the model would be lost in the studio's haze gets a wider angle instead. */
 void studio_fit_camera(Studio *studio, float aspect) {
     const float narrowest = 0.75F;
-    if (vec3_max_abs(studio->orbited_half) == 0 || !(aspect > 0))
+    if (vec3_max_abs(studio->orbited.half_size) == 0 || !(aspect > 0))
         return;
-    const float distance =
-        fitting_distance(studio->orbited_half, pitch_for(studio->orbited_half), max_f(aspect, narrowest));
+    const float distance = orbit_distance(studio->orbited, max_f(aspect, narrowest));
     Pose *start = &studio->own_camera.start;
     *start = studio->home;
     start->position = vec3_scale(start->position, max_f(1, distance / vec3_length(start->position)));

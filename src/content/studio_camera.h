@@ -3,8 +3,8 @@
 
 #include "content/studio.h"
 
-/* For a model with that half size, in a picture that is at least as wide as it is high. */
-Camera studio_orbit_camera(Vec3 half_size, float yaw);
+/* For a picture that is at least as wide as it is high. */
+Camera studio_orbit_camera(OrbitSubject subject, float yaw);
 
 /* Moves the studio's own camera back, if a picture of that width over height would cut the model off. */
 void studio_fit_camera(Studio *studio, float aspect);

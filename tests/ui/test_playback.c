@@ -191,6 +191,23 @@ TEST(a_standard_view_holds_every_pose_of_a_clip) {
     assert_true(red_share("a.glb --view front --start 59") > 0.05);
 }
 
+TEST(a_flat_survey_fills_its_first_view) {
+    static float values[VALUES];
+    FILE *file = fopen("field.xyz", "w");
+    for (int i = 0; i < 60 * 30; i++)
+        fprintf(file, "%d %d %d 255 0 0\n", 500000 + i % 60, 4000000 + i / 60, i % 2);
+    fclose(file);
+    render("field.xyz", values);
+    int widest = 0;
+    for (int up = -SIDE / 2; up < SIDE / 2; up++) {
+        int width = 0;
+        for (int right = -SIDE / 2; right < SIDE / 2; right++)
+            width += is_red_at(values, right, up);
+        widest = width > widest ? width : widest;
+    }
+    assert_in_range(widest, SIDE * 85 / 100, SIDE - 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_skin_is_traced_and_shaded_where_its_clip_has_it),
@@ -200,6 +217,7 @@ int main(void) {
         cmocka_unit_test(a_closed_box_with_a_light_inside_is_seen_from_outside),
         cmocka_unit_test(a_files_camera_keeps_its_roll),
         cmocka_unit_test(a_standard_view_holds_every_pose_of_a_clip),
+        cmocka_unit_test(a_flat_survey_fills_its_first_view),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
