@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#include "base/random.h"
+
 enum { MOST_LAPS = 8 };
 
 typedef struct PlanePoint {
@@ -72,16 +74,28 @@ static void update_box(const EarClipper *clipper, size_t start, size_t end) {
         grow_box(node, clipper->nodes[(middle + 1 + end) / 2].min, clipper->nodes[(middle + 1 + end) / 2].max);
 }
 
-static int compare_along(const BlockerNode *a, const BlockerNode *b, int axis) {
-    return (a->point.at[axis] > b->point.at[axis]) - (a->point.at[axis] < b->point.at[axis]);
-}
-
-static int compare_x(const void *a, const void *b) {
-    return compare_along(a, b, 0);
-}
-
-static int compare_y(const void *a, const void *b) {
-    return compare_along(a, b, 1);
+/* Hoare's selection, in linear time: it leaves no greater node before the middle, and no lesser one after it. Its
+ * pivots are picked by a hash, because the order of an outline's corners is far from random. */
+static void split_at_median(BlockerNode *nodes, int count, int axis) {
+    for (int low = 0, high = count - 1; low < high;) {
+        const uint32_t pick = hash_pair((uint32_t)low, (uint32_t)high) % (uint32_t)(high - low + 1);
+        const double pivot = nodes[low + (int)pick].point.at[axis];
+        int up = low;
+        int down = high;
+        while (up <= down) {
+            while (nodes[up].point.at[axis] < pivot)
+                up++;
+            while (nodes[down].point.at[axis] > pivot)
+                down--;
+            if (up <= down) {
+                const BlockerNode swapped = nodes[up];
+                nodes[up++] = nodes[down];
+                nodes[down--] = swapped;
+            }
+        }
+        low = down < count / 2 ? up : low;
+        high = up > count / 2 ? down : high;
+    }
 }
 
 static void build_tree(const EarClipper *clipper, size_t start, size_t end) {
@@ -92,7 +106,7 @@ static void build_tree(const EarClipper *clipper, size_t start, size_t end) {
     for (size_t i = start; i < end; i++)
         grow_box(&all, clipper->nodes[i].point, clipper->nodes[i].point);
     const bool is_wide = all.max.at[0] - all.min.at[0] > all.max.at[1] - all.min.at[1];
-    qsort(clipper->nodes + start, end - start, sizeof *clipper->nodes, is_wide ? compare_x : compare_y);
+    split_at_median(clipper->nodes + start, (int)(end - start), is_wide ? 0 : 1);
     const size_t middle = (start + end) / 2;
     clipper->corners[clipper->nodes[middle].corner].slot = (uint32_t)middle;
     build_tree(clipper, start, middle);
