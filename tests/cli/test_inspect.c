@@ -190,6 +190,27 @@ TEST(a_value_that_makes_no_sense_is_bad_usage) {
         CHECK(shell("raytty info a.obj %s", OPTIONS[i]).status == 2, "%s", OPTIONS[i]);
 }
 
+/* How much red paint there is in the picture, which is otherwise grey. */
+static double painted_share(int side) {
+    assert_int_equal(shell("raytty render open.obj --look faults --view front --background '#808080' --sampler full "
+                           "--samples 4 --pixels %dx%d -o a.pfm",
+                           side, side)
+                         .status,
+                     0);
+    const FileData file = read_all("a.pfm");
+    double painted = 0;
+    for (size_t i = 1; i <= (size_t)side * (size_t)side; i++) {
+        float color[3];
+        memcpy(color, file.bytes + file.size - i * sizeof color, sizeof color);
+        painted += fabsf(color[0] - color[1]);
+    }
+    return painted / (side * side);
+}
+
+TEST(a_fault_is_as_wide_in_a_coarse_picture_as_in_a_fine_one) {
+    assert_near(painted_share(80) / painted_share(240), 1, 0.3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(check_tells_the_worst_of_several_files_by_its_status),
@@ -202,6 +223,7 @@ int main(void) {
         cmocka_unit_test(faults_are_painted_in_the_colours_of_their_kinds),
         cmocka_unit_test(the_studio_lights_whatever_side_is_looked_at),
         cmocka_unit_test(a_value_that_makes_no_sense_is_bad_usage),
+        cmocka_unit_test(a_fault_is_as_wide_in_a_coarse_picture_as_in_a_fine_one),
     };
     return cmocka_run_group_tests(tests, write_models, scratch_leave);
 }

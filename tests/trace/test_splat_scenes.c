@@ -90,12 +90,24 @@ TEST(floaters_do_not_shrink_the_subject) {
     assert_near((double)green_pixels("floaters.splat") / (double)alone, 1, 0.3);
 }
 
+TEST(splats_can_be_picked_but_not_painted) {
+    write_blob();
+    const Outcome picked = shell("raytty info --json blob.splat --camera 0,0,5,0,0,0 --pick 0.5,0.5");
+    const char *point = strstr(picked.out, "\"pick_a\": [");
+    CHECK(point, "%s%s", picked.out, picked.err);
+    char *at = strchr(point, '[');
+    for (int axis = 0; axis < 3; axis++)
+        assert_near(strtod(at + 1, &at), 0, 0.011);
+    assert_contains(shell("raytty render blob.splat --color-by height").err, "keep their own colours");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(splats_keep_their_colour_in_any_light),
         cmocka_unit_test(splats_show_in_mirrors_and_through_glass_but_not_through_walls),
         cmocka_unit_test(a_faint_splat_casts_a_faint_shadow),
         cmocka_unit_test(floaters_do_not_shrink_the_subject),
+        cmocka_unit_test(splats_can_be_picked_but_not_painted),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

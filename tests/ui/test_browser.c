@@ -59,11 +59,24 @@ TEST(the_filter_narrows_the_grid_and_each_file_keeps_its_axis_and_view) {
     pty_close(pty);
 }
 
+TEST(a_long_name_keeps_its_start_and_its_end) {
+    shell("mkdir long");
+    write_text("long/a.obj", WEDGE);
+    write_text("long/first-of-a-name-that-is-too-long-for-any-tile-on-the-screen-v17.obj", WEDGE);
+    Pty *pty = pty_start(80, 24, "exec raytty long");
+    pty_await_text(pty, "first");
+    pty_await_text(pty, "-v17");
+    assert_null(strstr(emulator_text(&pty->emulator), "v17.obj"));
+    pty_quit(pty);
+    pty_close(pty);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_are_in_the_order_in_which_people_count),
         cmocka_unit_test(a_bad_file_gives_its_reason_and_files_come_and_go),
         cmocka_unit_test(the_filter_narrows_the_grid_and_each_file_keeps_its_axis_and_view),
+        cmocka_unit_test(a_long_name_keeps_its_start_and_its_end),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

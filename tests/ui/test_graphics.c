@@ -8,6 +8,7 @@
 #include "support/image_screen.h"
 #include "support/pty.h"
 #include "support/scratch.h"
+#include "ui/graphics.h"
 
 enum { COLUMNS = 48, ROWS = 10, WIDTH = 8, HEIGHT = 17 };
 
@@ -141,12 +142,39 @@ TEST(a_screenshot_has_the_size_that_was_chosen) {
     finish();
 }
 
+/* Plans a moving frame of 1/30 s on an unlimited link. */
+static bool moves_in_images(Graphics *graphics, double now_s, double overhead_s) {
+    Pipeline coarse = {.governor.overhead_s = overhead_s};
+    const GraphicsCue cue = {.is_enabled = true, .is_moving = true, .frame_bytes = 1 << 24, .now_s = now_s};
+    graphics_plan_frame(graphics, &coarse, cue, &(FrameRequest){.allowed_s = 1 / 30.0});
+    return graphics->motion->sends_images;
+}
+
+TEST(images_that_leave_no_time_for_rays_give_way_to_cells_for_a_while) {
+    Arena arena = {0};
+    CellOutput cells;
+    Graphics graphics = {0};
+    cell_output_init(&cells, &(OutputSettings){{24, 12}, .style = {GLYPHS_BLOCKS, COLOR_TRUE}, .cell_shape = 2}, NULL,
+                     &arena);
+    assert_true(graphics_open(&graphics, &cells, &(GraphicsSupport){GRAPHICS_KITTY, 8, 16, 256, 100, 400, true},
+                              SIZE_MAX, NULL));
+    for (int frame = 1; frame <= 90; frame++) /* a stall of one frame is no reason */
+        assert_true(moves_in_images(&graphics, frame / 30.0, frame % 30 ? 0.01 : 0.04));
+    for (int frame = 91; frame <= 150; frame++)
+        moves_in_images(&graphics, frame / 30.0, 0.04);
+    assert_false(moves_in_images(&graphics, 6, 0.01));
+    assert_true(moves_in_images(&graphics, 60, 0.01));
+    graphics_close(&graphics);
+    arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_resting_view_is_the_rendered_picture_and_then_falls_silent),
         cmocka_unit_test(keys_change_the_tiles_or_take_them_away_and_a_cast_gets_none),
         cmocka_unit_test(no_image_outlasts_a_redraw_or_any_ending),
         cmocka_unit_test(a_screenshot_has_the_size_that_was_chosen),
+        cmocka_unit_test(images_that_leave_no_time_for_rays_give_way_to_cells_for_a_while),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

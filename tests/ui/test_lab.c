@@ -189,6 +189,15 @@ TEST(ctrl_z_on_a_stalled_terminal_keeps_the_edits_and_the_program) {
     assert_contains(read_all("a.scene").bytes, "angle 2");
 }
 
+TEST(a_label_stays_whole_at_either_edge_of_the_screen) {
+    write_text("edges.scene", "optics { center 0 0  width 4 }\nruler { from -1.98 -0.5  to -1.98 0.25 }\n"
+                              "ruler { from 1.98 -0.5  to 1.98 0.125 }\n");
+    Pty *pty = pty_start(80, 24, "exec raytty edges.scene");
+    pty_await_text(pty, "0.75 at 90.0 deg");
+    pty_await_text(pty, "0.625 at 90.0 deg");
+    end_with(pty, "q");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_mouse_moves_turns_edits_adds_and_saves),
@@ -204,6 +213,7 @@ int main(void) {
         cmocka_unit_test(backspace_goes_to_the_previous_scene_as_the_help_says),
         cmocka_unit_test(edits_rescued_to_another_folder_are_named_then_and_at_the_next_start),
         cmocka_unit_test(ctrl_z_on_a_stalled_terminal_keeps_the_edits_and_the_program),
+        cmocka_unit_test(a_label_stays_whole_at_either_edge_of_the_screen),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
