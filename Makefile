@@ -78,8 +78,9 @@ CORE_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/cli/main.c,$(SOURCE
 HELPER := $(if $(filter assimp,$(FOUND)),$(BUILD)/raytty-assimp)
 PROGRAMS := $(BUILD)/raytty $(HELPER) $(if $(filter draco,$(FOUND)),$(BUILD)/raytty-draco)
 
-TEST_SOURCES := $(filter-out $(LEFT_OUT),$(wildcard tests/*/test_*.c))
-TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+# `make test TESTS=base/test_pool` runs only that test program.
+TESTS ?= $(patsubst tests/%.c,%,$(wildcard tests/*/test_*.c))
+TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/%)
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 TEST_FLAGS := -Itests -DRAYTTY_PROGRAM='"$(abspath $(BUILD))/raytty"' -DRAYTTY_ROOT='"$(CURDIR)"'

@@ -14,7 +14,8 @@
 #include "cell/ansi.h"
 #include "support/check.h"
 
-static const double PATIENCE_S = 30;
+/* Only a failing test waits this long. A kiosk runs at a low priority, and is very slow on a busy machine. */
+static const double PATIENCE_S = 120;
 
 Pty *pty_fork(int columns, int rows) {
     Pty *pty = calloc(1, sizeof *pty);
@@ -109,9 +110,10 @@ size_t pty_pump(Pty *pty, double seconds) {
 static void pump_or_give_up(Pty *pty, double began_s, const char *awaited) {
     const bool had_ended = pty->ended;
     const size_t bytes = pty_pump(pty, 0.01);
-    CHECK(clock_now_s() - began_s < PATIENCE_S && (!had_ended || bytes > 0),
-          "no %s (ended: %d, status %d); the screen is:\n%s", awaited, pty->ended, pty->status,
-          emulator_text(&pty->emulator));
+    if (clock_now_s() - began_s < PATIENCE_S && (!had_ended || bytes > 0))
+        return;
+    fprintf(stderr, "The screen is:\n%s\n", emulator_text(&pty->emulator)); /* cmocka would cut it short */
+    fail_msg("no %s (ended: %d, status %d)", awaited, pty->ended, pty->status);
 }
 
 void pty_await_text(Pty *pty, const char *text) {
