@@ -119,7 +119,7 @@ TEST(the_mesh_is_the_same_on_any_number_of_threads_and_after_writing) {
     assert_memory_equal(one.mesh.triangles.items, three.mesh.triangles.items,
                         one.mesh.triangles.count * sizeof(Triangle));
     const int fd = open("same.ply", O_WRONLY | O_CREAT, 0666);
-    assert_true(ply_write(fd, &three.mesh, (FusedView){UP_MINUS_Z, {{1, 2, 3}, {4, 5, 6}, 50}}, &error));
+    assert_true(ply_write(fd, &three.mesh, (FusedView){UP_MINUS_Z, {{1, 2, 3}, {4, 5, 6}, 50, 0}}, &error));
     close(fd);
     const Loaded *read = load_file("same.ply");
     assert_int_equal(read->model.up, UP_MINUS_Z);
