@@ -14,6 +14,13 @@ typedef struct TexelPair {
     Lanes weight; /* of the high one */
 } TexelPair;
 
+/* Four texels for each lane, and where its point is between them. */
+typedef struct BilinearTap {
+    LaneInts indices[4];
+    Lanes2 place;
+    Lanes weight;
+} BilinearTap;
+
 static inline Lanes4 lanes4_along(Lanes4 sum, Lanes4 value, Lanes weight) {
     return (Lanes4){lanes3_along(sum.xyz, value.xyz, weight), sum.w + value.w * weight};
 }
@@ -55,18 +62,32 @@ static inline Lanes4 texels_at(const Mipmap *mipmap, LaneInts indices) {
     return (Lanes4){lanes3_scale(codes, lanes_splat(1.0F / 255)), alpha};
 }
 
-static void add_bilinear(const Mipmap *mipmap, const Texture *texture, const LevelPacket *level, Lanes2 at,
-                         LaneMask is_nearest, Lanes weight, Lanes4 *sum) {
+/* Waiting for memory takes most of the time, so all taps prefetch before any reads. Idle lanes read the first texel. */
+static void aim_tap(const Mipmap *mipmap, const Texture *texture, const LevelPacket *level, Lanes2 at,
+                    LaneMask is_nearest, Lanes weight, BilinearTap *tap_out) {
     const TexelPair x = texel_pair(at.x, texture->wraps[0], level->width, is_nearest);
     const TexelPair y = texel_pair(1 - at.y, texture->wraps[1], level->height, is_nearest);
     const LaneInts upper = level->first_texel + y.low * level->width;
     const LaneInts lower = level->first_texel + y.high * level->width;
-    const Lanes upper_weight = weight * (1 - y.weight);
-    const Lanes lower_weight = weight * y.weight;
-    *sum = lanes4_along(*sum, texels_at(mipmap, upper + x.low), upper_weight * (1 - x.weight));
-    *sum = lanes4_along(*sum, texels_at(mipmap, upper + x.high), upper_weight * x.weight);
-    *sum = lanes4_along(*sum, texels_at(mipmap, lower + x.low), lower_weight * (1 - x.weight));
-    *sum = lanes4_along(*sum, texels_at(mipmap, lower + x.high), lower_weight * x.weight);
+    const LaneMask is_used = lanes_positive(weight);
+    const LaneInts used = ints_either(is_used, -1, 0);
+    *tap_out = (BilinearTap){
+        {(upper + x.low) & used, (upper + x.high) & used, (lower + x.low) & used, (lower + x.high) & used},
+        {x.weight, y.weight},
+        weight};
+    for (unsigned bits = lanes_bits(is_used); bits; bits &= bits - 1) {
+        __builtin_prefetch(&mipmap->levels[0].texels[tap_out->indices[0][__builtin_ctz(bits)]]);
+        __builtin_prefetch(&mipmap->levels[0].texels[tap_out->indices[2][__builtin_ctz(bits)]]);
+    }
+}
+
+static inline Lanes4 add_tap(const Mipmap *mipmap, const BilinearTap *tap, Lanes4 sum) {
+    const Lanes upper_weight = tap->weight * (1 - tap->place.y);
+    const Lanes lower_weight = tap->weight * tap->place.y;
+    sum = lanes4_along(sum, texels_at(mipmap, tap->indices[0]), upper_weight * (1 - tap->place.x));
+    sum = lanes4_along(sum, texels_at(mipmap, tap->indices[1]), upper_weight * tap->place.x);
+    sum = lanes4_along(sum, texels_at(mipmap, tap->indices[2]), lower_weight * (1 - tap->place.x));
+    return lanes4_along(sum, texels_at(mipmap, tap->indices[3]), lower_weight * tap->place.x);
 }
 
 /* A step in the surface's coordinates as one in the image's. */
@@ -99,15 +120,19 @@ Lanes4 image_filtered(const Mipmap *mipmap, const Texture *texture, const Footpr
     const LevelPacket finer = level_packet(mipmap, level);
     const LevelPacket coarser = level_packet(mipmap, level + 1);
     const LaneMask is_nearest = lanes_all_if(texture->is_nearest) & lanes_under(level, 1);
-    Lanes4 sum = {lanes3_grey(0), lanes_splat(0)};
+    BilinearTap aimed[2 * MAX_TAPS];
+    size_t count = 0;
     for (int tap = 0; tap < MAX_TAPS && lanes_any(lanes_over(taps, (float)tap)); tap++) {
         const Lanes weight = lanes_where(lanes_over(taps, (float)tap), share);
         const Lanes along = ((float)tap + 0.5F) * share - 0.5F;
         const Lanes2 at = {center.x + texture->offset.x + along * long_axis.x,
                            center.y + texture->offset.y + along * long_axis.y};
-        add_bilinear(mipmap, texture, &finer, at, is_nearest, weight * (1 - coarser_share), &sum);
+        aim_tap(mipmap, texture, &finer, at, is_nearest, weight * (1 - coarser_share), &aimed[count++]);
         if (lanes_any(lanes_positive(weight * coarser_share)))
-            add_bilinear(mipmap, texture, &coarser, at, lanes_none(), weight * coarser_share, &sum);
+            aim_tap(mipmap, texture, &coarser, at, lanes_none(), weight * coarser_share, &aimed[count++]);
     }
+    Lanes4 sum = {lanes3_grey(0), lanes_splat(0)};
+    for (size_t i = 0; i < count; i++)
+        sum = add_tap(mipmap, &aimed[i], sum);
     return sum;
 }
