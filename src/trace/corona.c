@@ -27,6 +27,7 @@ static Rgb visibility(const TraceScene *world, Ray ray, float disc_angle) {
 
 void coronas_find(const TraceContext *context, Coronas *coronas_out) {
     const CameraRays *camera = &context->camera;
+    coronas_out->shader = context->world->shader;
     coronas_out->count = 0;
     coronas_out->tone_mapped = context->tone_mapped;
     for (size_t i = 0; i < context->world->lights.own_count; i++) {
@@ -52,16 +53,6 @@ void coronas_find(const TraceContext *context, Coronas *coronas_out) {
     }
 }
 
-/* A white-hot core, a wide halo and four faint spikes, all of which reach zero at radius 1. */
-static Rgb glow(Rgb color, float x, float y) {
-    const float r2 = x * x + y * y;
-    const float window = square(max_f(0, 1 - r2));
-    const float core = 1 / square(1 + 160 * r2);
-    const float halo = 0.5F / (1 + 45 * r2);
-    const float spikes = 0.22F * window / (1 + 14 * r2) / (1 + 2600 * min_f(x * x, y * y));
-    return (color * (halo + spikes + 2 * core) + float4_max3(color) * core) * window;
-}
-
 void coronas_draw(const Coronas *coronas, int y, int width, Rgb *row) {
     for (const Corona *corona = coronas->items; corona < coronas->items + coronas->count; corona++) {
         const float down = ((float)y + 0.5F - corona->center.y) / corona->radius.y;
@@ -69,15 +60,7 @@ void coronas_draw(const Coronas *coronas, int y, int width, Rgb *row) {
             continue;
         const float half_chord = sqrtf(1 - down * down) * corona->radius.x;
         const int end = min_i(floor_to_int(corona->center.x + half_chord) + 1, width);
-        for (int column = max_i(floor_to_int(corona->center.x - half_chord), 0); column < end; column++) {
-            const Rgb light = glow(corona->color, ((float)column + 0.5F - corona->center.x) / corona->radius.x, down);
-            Rgb *point = &row[column];
-            const float transparency = (*point)[3] * saturate(1 - float4_max3(light)); /* a glow hides what is behind */
-            /* On a tone-mapped picture it is a screen blend, which nears white and never passes it. */
-            *point += coronas->tone_mapped
-                          ? (1 - *point) * light / (1 + light * 0.6F + float4_max(light - 1, rgb_grey(0)) * 0.4F)
-                          : light;
-            (*point)[3] = transparency;
-        }
+        const int first = max_i(floor_to_int(corona->center.x - half_chord), 0);
+        coronas->shader->draw_corona(corona, coronas->tone_mapped, down, first, end, row);
     }
 }

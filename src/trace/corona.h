@@ -9,6 +9,7 @@ typedef struct Corona {
 } Corona;
 
 typedef struct Coronas {
+    const Shader *shader;
     size_t count;
     bool tone_mapped;
     Corona items[SCENE_MAX_LIGHTS];

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "trace/albedo_table.h"
+#include "trace/corona.h"
 #include "trace/emitters.h"
 #include "trace/irradiance_probe.h"
 #include "trace/path.h"
@@ -14,6 +15,9 @@ typedef void ShaderTrace(const TraceContext *context, const Vec2 *pixels, size_t
 
 /* Multiplies radiances by `scale`, and then exposes and tone-maps them if the context says so. */
 typedef void ShaderDisplay(const TraceContext *context, Rgb *colors, size_t count, float scale);
+
+/* Draws on the columns from `first` up to `end` of a row that is `down` radii below the corona's centre. */
+typedef void ShaderDrawCorona(const Corona *corona, bool is_tone_mapped, float down, int first, int end, Rgb *row);
 
 /* Each follows one path for each sample. The fourth lane of its radiance is a PathEnd. */
 typedef void ShaderFollowFromCamera(const CameraPaths *paths, size_t count, Rgb *radiances_out);
@@ -50,6 +54,7 @@ typedef void ShaderFillAlbedos(AlbedoTable *table, bool with_sheen);
 struct Shader {
     ShaderTrace *trace;
     ShaderDisplay *display;
+    ShaderDrawCorona *draw_corona;
     ShaderFollowFromCamera *follow_from_camera;
     ShaderFollowFromSurfaces *follow_from_surfaces;
     ShaderFlyPhotons *fly_photons;

@@ -3,6 +3,7 @@
 const Shader WITH_SET(shader, KERNEL_SET) = {
     .trace = shader_trace,
     .display = shader_display,
+    .draw_corona = shader_draw_corona,
     .follow_from_camera = shader_follow_from_camera,
     .follow_from_surfaces = shader_follow_from_surfaces,
     .fly_photons = shader_fly_photons,

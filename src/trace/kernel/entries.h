@@ -6,6 +6,7 @@
 
 #define shader_trace WITH_SET(shader_trace, KERNEL_SET)
 #define shader_display WITH_SET(shader_display, KERNEL_SET)
+#define shader_draw_corona WITH_SET(shader_draw_corona, KERNEL_SET)
 #define shader_follow_from_camera WITH_SET(shader_follow_from_camera, KERNEL_SET)
 #define shader_follow_from_surfaces WITH_SET(shader_follow_from_surfaces, KERNEL_SET)
 #define shader_fly_photons WITH_SET(shader_fly_photons, KERNEL_SET)
@@ -20,6 +21,7 @@
 
 ShaderTrace shader_trace;
 ShaderDisplay shader_display;
+ShaderDrawCorona shader_draw_corona;
 ShaderFollowFromCamera shader_follow_from_camera;
 ShaderFollowFromSurfaces shader_follow_from_surfaces;
 ShaderFlyPhotons shader_fly_photons;
