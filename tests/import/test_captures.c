@@ -174,6 +174,9 @@ TEST(tables_read_the_same_however_they_were_saved) {
         "//X Y Z Rf Gf Bf scalar_Intensity\n2\n1.5 2 3 .039 .078 .118 7\n4 5.25 6 .157 .196 .235 9e2 # the end\n",
         "X [m] Y [m] Z [m] intensity rgb\n1.5 2 3 7 660510\n+4 5.25 6 900 2634300\n",
         "P1 1.5 2 3 7 10 20 30 0 0 1\nP2 4 5.25 6 900 40 50 60 0.6 0.8 0\n",
+        "x,y,z,i,r,g,b,note\n1.5,2,3,7,10,20,30,oak; old | tall\n4,5.25,6,900,40,50,60,ash\n",
+        "1.5 2 3 7 10 20 30 oak,old\n4 5.25 6 900 40 50 60 ash\n",
+        "name\tx\ty\tz\ti\tr\tg\tb\nold oak, tall\t1.5\t2\t3\t7\t10\t20\t30\n\t4\t5.25\t6\t900\t40\t50\t60\n",
     };
     for (size_t i = 0; i < COUNT_OF(TEXTS); i++) {
         const Mesh *mesh = load_text("a.xyz", TEXTS[i])->scene.meshes.items;
@@ -251,6 +254,8 @@ TEST(a_file_cut_at_any_length_is_refused_by_name) {
 TEST(damage_is_refused_with_its_cause) {
     static const char *const TABLES[][2] = {{"1 2 3\n4 5\n", ":2: expected 3 numbers, found 2"},
                                             {"x,y,z\n1,2,3\n4,five,6\n", ":3: expected a number, found 'five'"},
+                                            {"x,y,z\none,2,3\n4,5,6\n", ":2: expected a number, found 'one'"},
+                                            {"x;y;z\n1;2;3\n#N/A;5;6\n", ":3: expected a number, found '#N/A'"},
                                             {"3\n1 2 3\n4 5 6\n", "counts 3 points and holds 2"},
                                             {"name,age\nAda,36\n", "at least three numbers"}};
     static const char *const CLOUD_FILES[][2] = {{"FIELDS x y\nPOINTS 1\nDATA ascii\n1 2\n", "x, y and z"},

@@ -20,13 +20,20 @@ static bool has_decimal_commas(const char *line) {
     return words >= 3 && !strchr(line, '.');
 }
 
+size_t row_count_numbers(const char *line, char separator) {
+    Span cells[MAX_COLUMNS];
+    size_t numbers = 0;
+    for (size_t i = row_split(line, separator, cells); i-- > 0;)
+        numbers += row_number(cells[i], true, &(double){0});
+    return numbers;
+}
+
+/* A label may hold any of these marks, so one separates the cells only if it sets three numbers apart. */
 RowFormat row_format_of(const char *line) {
-    const char *strong = strpbrk(line, ";|");
-    if (strong)
-        return (RowFormat){.separator = *strong, .has_decimal_comma = true};
-    if (strchr(line, ',') && !has_decimal_commas(line))
-        return (RowFormat){.separator = ',', .has_decimal_comma = true}; /* which only a quoted cell can have */
-    return (RowFormat){.has_decimal_comma = true};
+    const char *mark = has_decimal_commas(line) ? ";|" : ";|,";
+    while (*mark && !(strchr(line, *mark) && row_count_numbers(line, *mark) >= 3))
+        mark++;
+    return (RowFormat){.separator = *mark, .has_decimal_comma = true};
 }
 
 static const char *skip_blanks(const char *at, char separator) {
@@ -72,9 +79,18 @@ bool row_number(Span cell, bool has_decimal_comma, double *number_out) {
     return false;
 }
 
+static bool starts_with_spreadsheet_error(const char *line) {
+    static const char *const ERRORS[] = {"#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NAME?", "#NULL!"};
+    for (size_t i = 0; i < COUNT_OF(ERRORS); i++)
+        if (strncmp(line, ERRORS[i], strlen(ERRORS[i])) == 0)
+            return true;
+    return false;
+}
+
 bool row_is_blank(const char *line) {
     line += strspn(line, " \t,;\x1A");
-    return *line == 0 || *line == '#' || *line == '%' || strncmp(line, "//", 2) == 0;
+    return *line == 0 || (*line == '#' && !starts_with_spreadsheet_error(line)) || *line == '%' ||
+           strncmp(line, "//", 2) == 0;
 }
 
 /* Empty cells at the end of a row may be left out where they have a separator of their own. */

@@ -18,6 +18,7 @@ typedef struct Xyz {
     StreamPlace first_row;
     size_t counted; /* by a line before the first row */
     bool has_header;
+    char header_separator; /* 0 for blanks, and for tabs that only line the names up */
     Column columns[MAX_COLUMNS];
     size_t named_count;
 } Xyz;
@@ -35,6 +36,7 @@ static void try_header(Xyz *xyz, const char *line) {
     if ((roles & axes) != axes)
         return;
     xyz->has_header = true;
+    xyz->header_separator = (char)(separator && !strstr(line, "\t\t") ? *separator : 0);
     xyz->named_count = 0;
     for (size_t i = 0; i < count; i++)
         if (separator || !strchr("([", *cells[i].start)) /* the unit in "X [m]" is no column */
@@ -53,6 +55,19 @@ static size_t try_row(Xyz *xyz, const char *line, double *first_out) {
     return numbers;
 }
 
+/* A line with the header's cells is a row even if a number is damaged, which is then reported and not passed over.
+ * Split as the header is, cells between tabs may be empty or hold spaces. */
+static bool try_row_like_header(Xyz *xyz, const char *line) {
+    Span cells[MAX_COLUMNS];
+    const char separator = xyz->header_separator;
+    if (!xyz->has_header || row_is_blank(line) || row_split(line, separator, cells) != xyz->named_count ||
+        row_count_numbers(line, separator) < 2)
+        return false;
+    xyz->format.separator = separator;
+    xyz->format.width = xyz->named_count;
+    return true;
+}
+
 static bool find_first_row(Xyz *xyz) {
     for (size_t i = 0; i < MAX_PREAMBLE_LINES; i++) {
         xyz->first_row = stream_place(&xyz->stream);
@@ -61,7 +76,8 @@ static bool find_first_row(Xyz *xyz) {
             break;
         double first = 0;
         const size_t numbers = try_row(xyz, line, &first);
-        if (numbers >= 3 && (xyz->has_header || 2 * numbers >= xyz->format.width))
+        if ((!xyz->format.separator && try_row_like_header(xyz, line)) ||
+            (numbers >= 3 && (xyz->has_header || 2 * numbers >= xyz->format.width)))
             return stream_seek(&xyz->stream, xyz->first_row);
         if (numbers == 1 && xyz->format.width == 1 && is_index(first, UINT32_MAX))
             xyz->counted = (size_t)first;
