@@ -6,6 +6,8 @@ enum {
     SECTION_RADIUS = 2,
     SECTION_PIXELS = 2 * SECTION_RADIUS + 1,
     MOST_KNOWN_SECTIONS = 6, /* in a round; a line that meets more is going over another's work */
+    MAX_WANTED = 72,         /* pixels, of a round */
+    LINES_A_TASK = 16,
 };
 
 /* In steps along a line. */
@@ -27,8 +29,9 @@ struct Line {
     Vec2 step;         /* along it; the larger part is 1 or -1 */
     float reach;       /* in steps: how far ahead to look */
     bool is_confirmed; /* most leads are no line, so until then it gets a single ray in place of sections */
-    int section_count;
+    int section_count, wanted_count;
     Point sections[MAX_SECTIONS]; /* the middles of those that are being traced */
+    Point wanted[MAX_WANTED];
 };
 
 Lines lines_create(const TileGrid *grid, Arena *arena) {
@@ -45,11 +48,11 @@ static Lab lab_at(const TileGrid *grid, int x, int y) {
 }
 
 /* Only on a border, since regions are filled from those. */
-static void add_sample(TileGrid *grid, int x, int y, size_t limit) {
+static void want_pixel(Line *line, const TileGrid *grid, int x, int y) {
     const Region *region = tile_region_at(tile_grid_find(grid, x, y), x, y);
     const bool is_on_border = region && (region->corner.x == x % TILE_SIZE || region->corner.y == y % TILE_SIZE);
-    if (is_on_border && grid->sample_count < limit && !is_traced(grid, x, y))
-        tile_grid_add_sample(grid, (Point){(uint16_t)x, (uint16_t)y});
+    if (is_on_border && line->wanted_count < MAX_WANTED && !is_traced(grid, x, y))
+        line->wanted[line->wanted_count++] = (Point){(uint16_t)x, (uint16_t)y};
 }
 
 static bool is_level(const Line *line) {
@@ -137,19 +140,17 @@ static bool next_crossing(const Line *line, const TileGrid *grid, float after, C
     return crossing_out->x >= 0 && crossing_out->y >= 0;
 }
 
-/* Samples the borders ahead. Some of those that the line crosses squarely get a section, and the others a single ray.
- */
-static void look_ahead(Line *line, TileGrid *grid, size_t limit) {
+/* Some of the borders ahead that the line crosses squarely get a section, and the others a single ray. */
+static void look_ahead(Line *line, const TileGrid *grid) {
     const int radius = line->is_confirmed ? SECTION_RADIUS : 0;
     const int aside_x = !is_level(line);
     const int aside_y = is_level(line);
     float last_section = 0;
     int known = 0;
-    line->section_count = 0;
     for (Crossing at = {0}; at.steps < line->reach && line->section_count < (line->is_confirmed ? MAX_SECTIONS : 1) &&
                             known <= MOST_KNOWN_SECTIONS && next_crossing(line, grid, at.steps, &at);) {
         if (!at.is_square || at.steps - last_section < SECTION_SPACING) {
-            add_sample(grid, at.x, at.y, limit);
+            want_pixel(line, grid, at.x, at.y);
             continue;
         }
         const bool is_known = is_traced(grid, at.x, at.y) && is_traced(grid, at.x + aside_x, at.y + aside_y);
@@ -157,21 +158,37 @@ static void look_ahead(Line *line, TileGrid *grid, size_t limit) {
         if (is_known && !line->is_confirmed)
             continue;
         for (int i = -radius; i <= radius; i++)
-            add_sample(grid, at.x + i * aside_x, at.y + i * aside_y, limit);
+            want_pixel(line, grid, at.x + i * aside_x, at.y + i * aside_y);
         line->sections[line->section_count++] = (Point){(uint16_t)at.x, (uint16_t)at.y};
         last_section = at.steps;
     }
 }
 
-void lines_advance(Lines *lines, TileGrid *grid, size_t limit) {
-    size_t kept = 0;
-    for (Line *line = lines->items; line < lines->items + lines->count; line++)
-        if (line->section_count == 0 || read_sections(line, grid))
-            lines->items[kept++] = *line;
-    lines->count = 0;
-    for (Line *line = lines->items; line < lines->items + kept; line++) {
-        look_ahead(line, grid, limit);
-        if (line->section_count > 0)
-            lines->items[lines->count++] = *line;
+typedef struct AdvanceJob {
+    const Lines *lines;
+    const TileGrid *grid;
+} AdvanceJob;
+
+static void advance_task(void *context, size_t task) {
+    const AdvanceJob *job = context;
+    for (size_t i = task * LINES_A_TASK; i < min_size((task + 1) * LINES_A_TASK, job->lines->count); i++) {
+        Line *line = &job->lines->items[i];
+        const bool goes_on = line->section_count == 0 || read_sections(line, job->grid);
+        line->section_count = line->wanted_count = 0;
+        if (goes_on)
+            look_ahead(line, job->grid);
     }
+}
+
+void lines_advance(Lines *lines, TileGrid *grid, size_t limit, Pool *pool) {
+    pool_run(pool, groups_of(lines->count, LINES_A_TASK), advance_task, &(AdvanceJob){lines, grid});
+    size_t kept = 0;
+    for (const Line *line = lines->items; line < lines->items + lines->count; line++) {
+        for (const Point *pixel = line->wanted; pixel < line->wanted + line->wanted_count; pixel++)
+            if (grid->sample_count < limit && !is_traced(grid, pixel->x, pixel->y))
+                tile_grid_add_sample(grid, *pixel);
+        if (line->section_count > 0)
+            memmove(&lines->items[kept++], line, offsetof(Line, wanted));
+    }
+    lines->count = kept;
 }

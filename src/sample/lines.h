@@ -4,6 +4,7 @@
  * sections that find it correct its direction, and let it look twice as far ahead in the next round. */
 #pragma once
 
+#include "base/pool.h"
 #include "sample/tile_grid.h"
 
 typedef struct Line Line;
@@ -21,4 +22,4 @@ void lines_take_leads(Lines *lines, TileGrid *grid);
 
 /* Reads the sections of the last call, drops the lines that have ended, and adds samples for the others, until there
  * are `limit` in all. */
-void lines_advance(Lines *lines, TileGrid *grid, size_t limit);
+void lines_advance(Lines *lines, TileGrid *grid, size_t limit, Pool *pool);

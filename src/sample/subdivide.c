@@ -158,7 +158,7 @@ static size_t trace_and_weigh(SubdivisionJob *job, size_t limit, Pool *pool) {
     Subdivision *subdivision = job->subdivision;
     job->traced_count = subdivision->grid.sample_count;
     lines_take_leads(&subdivision->lines, &subdivision->grid);
-    lines_advance(&subdivision->lines, &subdivision->grid, limit);
+    lines_advance(&subdivision->lines, &subdivision->grid, limit, pool);
     tile_grid_add_requests(&subdivision->grid, limit);
     const size_t rays = subdivision->grid.sample_count - job->traced_count;
     job->batch_size = rays >= 16 * SOURCE_BATCH ? SOURCE_BATCH : 64; /* a few large batches would leave threads idle */
