@@ -56,9 +56,11 @@ static bool touch(BlockSet *set, BlockKey key, size_t most_blocks) {
 
 /* The truncation distance is half a block, so a point reaches the 2x2x2 blocks round the nearest corner. */
 static bool touch_round(BlockSet *set, BlockKey corner, size_t most_blocks) {
-    for (int i = 0; i < 8; i++)
-        if (!touch(set, (BlockKey){corner.x - (i & 1), corner.y - (i >> 1 & 1), corner.z - (i >> 2)}, most_blocks))
+    for (int i = 0; i < 8; i++) {
+        const BlockKey key = {corner.x - (i & 1), corner.y - (i >> 1 & 1), corner.z - (i >> 2)};
+        if (hash_of(key) <= UINT32_MAX >> set->thinning && !touch(set, key, most_blocks))
             return false;
+    }
     return true;
 }
 

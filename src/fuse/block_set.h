@@ -24,6 +24,7 @@ typedef struct BlockSet {
     uint32_t *slots;            /* a block's number plus 1, or 0 */
     size_t slot_count;
     uint32_t frame_count;
+    int thinning; /* to estimate their number, only one block in 2 to this power is kept, chosen by its hash */
 } BlockSet;
 
 uint32_t block_set_find(const BlockSet *set, BlockKey key);

@@ -5,6 +5,7 @@
 
 enum {
     SAMPLE_FRAMES = 24,
+    SAMPLE_BLOCKS = 32768, /* enough to estimate the number of all to within 1% */
     MESH_BYTES_A_BLOCK = 2048,
     TRIANGLES_A_BLOCK = 64,
 };
@@ -48,9 +49,11 @@ static bool fits_at_worst(const Sequence *sequence, const DepthSettings *setting
 
 static bool fits(const FrameSample *sample, float voxel_m, size_t most_blocks) {
     BlockSet set = {0};
+    while (most_blocks >> set.thinning >= 2 * SAMPLE_BLOCKS)
+        set.thinning++;
     bool ok = true;
     for (size_t i = 0; ok && i < sample->count; i++)
-        ok = block_set_touch(&set, &sample->frames[i], voxel_m, most_blocks);
+        ok = block_set_touch(&set, &sample->frames[i], voxel_m, most_blocks >> set.thinning);
     block_set_free(&set);
     return ok;
 }

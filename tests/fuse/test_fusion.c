@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/random.h"
+#include "fuse/block_set.h"
 #include "fuse/fusion.h"
 #include "fuse/marching_cubes.h"
 #include "fuse/ply_write.h"
@@ -176,6 +177,25 @@ TEST(a_bad_frame_is_named_and_skipped) {
     fused_free(&fused);
 }
 
+/* Each block is kept with a chance of 1 in 8, so their number is binomial. */
+TEST(a_thinned_set_estimates_the_number_of_blocks) {
+    enum { SIDE = 200 };
+    static float depths[SIDE * SIDE];
+    for (size_t i = 0; i < COUNT_OF(depths); i++)
+        depths[i] = 2 + (float)(i % SIDE) / SIDE;
+    const DepthFrame slope = {SIDE, SIDE, .depths.items = depths, .intrinsics = {SIDE, SIDE, 100, 100},
+                              .pose = affine_identity()};
+    BlockSet whole = {0};
+    BlockSet thinned = {.thinning = 3};
+    assert_true(block_set_touch(&whole, &slope, 0.002F, SIZE_MAX));
+    assert_true(block_set_touch(&thinned, &slope, 0.002F, SIZE_MAX));
+    const double expected = (double)whole.blocks.count / 8;
+    assert_true(expected > 5000);
+    assert_near((double)thinned.blocks.count, expected, 4 * sqrt(expected));
+    block_set_free(&whole);
+    block_set_free(&thinned);
+}
+
 TEST(a_voxel_too_fine_for_the_memory_is_refused_with_one_that_fits) {
     need_pictures();
     write_ball_frames("fine", SMALL, 0, 12);
@@ -258,6 +278,7 @@ int main(void) {
         cmocka_unit_test(the_mesh_is_the_same_on_any_number_of_threads_and_after_writing),
         cmocka_unit_test(marching_cubes_closes_any_field),
         cmocka_unit_test(a_bad_frame_is_named_and_skipped),
+        cmocka_unit_test(a_thinned_set_estimates_the_number_of_blocks),
         cmocka_unit_test(a_voxel_too_fine_for_the_memory_is_refused_with_one_that_fits),
         cmocka_unit_test(settings_give_the_camera_the_scale_the_far_cut_and_the_least_weight),
         cmocka_unit_test(a_live_folder_gives_new_frames_and_those_that_were_half_written),
