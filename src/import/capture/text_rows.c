@@ -20,18 +20,18 @@ static bool has_decimal_commas(const char *line) {
     return words >= 3 && !strchr(line, '.');
 }
 
-size_t row_count_numbers(const char *line, char separator) {
-    Span cells[MAX_COLUMNS];
+size_t row_count_numbers(const Span *cells, size_t count) {
     size_t numbers = 0;
-    for (size_t i = row_split(line, separator, cells); i-- > 0;)
+    for (size_t i = 0; i < count; i++)
         numbers += row_number(cells[i], true, &(double){0});
     return numbers;
 }
 
 /* A label may hold any of these marks, so one separates the cells only if it sets three numbers apart. */
 RowFormat row_format_of(const char *line) {
+    Span cells[MAX_COLUMNS];
     const char *mark = has_decimal_commas(line) ? ";|" : ";|,";
-    while (*mark && !(strchr(line, *mark) && row_count_numbers(line, *mark) >= 3))
+    while (*mark && !(strchr(line, *mark) && row_count_numbers(cells, row_split(line, *mark, cells)) >= 3))
         mark++;
     return (RowFormat){.separator = *mark, .has_decimal_comma = true};
 }

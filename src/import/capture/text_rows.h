@@ -21,7 +21,7 @@ size_t row_split(const char *line, char separator, Span cells_out[MAX_COLUMNS]);
 /* False, and NaN, if the cell is not a number. */
 bool row_number(Span cell, bool has_decimal_comma, double *number_out);
 
-size_t row_count_numbers(const char *line, char separator);
+size_t row_count_numbers(const Span *cells, size_t count);
 
 /* Whether the line is empty or a comment. */
 bool row_is_blank(const char *line);

@@ -48,11 +48,10 @@ static size_t try_row(Xyz *xyz, const char *line, double *first_out) {
     Span cells[MAX_COLUMNS];
     RowFormat format = row_format_of(line);
     format.width = row_is_blank(line) ? 0 : row_split(line, format.separator, cells);
-    size_t numbers = 0;
-    for (size_t i = format.width; i-- > 0;)
-        numbers += row_number(cells[i], true, first_out);
+    if (format.width > 0)
+        row_number(cells[0], true, first_out);
     xyz->format = format;
-    return numbers;
+    return row_count_numbers(cells, format.width);
 }
 
 /* A line with the header's cells is a row even if a number is damaged, which is then reported and not passed over.
@@ -61,7 +60,7 @@ static bool try_row_like_header(Xyz *xyz, const char *line) {
     Span cells[MAX_COLUMNS];
     const char separator = xyz->header_separator;
     if (!xyz->has_header || row_is_blank(line) || row_split(line, separator, cells) != xyz->named_count ||
-        row_count_numbers(line, separator) < 2)
+        row_count_numbers(cells, xyz->named_count) < 2)
         return false;
     xyz->format.separator = separator;
     xyz->format.width = xyz->named_count;
