@@ -31,7 +31,7 @@ struct Line {
     bool is_confirmed; /* most leads are no line, so until then it gets a single ray in place of sections */
     int section_count, wanted_count;
     Point sections[MAX_SECTIONS]; /* the middles of those that are being traced */
-    Point wanted[MAX_WANTED];
+    Point wanted[MAX_WANTED];     /* last, since it serves one round and is left behind when a line is moved */
 };
 
 Lines lines_create(const TileGrid *grid, Arena *arena) {

@@ -63,8 +63,8 @@ static inline Lanes4 texels_at(const Mipmap *mipmap, LaneInts indices) {
 }
 
 /* Waiting for memory takes most of the time, so all taps prefetch before any reads. Idle lanes read the first texel. */
-static void aim_tap(const Mipmap *mipmap, const Texture *texture, const LevelPacket *level, Lanes2 at,
-                    LaneMask is_nearest, Lanes weight, BilinearTap *tap_out) {
+static void prepare_tap(const Mipmap *mipmap, const Texture *texture, const LevelPacket *level, Lanes2 at,
+                        LaneMask is_nearest, Lanes weight, BilinearTap *tap_out) {
     const TexelPair x = texel_pair(at.x, texture->wraps[0], level->width, is_nearest);
     const TexelPair y = texel_pair(1 - at.y, texture->wraps[1], level->height, is_nearest);
     const LaneInts upper = level->first_texel + y.low * level->width;
@@ -120,19 +120,19 @@ Lanes4 image_filtered(const Mipmap *mipmap, const Texture *texture, const Footpr
     const LevelPacket finer = level_packet(mipmap, level);
     const LevelPacket coarser = level_packet(mipmap, level + 1);
     const LaneMask is_nearest = lanes_all_if(texture->is_nearest) & lanes_under(level, 1);
-    BilinearTap aimed[2 * MAX_TAPS];
+    BilinearTap prepared[2 * MAX_TAPS];
     size_t count = 0;
     for (int tap = 0; tap < MAX_TAPS && lanes_any(lanes_over(taps, (float)tap)); tap++) {
         const Lanes weight = lanes_where(lanes_over(taps, (float)tap), share);
         const Lanes along = ((float)tap + 0.5F) * share - 0.5F;
         const Lanes2 at = {center.x + texture->offset.x + along * long_axis.x,
                            center.y + texture->offset.y + along * long_axis.y};
-        aim_tap(mipmap, texture, &finer, at, is_nearest, weight * (1 - coarser_share), &aimed[count++]);
+        prepare_tap(mipmap, texture, &finer, at, is_nearest, weight * (1 - coarser_share), &prepared[count++]);
         if (lanes_any(lanes_positive(weight * coarser_share)))
-            aim_tap(mipmap, texture, &coarser, at, lanes_none(), weight * coarser_share, &aimed[count++]);
+            prepare_tap(mipmap, texture, &coarser, at, lanes_none(), weight * coarser_share, &prepared[count++]);
     }
     Lanes4 sum = {lanes3_grey(0), lanes_splat(0)};
     for (size_t i = 0; i < count; i++)
-        sum = add_tap(mipmap, &aimed[i], sum);
+        sum = add_tap(mipmap, &prepared[i], sum);
     return sum;
 }
