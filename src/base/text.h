@@ -23,6 +23,14 @@ static inline unsigned ascii_lower(char c) {
     return (unsigned char)c + (c >= 'A' && c <= 'Z' ? 0x20U : 0);
 }
 
+/* Text that is pasted from a web page has no-break spaces where it seems to have spaces. */
+#define NO_BREAK_SPACE "\xC2\xA0"
+enum { NO_BREAK_SPACE_BYTES = 2 };
+
+static inline bool is_no_break_space(const char *text) {
+    return text[0] == NO_BREAK_SPACE[0] && text[1] == NO_BREAK_SPACE[1];
+}
+
 /* Ignores ASCII letter case. */
 bool span_equal(Span a, Span b);
 bool span_is(Span span, const char *word);

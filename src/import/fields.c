@@ -4,10 +4,22 @@
 
 #include "base/scalar.h"
 
+Span without_last_blanks(Span text) {
+    for (;;) {
+        const char *end = text.start + text.length;
+        if (text.length > 0 && is_blank(end[-1]))
+            text.length--;
+        else if (text.length >= NO_BREAK_SPACE_BYTES && is_no_break_space(end - NO_BREAK_SPACE_BYTES))
+            text.length -= NO_BREAK_SPACE_BYTES;
+        else
+            return text;
+    }
+}
+
 Span fields_word(Fields *fields) {
     const bool more = fields_more(fields);
     const char *start = fields->at;
-    while (more && *fields->at && !is_blank(*fields->at))
+    while (more && *fields->at && !blank_length(fields->at))
         fields->at++;
     return (Span){start, (size_t)(fields->at - start)};
 }
@@ -17,8 +29,7 @@ Span fields_rest(Fields *fields) {
     const char *comment = strstr(fields->at, " # ");
     Span rest = {fields->at, comment ? (size_t)(comment - fields->at) : strlen(fields->at)};
     fields->at += rest.length;
-    while (rest.length > 0 && is_blank(rest.start[rest.length - 1]))
-        rest.length--;
+    rest = without_last_blanks(rest);
     const bool is_quoted = rest.length >= 2 && rest.start[0] == '"' && rest.start[rest.length - 1] == '"';
     return is_quoted ? (Span){rest.start + 1, rest.length - 2} : rest;
 }
@@ -58,7 +69,7 @@ bool fields_number(Fields *fields, double *number_out, Error *error) {
         end += strcspn(end, " \t\r\n,");
     }
     const bool is_ambiguous = *end == ',' && !fields->has_commas && is_decimal_comma(fields->at, end);
-    if (end == fields->at || is_ambiguous || !(is_blank(*end) || *end == 0 || *end == ',' || *end == '#')) {
+    if (end == fields->at || is_ambiguous || !(blank_length(end) || *end == 0 || *end == ',' || *end == '#')) {
         const Span found = fields_word(fields);
         return FAIL(error, "expected a number, found '%.*s'%s", SPAN_ARGS(found),
                     is_ambiguous ? "; write decimals with a point, and separate numbers with spaces" : "");

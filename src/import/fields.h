@@ -17,14 +17,21 @@ static inline bool is_blank(char c) {
     return (unsigned char)(c - 1) < ' ';
 }
 
+/* The bytes of the blank or no-break space that the text starts with, or 0. */
+static inline size_t blank_length(const char *text) {
+    return is_blank(*text) ? 1 : is_no_break_space(text) ? NO_BREAK_SPACE_BYTES : 0;
+}
+
+Span without_last_blanks(Span text);
+
 static inline bool is_digit(char c) {
     return (unsigned char)(c - '0') < 10;
 }
 
 /* Skips blanks, and says whether anything follows. */
 static inline bool fields_more(Fields *fields) {
-    while (is_blank(*fields->at))
-        fields->at++;
+    for (size_t length; (length = blank_length(fields->at)) > 0;)
+        fields->at += length;
     return *fields->at != 0 && *fields->at != '#';
 }
 

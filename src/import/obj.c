@@ -94,9 +94,9 @@ static bool read_corner(Obj *obj, Fields *fields) {
         corner.normal = obj->normals.items[index];
         obj->builder.has_normals = true;
     }
-    const char next = *fields->at;
-    fields->at += next == ',';
-    if (is_blank(next) || next == 0 || next == '#' || next == ',')
+    const char *next = fields->at;
+    fields->at += *next == ',';
+    if (blank_length(next) || *next == 0 || *next == '#' || *next == ',')
         return builder_corner(&obj->builder, corner);
     const Span found = fields_word(&whole);
     return FAIL(error, "expected vertex/texture/normal, found '%.*s'", SPAN_ARGS(found));

@@ -39,14 +39,14 @@ static bool holds(const FileHead *head, const char *text) {
 
 static const char *first_statement(const char *text) {
     text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    while (is_blank(*text) || *text == '#')
-        text += *text == '#' ? strcspn(text, "\r\n") : 1;
+    while (blank_length(text) || *text == '#')
+        text += *text == '#' ? strcspn(text, "\r\n") : blank_length(text);
     return text;
 }
 
 static bool has_obj_vertex(const char *text) {
     for (const char *line = text; *line; line = first_statement(line + strcspn(line, "\r\n")))
-        if (line[0] == 'v' && (line[1] == ' ' || line[1] == '\t'))
+        if (line[0] == 'v' && (line[1] == ' ' || line[1] == '\t' || is_no_break_space(line + 1)))
             return true;
     return false;
 }
@@ -58,7 +58,7 @@ static bool is_off(const char *text) {
 
 static bool is_row_of_numbers(const char *text) {
     const size_t length = strcspn(text, "\r\n");
-    return length > 0 && strspn(text, "0123456789+-.eE,; \t") >= length;
+    return length > 0 && strspn(text, "0123456789+-.eE,; \t" NO_BREAK_SPACE) >= length;
 }
 
 const char *signature_format(const FileHead *head, bool takes_numbers) {

@@ -13,10 +13,10 @@ static void advance(Lexer *lexer, size_t count) {
     }
 }
 
-/* The length of the separator at `text`, if any. Text pasted from a web page brings no-break spaces. */
+/* The length of the separator at `text`, if any. */
 static size_t separator_length(const char *text) {
-    if (text[0] == '\xC2' && text[1] == '\xA0')
-        return 2;
+    if (is_no_break_space(text))
+        return NO_BREAK_SPACE_BYTES;
     return *text && strchr(" \t\r\n\f\v,;", *text) ? 1 : 0;
 }
 

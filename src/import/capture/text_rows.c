@@ -37,29 +37,36 @@ RowFormat row_format_of(const char *line) {
 }
 
 static const char *skip_blanks(const char *at, char separator) {
-    while (is_blank(*at) && *at != separator)
-        at++;
+    while (blank_length(at) && *at != separator)
+        at += blank_length(at);
     return at;
 }
 
-static const char *take_cell(const char *at, char separator, Span *cell_out) {
+/* Some locales group a number's digits with a no-break space. So between digits, one ends a cell only in a line that
+ * has no other kind of blank. `at` is past the start of a cell. */
+static bool is_blank_after_cell(const char *at, bool has_plain_blanks) {
+    return is_no_break_space(at) ? !(is_digit(at[-1]) && is_digit(at[NO_BREAK_SPACE_BYTES]) && has_plain_blanks)
+                                 : is_blank(*at);
+}
+
+static const char *take_cell(const char *at, bool has_plain_blanks, char separator, Span *cell_out) {
     const char *closing = *at == '"' ? strchr(at + 1, '"') : NULL;
     const char *end = closing ? closing : at;
-    while (*end && (separator ? *end != separator : !is_blank(*end)))
+    while (*end && (separator ? *end != separator : !is_blank_after_cell(end, has_plain_blanks)))
         end++;
-    *cell_out = closing ? (Span){at + 1, (size_t)(closing - at - 1)} : (Span){at, (size_t)(end - at)};
-    while (cell_out->length > 0 && is_blank(cell_out->start[cell_out->length - 1]))
-        cell_out->length--;
+    *cell_out =
+        without_last_blanks(closing ? (Span){at + 1, (size_t)(closing - at - 1)} : (Span){at, (size_t)(end - at)});
     return end;
 }
 
 size_t row_split(const char *line, char separator, Span cells_out[MAX_COLUMNS]) {
+    const bool has_plain_blanks = !separator && strpbrk(line, " \t");
     size_t count = 0;
     for (const char *at = skip_blanks(line, separator); *at && count < MAX_COLUMNS; at = skip_blanks(at, separator)) {
         if (*at == '#' && count > 0 && !separator)
             break;
-        at = take_cell(at, separator, &cells_out[count++]);
-        at += *at != 0;
+        at = take_cell(at, has_plain_blanks, separator, &cells_out[count++]);
+        at += separator && *at == separator;
     }
     return count;
 }
@@ -88,9 +95,15 @@ static bool starts_with_spreadsheet_error(const char *line) {
 }
 
 bool row_is_blank(const char *line) {
-    line += strspn(line, " \t,;\x1A");
+    line += strspn(line, " \t,;\x1A" NO_BREAK_SPACE);
     return *line == 0 || (*line == '#' && !starts_with_spreadsheet_error(line)) || *line == '%' ||
            strncmp(line, "//", 2) == 0;
+}
+
+static bool fail_on_cell(Span cell, Error *error) {
+    const char *space = strstr(cell.start, NO_BREAK_SPACE);
+    return FAIL(error, "expected a number, found '%.*s'%s", SPAN_ARGS(cell),
+                space && space < cell.start + cell.length ? ", which has a no-break space in it" : "");
 }
 
 /* Empty cells at the end of a row may be left out where they have a separator of their own. */
@@ -102,7 +115,7 @@ static bool parse_row(const Span *cells, size_t count, const RowFormat *format, 
         const Span cell = i < count ? cells[i] : span_of("");
         if (!row_number(cell, format->has_decimal_comma, &row_out[i]) && cell.length > 0 &&
             (i == format->position[0] || i == format->position[1] || i == format->position[2]))
-            return FAIL(error, "expected a number, found '%.*s'", SPAN_ARGS(cell));
+            return fail_on_cell(cell, error);
     }
     return true;
 }

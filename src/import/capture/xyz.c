@@ -25,7 +25,7 @@ typedef struct Xyz {
 
 /* Keeps the line's cells as names, if they include the three axes. Tabs may separate names that have spaces in them. */
 static void try_header(Xyz *xyz, const char *line) {
-    line += strspn(line, " #%/");
+    line += strspn(line, " #%/" NO_BREAK_SPACE);
     const char *separator = strpbrk(line, ";|,\t");
     Span cells[MAX_COLUMNS];
     const size_t count = row_split(line, (char)(separator ? *separator : 0), cells);
