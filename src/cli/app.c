@@ -11,19 +11,20 @@
 #include "output/overwrite.h"
 
 const Command COMMANDS[] = {
-    {"", "[options] [SCENE | FILE...]", "look round; press ? for the keys", command_live, 0, SIZE_MAX,
+    {"", "[options] [SCENE | FILE...]", "show a scene live; press ? for the keys", command_live, 0, SIZE_MAX,
      " --record --screenshot-size --kiosk "},
-    {"render", "[options] SCENE [-o FILE]", "write pictures, text, a GIF or a cast", command_render, 1, 1,
+    {"render", "[options] SCENE [-o FILE]", "make pictures, text, a GIF or a recording", command_render, 1, 1,
      " --output --seconds "},
-    {"banner", "[options] SCENE [-o FILE.sh]", "play a turn in a few rows, or save it as a script", command_banner, 1,
-     1, " --output --seconds "},
+    {"banner", "[options] SCENE [-o FILE.sh]", "play a short animation, or save it as a script", command_banner, 1, 1,
+     " --output --seconds "},
     {"info", "[--json] SCENE...", "count and measure what is in a scene", command_info, 1, SIZE_MAX,
      " --json --pick --snap "},
     {"check", "[--json] MODEL...", "find holes and other faults in a mesh", command_check, 1, SIZE_MAX, " --json "},
     {"scenes", "", "list the built-in scenes", command_scenes, 0, 0, ""},
-    {"bake", "[options] SCENE", "work out its light, for the cache", command_bake, 1, 1, ""},
-    {"bench", "[--json] [options] SCENE", "time the tour, with no terminal", command_bench, 1, 1, " --json "},
-    {"fuse", "[options] FOLDER -o FILE.ply", "make a mesh of RGB-D frames", command_fuse, 1, 1, " --output "},
+    {"bake", "[options] SCENE", "work out a scene's light in advance, and keep it", command_bake, 1, 1, ""},
+    {"bench", "[--json] [options] SCENE", "measure how quickly frames are made", command_bench, 1, 1, " --json "},
+    {"fuse", "[options] FOLDER -o FILE.ply", "make a mesh from a depth camera's pictures", command_fuse, 1, 1,
+     " --output "},
     {"doctor", "", "show what this terminal can do", command_doctor, 0, 0, ""},
     {0},
 };

@@ -3,11 +3,17 @@
 
 #include "cli/options.h"
 
-enum { HELP_COLUMN = 28, USAGE_COLUMN = 43 };
+enum { HELP_COLUMN = 28 };
+
+/* Ends a line of that width with the help, or puts the help on the next line if there is no room. */
+static void print_help_after(int width, const char *help, FILE *stream) {
+    const bool fits = width < HELP_COLUMN;
+    fprintf(stream, "%s%*s%s\n", fits ? "" : "\n", fits ? HELP_COLUMN - width : HELP_COLUMN, "", help);
+}
 
 static void print_usage(const Command *command, FILE *stream) {
     const int width = fprintf(stream, "  raytty %s%s%s", command->name, *command->name ? " " : "", command->usage);
-    fprintf(stream, "%*s%s\n", max_i(USAGE_COLUMN - width, 2), "", command->help);
+    print_help_after(width, command->help, stream);
 }
 
 static void print_option(const OptionSpec *spec, FILE *stream) {
@@ -15,8 +21,7 @@ static void print_option(const OptionSpec *spec, FILE *stream) {
     if (spec->choices)
         option_join_choices(spec, choices, sizeof choices);
     const int width = fprintf(stream, "  %s %s", spec->name, spec->value_name ? spec->value_name : choices);
-    const bool fits = width < HELP_COLUMN;
-    fprintf(stream, "%s%*s%s\n", fits ? "" : "\n", fits ? HELP_COLUMN - width : HELP_COLUMN, "", spec->help);
+    print_help_after(width, spec->help, stream);
 }
 
 /* An option that some commands call their own is listed for those alone, whatever its group. */
@@ -26,7 +31,7 @@ static bool is_listed(const Command *command, const OptionSpec *spec, const Opti
             return command_owns(command, spec);
     char word[32];
     snprintf(word, sizeof word, " %s ", command->name);
-    return strstr(group->commands, word);
+    return strstr(spec->commands ? spec->commands : group->commands, word);
 }
 
 void help_print(const Command *command, FILE *stream) {

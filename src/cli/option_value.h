@@ -23,6 +23,7 @@ struct OptionSpec {
     double low, high;
     const char *const *choices;      /* up to NULL */
     const OptionGroup *starts_group; /* NULL if it is in the same one as the option before */
+    const char *commands;            /* in place of its group's, if it matters to fewer */
 };
 
 OptionReader read_path;       /* const char * */

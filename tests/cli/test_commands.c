@@ -236,6 +236,12 @@ TEST(each_command_has_help_of_its_own) {
                 !strstr(render, "--json"));
     const char *info = shell("raytty help info").out;
     assert_true(strstr(info, "--json") && !strstr(info, "--rays") && !strstr(info, "raytty render"));
+    const char *check = shell("raytty check --help").out;
+    assert_true(strstr(check, "--threads") && !strstr(check, "--bandwidth") && !strstr(check, "--look"));
+}
+
+TEST(the_help_fits_in_80_columns) {
+    assert_string_equal(shell("raytty --help | awk 'length > 80'").out, "");
 }
 
 int main(void) {
@@ -254,6 +260,7 @@ int main(void) {
         cmocka_unit_test(the_manuals_name_every_option_key_and_word),
         cmocka_unit_test(a_cache_that_cannot_be_made_and_a_lack_of_memory_name_their_causes),
         cmocka_unit_test(each_command_has_help_of_its_own),
+        cmocka_unit_test(the_help_fits_in_80_columns),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
