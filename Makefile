@@ -150,6 +150,7 @@ ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=25000
 FILES ?= $(ALL_CODE)
 lint: lint-files
 	mandoc -Tlint -Wwarning man/*
+	! grep -nE '^\.S[sh] (.* )?(An|At|In|No|To|So|Do) ' man/* # mdoc takes these words for macros, unless \& is before them
 	tests/check-layers.sh
 
 lint-files:
