@@ -35,6 +35,11 @@ static inline bool is_no_break_space(const char *text) {
 bool span_equal(Span a, Span b);
 bool span_is(Span span, const char *word);
 
+/* The words that go after a count, as in "1 vertex is" and "2 vertices are". */
+static inline const char *singular_or_plural(size_t count, const char *singular, const char *plural) {
+    return count == 1 ? singular : plural;
+}
+
 /* Finds the known word that a mistyped one was meant to be. Start from {.typed = ...} and offer each word. */
 typedef struct Suggestion {
     Span typed;

@@ -41,7 +41,9 @@ static void warn_of_rest(const char *name, const FlatMesh *flat) {
     if (flat->mesh.triangles.count == 0)
         error_format(&warning, "%s: has no faces to check", name);
     else
-        error_format(&warning, "%s: %zu shapes that are not meshes are left out", name, flat->shapes_left_out);
+        error_format(
+            &warning, "%s: %zu %s left out", name, flat->shapes_left_out,
+            singular_or_plural(flat->shapes_left_out, "shape that is not a mesh is", "shapes that are not meshes are"));
     if (flat->mesh.triangles.count == 0 || flat->shapes_left_out > 0)
         print_warning(warning.message);
 }

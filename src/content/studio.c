@@ -50,7 +50,7 @@ static void warn_of_strays(Studio *studio) {
     if (bounds->stray_count > 0 && !shows_splats(studio) &&
         vec3_max_abs(bounds_size(bounds->whole)) > 2 * vec3_max_abs(bounds_size(bounds->bulk)))
         model_warn(&studio->model, "%zu stray %s far from the rest, outside the first view", bounds->stray_count,
-                   bounds->stray_count == 1 ? "vertex lies" : "vertices lie");
+                   singular_or_plural(bounds->stray_count, "vertex lies", "vertices lie"));
 }
 
 bool studio_load(Studio *studio, const InputFile *input, ImportSettings settings, Scene *scene, Error *error) {

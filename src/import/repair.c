@@ -30,8 +30,8 @@ static bool drop_unusable(Model *model, Mesh *mesh, Arena *scratch) {
     mesh_keep(mesh, kept);
     for (size_t i = 0; i < mesh->positions.count; i++)
         mesh->positions.items[i] = is_usable(mesh->positions.items[i]) ? mesh->positions.items[i] : vec3_splat(0);
-    model_warn(model, "%zu vertices are not numbers or lie beyond %g; what uses them is left out", unusable,
-               (double)MESH_MAX_COORDINATE);
+    model_warn(model, "%zu %s coordinates that are not numbers or lie beyond %g; what uses them is left out", unusable,
+               singular_or_plural(unusable, "vertex has", "vertices have"), (double)MESH_MAX_COORDINATE);
     return true;
 }
 

@@ -31,7 +31,8 @@ static void describe(const StatusLine *status, const Meter *meter, const Hud *hu
     text_sanitize(status->name, name, sizeof name);
     error_format(text, "%s%s%s%s", status->is_recording ? "REC " : "", name, *name ? "  " : "", hud->state);
     if (status->samples_per_pixel > 0)
-        error_format(text, "%s%d paths  ", text->message, status->samples_per_pixel);
+        error_format(text, "%s%d %s  ", text->message, status->samples_per_pixel,
+                     singular_or_plural((size_t)status->samples_per_pixel, "path", "paths"));
     if (status->activity) {
         error_format(text, "%s%s  0 fps  0 rays%s", text->message, status->activity, hud->detail);
         return;

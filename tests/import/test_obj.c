@@ -102,6 +102,11 @@ TEST(a_texture_is_found_whatever_its_case_spaces_and_slashes) {
     }
 }
 
+TEST(a_warning_counts_the_vertices_that_are_not_numbers) {
+    assert_warned(load_text("a.obj", SQUARE "v nan 0 0\nf 1 2 3\nf 1 2 5\n"), "1 vertex has ");
+    assert_warned(load_text("a.obj", SQUARE "v nan 0 0\nv 0 inf 0\nf 1 2 3\nf 1 5 6\n"), "2 vertices have ");
+}
+
 TEST(damage_is_refused_with_its_line) {
     static const char *const CASES[][2] = {{SQUARE "f 1 2 5\n", "a.obj:5: a face uses vertex 5, but there are 4"},
                                            {SQUARE "f 0 1 2\n", "a.obj:5: a face uses vertex 0"},
@@ -194,6 +199,7 @@ int main(void) {
         cmocka_unit_test(materials_become_lamps_mirrors_and_glass),
         cmocka_unit_test(what_is_missing_or_is_no_regular_file_is_a_warning),
         cmocka_unit_test(a_texture_is_found_whatever_its_case_spaces_and_slashes),
+        cmocka_unit_test(a_warning_counts_the_vertices_that_are_not_numbers),
         cmocka_unit_test(damage_is_refused_with_its_line),
         cmocka_unit_test(smoothing_groups_say_what_is_smooth_whatever_the_angle),
         cmocka_unit_test(points_are_those_that_are_listed_with_or_without_faces),

@@ -77,8 +77,8 @@ static void widen_subset(Mesh *mesh, size_t in_file) {
 bool splat_builder_close(SplatBuilder *splats, UpAxis usual_up) {
     Model *model = splats->builder.model;
     if (splats->unusable > 0)
-        model_warn(model, "%zu splats are not numbers or lie beyond %g, and are left out", splats->unusable,
-                   (double)MESH_MAX_COORDINATE);
+        model_warn(model, "%zu %s left out, for values that are not numbers or lie beyond %g", splats->unusable,
+                   singular_or_plural(splats->unusable, "splat is", "splats are"), (double)MESH_MAX_COORDINATE);
     if (model->hints.is_subset)
         widen_subset(&splats->builder.mesh, splats->in_file);
     model->up = model->up ? model->up : up_axis_guess(&splats->builder.mesh, usual_up);

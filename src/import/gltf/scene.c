@@ -186,8 +186,8 @@ bool gltf_add_scene(Gltf *gltf, const uint32_t *order) {
             return FAIL_IN(file, "nodes", i);
     }
     if (left_out > 0 && gltf_count(file, "scenes") == 1)
-        model_warn(gltf->model, "%zu of its nodes with meshes are hidden or outside its scene, and are not shown",
-                   left_out);
+        model_warn(gltf->model, "%zu of its nodes with meshes %s hidden or outside its scene, and so not shown",
+                   left_out, singular_or_plural(left_out, "is", "are"));
     return (count > 0 || add_loose_meshes(gltf)) && find_front(gltf);
 }
 
