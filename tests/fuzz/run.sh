@@ -20,9 +20,9 @@ replies) words=term/probe.c ;;
 bake) words=bake/bake_file.c ;;
 *) words="import/$target*.c" ;;
 esac
-# The dictionary is the parser's own string literals.
+# The dictionary is the parser's own string literals, with a negative number and a no-break space.
 # shellcheck disable=SC2086 # the pattern is meant to be expanded
-{ echo '"-1"' && grep -ho '"[A-Za-z0-9_:]\+"' "$root"/src/$words || true; } | sort -u >words
+{ printf '%s\n' '"-1"' '"\xC2\xA0"' && grep -ho '"[A-Za-z0-9_:]\+"' "$root"/src/$words || true; } | sort -u >words
 if FUZZ_FORMAT=$target FUZZ_HELPER=$build/../raytty-assimp "$build/tests/fuzz/fuzz_$program" corpus -dict=words \
     -max_total_time="$seconds" -max_len=16384 -timeout=30 -rss_limit_mb=4096 >log 2>&1; then
     echo "ok    $target: $(tail -n 1 log)"
