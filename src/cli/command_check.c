@@ -49,7 +49,10 @@ static void warn_of_rest(const char *name, const FlatMesh *flat) {
 }
 
 static Status check_one(const Options *options, const char *name, Pool *pool, Error *error) {
-    Document *document = console_load(name, (LoadRequest){.import = options->settings.load.import}, error);
+    const LoadRequest *asked = &options->settings.load;
+    const LoadRequest request = {.import = asked->import,
+                                 .inspection = {.only = asked->inspection.only, .hide = asked->inspection.hide}};
+    Document *document = console_load(name, request, error);
     if (!document)
         return STATUS_FAILED;
     FlatMesh flat = {0};
@@ -58,6 +61,8 @@ static Status check_one(const Options *options, const char *name, Pool *pool, Er
         ((!document->workbench || FAIL(error, "is a 2D scene, and has no mesh")) &&
          flat_mesh_build(&document->scene, &document->inspection.model.contents, FLAT_FACES, &flat, error)) ||
         FAIL(error, "%s: %s", name, error->message);
+    if (ok)
+        flat_mesh_drop_hidden(&flat, &document->inspection.model.parts);
     document_free(document); /* the check needs as much memory again */
     const bool is_checked = ok && mesh_check_run(&flat.mesh, pool, NULL, &check, error);
     if (is_checked) {

@@ -53,11 +53,11 @@ const OptionSpec OPTION_SPECS[] = {
      read_name, "CLIP"},
 
     {"--up", "which of the model's axes is up", SETTING(load.arrangement.up), read_choice, .choices = UP_NAMES,
-     .starts_group = &MODEL},
+     .commands = " render banner bench bake info ", .starts_group = &MODEL},
     {"--look", "the material to show a model in", SETTING(load.arrangement.look), read_choice, .choices = LOOK_NAMES,
      .commands = " render banner bench bake "},
-    {"--drop-islands", "leave out pieces under this % of the largest", SETTING(load.import.island_share), read_percent,
-     "PERCENT", .high = 1},
+    {"--drop-islands", "leave out pieces under this share of the largest", SETTING(load.import.island_share),
+     read_percent, "PERCENT", .high = 1},
     {"--only", "show only that part; * stands for any text", SETTING(load.inspection.only), read_pattern, "NAME"},
     {"--hide", "hide that part; both options may be repeated", SETTING(load.inspection.hide), read_pattern, "NAME"},
 

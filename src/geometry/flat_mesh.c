@@ -66,6 +66,22 @@ void flat_mesh_free(FlatMesh *flat) {
     *flat = (FlatMesh){0};
 }
 
+void flat_mesh_drop_hidden(FlatMesh *flat, const Parts *parts) {
+    if (parts->hidden_count + parts->isolated_count == 0)
+        return;
+    Triangle *triangles = flat->mesh.triangles.items;
+    uint32_t kept = 0;
+    for (size_t i = 0; i < flat->object_count; i++) {
+        const Object *object = &parts->contents->objects.items[i];
+        const uint32_t first = flat->first_triangles[i];
+        flat->first_triangles[i] = kept;
+        for (uint32_t face = first; face < flat->first_triangles[i + 1]; face++)
+            if (parts_show_submesh(parts, i, object_submesh_at(object, face - first)))
+                triangles[kept++] = triangles[face];
+    }
+    flat->mesh.triangles.count = flat->first_triangles[flat->object_count] = kept;
+}
+
 uint32_t flat_mesh_object_of(const FlatMesh *flat, uint32_t triangle) {
     size_t low = 0;
     for (size_t high = flat->object_count; high - low > 1;) {

@@ -1,6 +1,7 @@
 /* All the meshes of a model as one, with instances written out where they are at time 0. */
 #pragma once
 
+#include "geometry/parts.h"
 #include "geometry/vec3d.h"
 
 typedef struct FlatMesh {
@@ -18,6 +19,10 @@ typedef enum FlatContent { FLAT_FACES, FLAT_FACES_AND_POINTS } FlatContent;
 bool flat_mesh_build(const Scene *scene, const Contents *contents, FlatContent content, FlatMesh *flat_out,
                      Error *error);
 void flat_mesh_free(FlatMesh *flat);
+
+/* Takes out the triangles of the parts that are not shown. Those that stay are numbered anew, so they no longer match
+ * their objects' elements. */
+void flat_mesh_drop_hidden(FlatMesh *flat, const Parts *parts);
 
 /* The object that a triangle came from. Its element there is the triangle less that object's first. */
 uint32_t flat_mesh_object_of(const FlatMesh *flat, uint32_t triangle);

@@ -54,6 +54,24 @@ static void assert_hue(Rgb seen, Rgb expected) {
     assert_near(float4_max3(float4_abs(seen - expected / float4_sum3(expected))), 0, 0.02);
 }
 
+TEST(check_leaves_out_the_parts_that_are_hidden) {
+    static const char *const KNOB_ALONE[] = {"--only 'knob*'", "--hide base"};
+    for (size_t i = 0; i < COUNT_OF(KNOB_ALONE); i++) {
+        const Outcome knob = shell("raytty check --json open.obj %s", KNOB_ALONE[i]);
+        assert_int_equal(knob.status, 0);
+        assert_near(json_number(knob.out, "vertices"), 8, 0);
+        assert_near(json_number(knob.out, "volume"), 1, 0);
+    }
+    const Outcome base = shell("raytty check --json open.obj --only base");
+    assert_int_equal(base.status, 3);
+    assert_near(json_number(base.out, "area"), 32, 0);
+    assert_contains(base.out, "\"holes_at\": [[500002, 4000002, 11]]");
+    const Outcome mistyped = shell("raytty check open.obj --only bsae");
+    assert_int_equal(mistyped.status, 1);
+    assert_contains(mistyped.err, "'base'");
+    assert_contains(shell("raytty check open.obj --hide '*'").err, "no faces");
+}
+
 TEST(check_tells_the_worst_of_several_files_by_its_status) {
     const Outcome sound = shell("raytty check --json a.obj");
     assert_int_equal(sound.status, 0);
@@ -213,6 +231,7 @@ TEST(a_fault_is_as_wide_in_a_coarse_picture_as_in_a_fine_one) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(check_leaves_out_the_parts_that_are_hidden),
         cmocka_unit_test(check_tells_the_worst_of_several_files_by_its_status),
         cmocka_unit_test(each_view_is_from_its_side_of_the_files_own_axes),
         cmocka_unit_test(a_camera_is_placed_in_the_files_coordinates_and_picks_snap),
