@@ -12,7 +12,7 @@ Status command_bake(const Options *options, Pool *pool, Error *error) {
     if (ok) {
         char path[PATH_MAX];
         text_sanitize(bake->entry.path, path, sizeof path);
-        printf("%s in %.1f s: %zu sites, %.1f MB, in %s\n", bake->was_cached ? "found" : "baked",
+        printf("%s in %.1f s: %zu samples of light, %.1f MB, in %s\n", bake->was_cached ? "found" : "baked",
                clock_now_s() - began_s, document->store->lights.count, (double)light_store_bytes(document->store) / 1e6,
                path);
     }

@@ -27,11 +27,11 @@ const OptionSpec OPTION_SPECS[] = {
     {"--size", "the picture's size in cells", SETTING(output.cells), read_size, "COLUMNSxROWS", GRID_MAX_SIDE,
      (double)PICTURE_MAX_POINTS / CELL_POINTS, .starts_group = &PICTURE},
     {"--pixels", "its size in pixels; a cell counts as 4x8", SETTING(output.pixels), read_size, "WIDTHxHEIGHT",
-     PICTURE_MAX_SIDE, PICTURE_MAX_POINTS},
+     PICTURE_MAX_SIDE, PICTURE_MAX_POINTS, .commands = " render bench "},
     {"--color", "how many colours to use", SETTING(output.style.color), read_choice, .choices = COLOR_NAMES},
     {"--glyphs", "which characters to draw with", SETTING(output.style.glyphs), read_choice, .choices = GLYPH_NAMES},
     {"--graphics", "show images, if the terminal can, in this protocol", SETTING(output.graphics.mode), read_choice,
-     .choices = GRAPHICS_NAMES},
+     .choices = GRAPHICS_NAMES, .commands = " render "},
     {"--background", "put a colour, or nothing, behind the objects", SETTING(output.background), read_background,
      "COLOR|none"},
     {"--cell-shape", "the shape of the terminal's cells", SETTING(output.cell_shape), read_shape, "W:H"},
@@ -81,11 +81,11 @@ const OptionSpec OPTION_SPECS[] = {
      1e6},
 
     {"--light", "how light is worked out", SETTING(light), read_choice, .choices = LIGHT_MODE_NAMES,
-     .starts_group = &LIGHT},
+     .starts_group = &LIGHT, .commands = " render banner bench "},
     {"--bake-quality", "how much work goes into baked light", SETTING(bake.quality), read_choice,
      .choices = BAKE_QUALITY_NAMES},
     {"--exposure", "brighten the picture; each stop doubles the light", SETTING(load.stops), read_number, "STOPS",
-     (double)-MOST_STOPS, (double)MOST_STOPS},
+     (double)-MOST_STOPS, (double)MOST_STOPS, .commands = " render banner bench "},
 
     {"--sampler", "how to choose which pixels are traced", SETTING(sampling.kind), read_choice,
      .choices = SAMPLER_NAMES, .starts_group = &SAMPLING},
@@ -111,7 +111,7 @@ const OptionSpec OPTION_SPECS[] = {
      "WIDTHxHEIGHT", PICTURE_MAX_SIDE, PICTURE_MAX_POINTS},
 
     {"--hud", "how much the status line says", SETTING(hud), read_choice, .choices = HUD_NAMES,
-     .starts_group = &TERMINAL},
+     .starts_group = &TERMINAL, .commands = ""},
     {"--sync", "ask the terminal to show each frame all at once", SETTING(sync), read_choice, .choices = SYNC_NAMES},
     {"--no-queries", "ask the terminal no questions", SETTING(no_queries)},
 
