@@ -64,6 +64,16 @@ SuggestionHint suggestion_hint(const Suggestion *suggestion) {
     return hint;
 }
 
+int span_quoted_length(Span span) {
+    enum { MOST_BYTES = 60 };
+    if (span.length <= MOST_BYTES)
+        return (int)span.length;
+    int length = MOST_BYTES;
+    while (length > MOST_BYTES - UTF8_MAX_BYTES && utf8_is_continuation(span.start[length]))
+        length--;
+    return length;
+}
+
 size_t utf8_write(uint32_t code, char *bytes_out) {
     static const uint8_t LEAD[] = {0, 0, 0xC0, 0xE0, 0xF0};
     const size_t length = utf8_length(code);

@@ -14,7 +14,10 @@ typedef struct Span {
 } Span;
 
 /* Cuts the span short, so that a message keeps room for what follows it. */
-#define SPAN_ARGS(span) (int)((span).length < 60 ? (span).length : 60), (span).start
+#define SPAN_ARGS(span) span_quoted_length(span), (span).start
+
+/* At most 60 bytes, which end between two characters. */
+int span_quoted_length(Span span);
 
 Span span_of(const char *text);
 
@@ -58,6 +61,10 @@ SuggestionHint suggestion_hint(const Suggestion *suggestion);
 
 static inline size_t utf8_length(uint32_t code) {
     return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+}
+
+static inline bool utf8_is_continuation(char byte) {
+    return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
 /* Returns the number of bytes written. */

@@ -43,9 +43,9 @@ static void put_cell(const CellGrid *grid, int column, int row, Cell cell) {
     *place = cell;
 }
 
-int grid_print(const CellGrid *grid, int column, int row, Cell style, const char *text) {
-    while (*text) {
-        const uint32_t character = character_read(&text);
+int grid_print_span(const CellGrid *grid, int column, int row, Cell style, Span text) {
+    for (const char *at = text.start; at < text.start + text.length;) {
+        const uint32_t character = character_read(&at);
         const bool is_wide = character_is_wide(character);
         const bool is_cut = is_wide && (column == -1 || column + 1 == grid->columns);
         put_cell(grid, column++, row, (Cell){is_cut ? ' ' : character, style.fg, style.bg});

@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "base/color.h"
+#include "base/text.h"
 
 /* A cell covers this many points of the picture. */
 enum { CELL_WIDTH = 4, CELL_HEIGHT = 8, CELL_POINTS = CELL_WIDTH * CELL_HEIGHT };
@@ -77,4 +78,8 @@ void grid_shift(const CellGrid *grid, int row, RowShift shift);
 void grid_lay_over(const CellGrid *overlay, const CellGrid *grid);
 
 /* Writes text in the style's colours, clipped to the grid, and returns the column after it. */
-int grid_print(const CellGrid *grid, int column, int row, Cell style, const char *text);
+int grid_print_span(const CellGrid *grid, int column, int row, Cell style, Span text);
+
+static inline int grid_print(const CellGrid *grid, int column, int row, Cell style, const char *text) {
+    return grid_print_span(grid, column, row, style, span_of(text));
+}

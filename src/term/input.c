@@ -162,6 +162,17 @@ Event decoder_rest(Decoder *decoder, double now_s) {
     return key_event(PRESS_ESCAPE);
 }
 
+static Event in_text(Decoder *decoder, unsigned char byte) {
+    const size_t length = utf8_is_continuation((char)byte) ? strlen(decoder->utf8) % UTF8_MAX_BYTES : 0;
+    memcpy(decoder->utf8 + length, (char[]){(char)byte, 0}, 2);
+    if (byte <= DEL)
+        return key_event(key_of_byte(byte));
+    const char *cursor = decoder->utf8;
+    const uint32_t character = text_next_printable(&cursor);
+    return character == REPLACEMENT_CHARACTER || *cursor ? NOTHING
+                                                         : (Event){.kind = EVENT_TEXT, .character = character};
+}
+
 static Event decode(Decoder *decoder, unsigned char byte, double gap_s) {
     if (gap_s > STALL_S || byte == CANCEL || byte == SUBSTITUTE)
         decoder->state = DECODE_TEXT;
@@ -176,7 +187,7 @@ static Event decode(Decoder *decoder, unsigned char byte, double gap_s) {
     if (has_only_introducer(decoder) && !continues_sequence(decoder, byte, gap_s))
         return were_keys(decoder, (unsigned char)decoder->sequence[0], byte);
     switch (decoder->state) {
-    case DECODE_TEXT: return key_event(key_of_byte(byte));
+    case DECODE_TEXT: return in_text(decoder, byte);
     case DECODE_ESCAPE: return after_escape(decoder, byte);
     case DECODE_CONTROL: return in_control_sequence(decoder, byte);
     case DECODE_STRING:
@@ -198,10 +209,9 @@ Event decoder_feed(Decoder *decoder, unsigned char byte, double now_s) {
     const double gap_s = now_s - decoder->last_byte_s;
     decoder->last_byte_s = now_s;
     Event event = decode(decoder, byte, gap_s);
-    if (now_s < decoder->paste_ends_s && (event.kind == EVENT_KEY || event.kind == EVENT_MOUSE)) {
-        decoder->paste_ends_s = now_s + STALL_S;
-        decoder->waiting[0] = decoder->waiting[1] = PRESS_NONE;
-        event.kind = event.key >= ' ' && event.key < (KeyCode)DEL ? EVENT_PASTE : EVENT_NONE;
-    }
-    return event;
+    if (now_s >= decoder->paste_ends_s || event.kind == EVENT_NONE || event.kind == EVENT_REPLY)
+        return event;
+    decoder->paste_ends_s = now_s + STALL_S;
+    decoder->waiting[0] = decoder->waiting[1] = PRESS_NONE;
+    return event_character(&event) ? (Event){.kind = EVENT_TEXT, .character = event_character(&event)} : NOTHING;
 }

@@ -3,8 +3,7 @@
  * a refresh on another thread. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/text.h"
 
 /* A key is one of these, or a character. */
 typedef enum KeyCode {
@@ -38,16 +37,23 @@ typedef struct Mouse {
 
 enum { SEQUENCE_MAX = 96 };
 
-/* An EVENT_PASTE is one printable character of pasted text, which must never act as a key. */
-typedef enum EventKind { EVENT_NONE, EVENT_KEY, EVENT_PASTE, EVENT_MOUSE, EVENT_REPLY } EventKind;
+/* An EVENT_TEXT is one printable character that must never act as a key: it was pasted, or is not ASCII. */
+typedef enum EventKind { EVENT_NONE, EVENT_KEY, EVENT_TEXT, EVENT_MOUSE, EVENT_REPLY } EventKind;
 
 typedef struct Event {
     EventKind kind;
     double time_s; /* when it arrived */
     KeyCode key;
+    uint32_t character; /* of an EVENT_TEXT */
     Mouse mouse;
     char reply[SEQUENCE_MAX]; /* without its first ESC and any string terminator: "[0n", "P>|foot(1.13)" */
 } Event;
+
+/* The printable character that was typed or pasted, or 0. */
+static inline uint32_t event_character(const Event *event) {
+    const bool is_printable_key = event->kind == EVENT_KEY && event->key >= ' ' && event->key <= '~';
+    return is_printable_key ? event->key : event->kind == EVENT_TEXT ? event->character : 0;
+}
 
 /* What terminfo says that a key sends. The ECMA-48 forms are understood in any case. */
 typedef struct KeySequence {
@@ -72,9 +78,10 @@ typedef struct Decoder {
     char sequence[SEQUENCE_MAX];
     size_t length; /* may pass the room for it, and the sequence is then dropped */
     double last_byte_s;
-    bool has_told_escape; /* this sequence's ESC has been reported as the Escape key */
-    double paste_ends_s;  /* in case the mark at its end is lost */
-    KeyCode waiting[2];   /* keys that follow the event last returned */
+    bool has_told_escape;          /* this sequence's ESC has been reported as the Escape key */
+    double paste_ends_s;           /* in case the mark at its end is lost */
+    KeyCode waiting[2];            /* keys that follow the event last returned */
+    char utf8[UTF8_MAX_BYTES + 1]; /* the bytes so far of a character that is not ASCII */
 } Decoder;
 
 /* Call decoder_take_waiting first, until it has no more. */

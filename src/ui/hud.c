@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/text.h"
+#include "cell/text_width.h"
 
 Hud hud_begin(CellGrid grid, ColorMode color) {
     grid_forget(&grid);
@@ -23,24 +23,20 @@ void hud_fill(const Hud *hud, int left, int top, int width, int height, Cell sty
             grid_row(&hud->grid, row)[column] = style;
 }
 
-size_t hud_line_length(const char *text, int width) {
-    const char *end = text;
-    const char *last_space = NULL;
-    while (*end && end - text < max_i(width, 1)) {
-        text_next_printable(&end);
-        last_space = *end == ' ' ? end : last_space;
-    }
-    return (size_t)((*end && last_space ? last_space : end) - text);
-}
-
 void hud_message(const Hud *hud, const char *text, bool is_error) {
     const CellGrid *grid = &hud->grid;
     const Cell style = is_error ? hud->error : hud->accent;
-    const int length = grid_print(grid, 0, -1, style, text) + 1;
-    const int rows = min_i((length + grid->columns - 1) / grid->columns, max_i(1, grid->rows / 3));
+    int rows = 1;
+    for (const char *rest = text; rows < grid->rows / 3; rows++)
+        if (!*(rest += text_start_within(rest, grid->columns - (rows == 1)).length))
+            break;
     hud_fill(hud, 0, grid->rows - rows, grid->columns, rows, style);
-    for (int i = 0; i < rows; i++)
-        grid_print(grid, 1 - i * grid->columns, grid->rows - rows + i, style, text);
+    for (int i = 0; i < rows; i++) {
+        const int margin = i == 0;
+        const Span line = text_start_within(text, grid->columns - margin);
+        grid_print_span(grid, margin, grid->rows - rows + i, style, line);
+        text += line.length;
+    }
 }
 
 ListBox list_box_create(int total, int focus, int width, int most_rows) {
@@ -50,16 +46,17 @@ ListBox list_box_create(int total, int focus, int width, int most_rows) {
 
 /* The focus has a mark too, as mono has no accent. */
 void list_box_print(const ListBox *box, const Hud *hud, int index, const char *format, ...) {
-    char text[256];
+    char text[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, min_size(sizeof text, (size_t)box->width), format, arguments);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     const int row = index == LIST_TITLE ? box->top : box->top + 1 + index - box->first;
     hud_fill(hud, box->left, row, box->width, 1, hud->text);
     grid_print(&hud->grid, box->left, row, hud->accent, index == box->focus ? ">" : "");
-    grid_print(&hud->grid, box->left + 1, row, index == LIST_TITLE || index == box->focus ? hud->accent : hud->text,
-               text);
+    grid_print_span(&hud->grid, box->left + 1, row,
+                    index == LIST_TITLE || index == box->focus ? hud->accent : hud->text,
+                    text_start_within(text, box->width - 1));
 }
 
 int list_focus_after(int focus, int total, int page, const Event *event) {

@@ -17,9 +17,6 @@ Hud hud_begin(CellGrid grid, ColorMode color);
 
 void hud_fill(const Hud *hud, int left, int top, int width, int height, Cell style);
 
-/* How many bytes of a text go on a line of that width. It breaks at a space where it can, and else between letters. */
-size_t hud_line_length(const char *text, int width);
-
 /* Along the bottom. A long one takes more rows, since the end of an error is often the part that helps. */
 void hud_message(const Hud *hud, const char *text, bool is_error);
 

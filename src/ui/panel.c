@@ -36,7 +36,7 @@ void panel_bottom_row(Panel *panel) {
 
 static void __attribute__((format(printf, 3, 0)))
 print(Panel *panel, bool is_accented, const char *format, va_list arguments) {
-    char text[512];
+    char text[2 * sizeof(Error)];
     vsnprintf(text, sizeof text, format, arguments);
     put(panel, is_accented, text);
     put(panel, false, " ");

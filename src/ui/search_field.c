@@ -5,16 +5,15 @@
 #include "base/text.h"
 
 bool search_field_take(SearchField *field, const Event *event) {
-    const KeyCode key = event->kind == EVENT_KEY || event->kind == EVENT_PASTE ? event->key : PRESS_NONE;
-    const size_t length = strlen(field->text);
-    const bool is_letter = key >= ' ' && key < 0x7F;
-    if (is_letter && length + 1 < sizeof field->text)
-        memcpy(field->text + length, (char[]){(char)key, 0}, 2);
-    if (key == PRESS_BACKSPACE && length > 0)
-        field->text[length - 1] = 0;
-    if (key == CONTROL_KEY('u'))
-        field->text[0] = 0;
-    return is_letter || key == PRESS_BACKSPACE || key == CONTROL_KEY('u');
+    const KeyCode key = event->kind == EVENT_KEY ? event->key : PRESS_NONE;
+    const uint32_t character = event_character(event);
+    size_t length = strlen(field->text);
+    if (character && length + utf8_length(character) < sizeof field->text)
+        length += utf8_write(character, field->text + length);
+    while (key == PRESS_BACKSPACE && length > 0 && utf8_is_continuation(field->text[--length]))
+        continue;
+    field->text[key == CONTROL_KEY('u') ? 0 : length] = 0;
+    return character || key == PRESS_BACKSPACE || key == CONTROL_KEY('u');
 }
 
 static bool holds(const char *text, Span word) {

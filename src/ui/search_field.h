@@ -4,7 +4,7 @@
 #include "term/input.h"
 
 typedef struct SearchField {
-    char text[48];
+    char text[96];
 } SearchField;
 
 /* Takes letters, pasted text, Backspace and Ctrl-U. False if the event is none of those. */

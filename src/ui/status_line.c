@@ -3,8 +3,9 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cell/text_width.h"
 
-enum { NAME_BYTES = 28 };
+enum { NAME_COLUMNS = 24 };
 
 static const double METER_PERIOD_S = 0.5;
 
@@ -27,9 +28,9 @@ void meter_add(Meter *meter, const FrameStats *frame, double period_s, double no
 }
 
 static void describe(const StatusLine *status, const Meter *meter, const Hud *hud, Error *text) {
-    char name[NAME_BYTES];
-    text_sanitize(status->name, name, sizeof name);
-    error_format(text, "%s%s%s%s", status->is_recording ? "REC " : "", name, *name ? "  " : "", hud->state);
+    const Span name = text_start_within(status->name, NAME_COLUMNS);
+    error_format(text, "%s%.*s%s%s", status->is_recording ? "REC " : "", (int)name.length, name.start,
+                 name.length ? "  " : "", hud->state);
     if (status->samples_per_pixel > 0)
         error_format(text, "%s%d %s  ", text->message, status->samples_per_pixel,
                      singular_or_plural((size_t)status->samples_per_pixel, "path", "paths"));

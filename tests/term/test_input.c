@@ -11,8 +11,8 @@ static void note(Decoder *decoder, Event event) {
         char *end = text + strlen(text);
         if (event.kind == EVENT_KEY)
             snprintf(end, 16, event.key < PRESS_UP ? "%c" : "<%d>", event.key % PRESS_UP);
-        else if (event.kind == EVENT_PASTE)
-            snprintf(end, 16, "'%c", event.key);
+        else if (event.kind == EVENT_TEXT)
+            snprintf(end, 16, event.character < 0x80 ? "'%c" : "'U+%X", event.character);
         else if (event.kind == EVENT_MOUSE)
             snprintf(end, 64, "(%d,%d,%d,%d)", event.mouse.action, event.mouse.button, event.mouse.column,
                      event.mouse.row);
@@ -42,7 +42,10 @@ TEST(keys_mice_and_replies_are_told_apart_however_they_are_split) {
         {"\033[12;\033[0n", "{[0n}"},
         {"\033q\033\033[A", "\033q\033<0>"},
         {"\033Op\033Oq\033Oy\033Ok\033Om\033On\033Oo\033OM\033OX\033O2j\033O5A", "019+-./\r=*<0>"},
-        {"\033[<0;99999999999999999999;1M\033[<;;M\xC3\xA9", ""}};
+        {"\033[<0;99999999999999999999;1M\033[<;;M", ""},
+        {"\u00E9q\u6A21\U0001F600", "'U+E9q'U+6A21'U+1F600"},
+        {"\033[200~\u6A21q\033[201~q", "'U+6A21'qq"},
+        {"\xE9q\xA9\xE6\xA8q\xA1\xC2\x9B\xC3\xA9\xA9\xA9\xA9", "qq'U+E9"}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         assert_string_equal(decoded(CASES[i][0], 0), CASES[i][1]);
         assert_string_equal(decoded(CASES[i][0], 0.9), CASES[i][1]);
@@ -82,7 +85,7 @@ TEST(pasted_text_is_no_key_though_replies_in_it_count) {
     Decoder decoder = {0};
     for (const char *byte = "\033[200~"; *byte; byte++)
         decoder_feed(&decoder, (unsigned char)*byte, 1);
-    assert_int_equal(decoder_feed(&decoder, 'q', 4).kind, EVENT_PASTE);
+    assert_int_equal(decoder_feed(&decoder, 'q', 4).kind, EVENT_TEXT);
     assert_int_equal(decoder_feed(&decoder, 'q', 60).kind, EVENT_KEY); /* the end of the paste was lost */
 }
 

@@ -71,12 +71,28 @@ TEST(a_long_name_keeps_its_start_and_its_end) {
     pty_close(pty);
 }
 
+/* The emulator's text has a # for each cell of a character that is not ASCII. Some character lies across each edge. */
+TEST(wide_characters_are_all_shown_and_can_be_typed_into_the_filter) {
+    shell("mkdir wide");
+    write_text("wide/a\u6A21\u578B\u6A21\u578B\u6A21\u578B.obj", WEDGE);
+    write_text("wide/bb\uD55C\uAD6D\uC5B4\uD55C\uAD6D\uC5B4.obj", WEDGE);
+    write_text("wide/c\u30E2\u30C7\u30EB\u30E2\u30C7\u30EB\u30E2\u30C7\u30EB\u30E2z.obj", WEDGE);
+    Pty *pty = pty_start(80, 24, "exec raytty wide");
+    pty_await_text(pty, ">a############.obj   bb############.obj  c######..########z");
+    pty_type_for(pty, "/\uD55C\u6A21", "0 of 3 files");
+    pty_type_for(pty, "\177", "filter: ##_  1 of 3 files");
+    pty_type_for(pty, "\r", "bb############.obj  still");
+    pty_quit(pty);
+    pty_close(pty);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_are_in_the_order_in_which_people_count),
         cmocka_unit_test(a_bad_file_gives_its_reason_and_files_come_and_go),
         cmocka_unit_test(the_filter_narrows_the_grid_and_each_file_keeps_its_axis_and_view),
         cmocka_unit_test(a_long_name_keeps_its_start_and_its_end),
+        cmocka_unit_test(wide_characters_are_all_shown_and_can_be_typed_into_the_filter),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

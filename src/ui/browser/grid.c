@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/file.h"
+#include "cell/text_width.h"
 #include "ui/browser/browser.h"
 #include "ui/panel.h"
 
@@ -56,27 +57,17 @@ SheetView browser_sheet(Browser *browser) {
     return (SheetView){browser->tiles, (size_t)browser_seen_count(browser)};
 }
 
-/* A view of part of a row, which clips what is printed in it. */
-static CellGrid strip_of(const CellGrid *grid, int left, int row, int width) {
-    const bool is_inside = row < grid->rows && left >= 0 && left < grid->columns;
-    return is_inside ? (CellGrid){min_i(width, grid->columns - left), 1, grid_row(grid, row) + left} : (CellGrid){0};
-}
-
-static int width_of(const char *text) {
-    return grid_print(&(CellGrid){0}, 0, 0, (Cell){0}, text);
-}
-
 static void draw_failure(const Hud *hud, const ThumbnailGrid *grid, Size corner, const char *reason) {
-    const int width = grid->width - 3;
     hud_fill(hud, corner.columns, corner.rows, grid->width - 1, grid->height - 1, hud->error);
-    for (int row = 0; *reason && row < grid->height - 1; row++) {
-        const size_t length = hud_line_length(reason, width);
-        char line[128];
-        snprintf(line, sizeof line, "%.*s", (int)length, reason);
-        const CellGrid strip = strip_of(&hud->grid, corner.columns + 1, corner.rows + row, width);
-        grid_print(&strip, 0, 0, hud->error, line);
-        reason += length + (reason[length] == ' ');
+    for (int row = 0; *reason && grid->width > 3 && row < grid->height - 1; row++) {
+        const Span line = text_first_line(reason, grid->width - 3);
+        grid_print_span(&hud->grid, corner.columns + 1, corner.rows + row, hud->error, line);
+        reason += line.length + (reason[line.length] == ' ');
     }
+}
+
+static bool fits(const char *text, int columns) {
+    return text_columns(span_of(text)) <= columns;
 }
 
 /* A name that is too long loses its folder, then its extension, and then its middle. The focus has a mark too, for
@@ -84,18 +75,20 @@ static void draw_failure(const Hud *hud, const ThumbnailGrid *grid, Size corner,
 static void draw_label(const Hud *hud, const ThumbnailGrid *grid, Size corner, const CatalogFile *file,
                        bool has_focus) {
     const int row = corner.rows + grid->height - 1;
+    const int room = grid->width - 2;
     const Cell style = has_focus ? (Cell){' ', hud->accent.bg, hud->accent.fg} : hud->text;
-    const CellGrid strip = strip_of(&hud->grid, corner.columns + 1, row, grid->width - 2);
-    const CellGrid start = strip_of(&hud->grid, corner.columns + 1, row, strip.columns / 2 - 1);
-    char name[NAME_MAX + 1];
-    snprintf(name, sizeof name, "%s", width_of(file->label) <= strip.columns ? file->label : path_name(file->label));
-    if (width_of(name) > strip.columns && strrchr(name, '.'))
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%s", fits(file->label, room) ? file->label : path_name(file->label));
+    if (!fits(name, room) && strrchr(name, '.'))
         *strrchr(name, '.') = 0;
     hud_fill(hud, corner.columns, row, grid->width - 1, 1, style);
-    grid_print(&hud->grid, corner.columns, row, style, has_focus ? ">" : "");
-    grid_print(&strip, min_i(0, strip.columns - width_of(name)), 0, style, name);
-    grid_print(&start, 0, 0, style, name);
-    grid_print(&strip, start.columns, 0, style, width_of(name) > strip.columns ? ".." : "");
+    int column = grid_print(&hud->grid, corner.columns, row, style, has_focus ? ">" : " ");
+    const int end = column + room;
+    if (!fits(name, room)) {
+        column = grid_print_span(&hud->grid, column, row, style, text_start_within(name, room / 2 - 1));
+        column = grid_print_span(&hud->grid, column, row, style, text_start_within("..", end - column));
+    }
+    grid_print_span(&hud->grid, column, row, style, text_end_within(name, end - column));
 }
 
 static void draw_heading(const Browser *browser, const Hud *hud) {

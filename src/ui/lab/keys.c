@@ -184,10 +184,10 @@ static void key_while_adding(OpticsLab *lab, KeyCode key) {
         }
 }
 
-static void type_character(OpticsLab *lab, KeyCode key) {
+static void type_character(OpticsLab *lab, uint32_t character) {
     const size_t length = strlen(lab->typed);
-    if (key < 0x7F && strchr("0123456789.,-+eE", (int)key) && length + 1 < sizeof lab->typed)
-        snprintf(lab->typed + length, 2, "%c", key == ',' ? '.' : (char)key);
+    if (character < 0x7F && strchr("0123456789.,-+eE", (int)character) && length + 1 < sizeof lab->typed)
+        snprintf(lab->typed + length, 2, "%c", character == ',' ? '.' : (char)character);
 }
 
 static void key_while_typing(OpticsLab *lab, KeyCode key) {
@@ -206,8 +206,8 @@ bool lab_take_event(Mode *mode, const Event *event) {
     const LabState state = lab->state;
     if (event->kind == EVENT_MOUSE)
         lab_take_mouse(lab, event->mouse);
-    if (event->kind == EVENT_PASTE && state == LAB_TYPING)
-        type_character(lab, event->key);
+    if (event->kind == EVENT_TEXT && state == LAB_TYPING)
+        type_character(lab, event->character);
     if (event->kind != EVENT_KEY)
         return true;
     lab->gesture += event->key != lab->last_key || event->time_s - lab->last_key_s > SAME_GESTURE_S;

@@ -3,9 +3,10 @@
 
 #include "base/decimal.h"
 #include "base/file.h"
+#include "cell/text_width.h"
 #include "ui/viewer/viewer.h"
 
-enum { RAMP_WIDTH = 24, LONGEST_NAME = 14 };
+enum { RAMP_WIDTH = 24, LONGEST_NAME = 14, LONGEST_FILE_NAME = 20 };
 
 void coloring_next(Mode *mode, KeyPress press) {
     (void)press;
@@ -57,17 +58,16 @@ static void show_classes(const Legend *legend, const Parts *parts, Panel *panel)
     const bool are_parts = legend->coloring == COLORING_PART;
     const size_t count = are_parts ? parts->list.count : legend->class_count;
     for (size_t i = 0; i < count; i++) {
-        char name[LONGEST_NAME + 1];
-        if (are_parts)
-            text_sanitize(parts->list.items[i].name, name, sizeof name);
-        else
-            snprintf(name, sizeof name, "%d", legend->classes[i]);
-        if (!panel_has_room(panel, (int)strlen(name) + 14)) {
+        char number[16] = "";
+        if (!are_parts)
+            snprintf(number, sizeof number, "%d", legend->classes[i]);
+        const Span name = text_start_within(are_parts ? parts->list.items[i].name : number, LONGEST_NAME);
+        if (!panel_has_room(panel, text_columns(name) + 14)) {
             panel_text(panel, "+%zu more", count - i);
             return;
         }
         panel_swatch(panel, color_of_category(are_parts ? (uint32_t)i : (uint32_t)legend->classes[i]));
-        panel_text(panel, "%s", name);
+        panel_text(panel, "%.*s", SPAN_ARGS(name));
     }
 }
 
@@ -76,8 +76,8 @@ static void show_comparison(const Document *document, Panel *panel) {
     const DistanceSummary *summary = &model->comparison.summary;
     const double resolution = fmax(1e-3 * summary->max, 1e-6 * frame_size(&model->frame));
     panel_top_row(panel);
-    panel_title(panel, "%.20s", path_name(document->name));
-    panel_text(panel, "to %.20s:", path_name(model->comparison.name));
+    panel_title(panel, "%.*s", SPAN_ARGS(text_start_within(path_name(document->name), LONGEST_FILE_NAME)));
+    panel_text(panel, "to %.*s:", SPAN_ARGS(text_start_within(path_name(model->comparison.name), LONGEST_FILE_NAME)));
     panel_text(panel, "mean %s  rms %s  max %s", decimal_of(summary->mean, resolution).text,
                decimal_of(summary->rms, resolution).text, decimal_of(summary->max, resolution).text);
 }

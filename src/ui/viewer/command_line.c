@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/decimal.h"
+#include "cell/text_width.h"
 #include "ui/viewer/viewer.h"
 
 typedef struct CommandText {
@@ -114,10 +115,11 @@ void command_line_toggle(Mode *mode, KeyPress press) {
 void command_line_show(const Viewer *viewer, Panel *panel) {
     const CommandText text = command_text(viewer);
     for (const char *rest = text.line.message; *rest; rest += *rest == ' ') {
-        const size_t length = hud_line_length(rest, panel->screen.columns - 2);
+        const int width = panel->screen.columns - 2;
+        const Span line = text_first_line(rest, width);
         panel_top_row(panel);
-        panel_text(panel, "%-*.*s", panel->screen.columns - 2, (int)length, rest);
-        rest += length;
+        panel_text(panel, "%.*s%*s", (int)line.length, line.start, max_i(width - text_columns(line), 0), "");
+        rest += line.length;
     }
     panel_bottom_row(panel);
     panel_text(panel, text.is_cut_short ? "It is too long to give whole; a * in --hide or --only takes many parts."
