@@ -31,8 +31,9 @@ static bool find_index(const Model *model, const char *kind, size_t count, NameA
         *index_out = number - 1;
     if (count == 0)
         return FAIL(error, "%s: has no %ss", model->path, kind);
-    return *index_out < count || FAIL(error, "%s: has no %s '%.60s' among its %zu, which 'raytty info' lists%s",
-                                      model->path, kind, text, count, suggestion_hint(&suggestion).text);
+    return *index_out < count ||
+           FAIL(error, "%s: has no %s '%.*s' among its %zu, which 'raytty info' lists%s", model->path, kind,
+                SPAN_ARGS(span_of(text)), count, suggestion_hint(&suggestion).text);
 }
 
 static bool find_clip(const Model *model, const char *text, ClipChoice *clip_out, Error *error) {

@@ -141,7 +141,8 @@ static bool bind_materials(Collada *collada, const Element *instance, size_t sec
         const Element *material = binding ? collada_follow(collada, binding, "target", "material")
                                           : collada_find(collada, symbol, "material");
         if (binding && !material)
-            model_warn(model, "the material '%.60s' is missing", element_attribute(binding, "target"));
+            model_warn(model, "the material '%.*s' is missing",
+                       SPAN_ARGS(span_of(element_attribute(binding, "target"))));
         submeshes[i] = (Submesh){MATERIAL_UNSET, {object->submeshes[i].names[0]}};
         ok = material ? collada_material(collada, material, (MaterialBinding){binding, second_uv_set},
                                          &submeshes[i].material)
@@ -164,7 +165,7 @@ static const Element *geometry_of(Collada *collada, const Element *instance) {
     }
     const Element *geometry = collada_find(collada, span_of(url), "geometry");
     if (!geometry)
-        model_warn(collada->model, "the geometry '%.60s' is not in the file", url);
+        model_warn(collada->model, "the geometry '%.*s' is not in the file", SPAN_ARGS(span_of(url)));
     return geometry;
 }
 
@@ -257,7 +258,7 @@ static bool add_child(Collada *collada, const Element *child, uint32_t group, in
         return true;
     const Element *node = collada_follow(collada, child, "url", "node");
     if (!node)
-        model_warn(model, "the node '%.60s' is not in the file", element_attribute(child, "url"));
+        model_warn(model, "the node '%.*s' is not in the file", SPAN_ARGS(span_of(element_attribute(child, "url"))));
     return !node || add_node(collada, node, group, depth + 1);
 }
 

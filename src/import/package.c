@@ -53,13 +53,13 @@ bool package_select(Package *package, const char *uri) {
     uri_decode(decoded);
     if (!archive_find(package->archive, uri, &package->size) &&
         !archive_find(package->archive, decoded, &package->size))
-        return FAIL(package->error, "the part '%.80s' is missing", uri);
+        return FAIL(package->error, "the part '%.*s' is missing", SPAN_ARGS(span_of(uri)));
     if (package->size > PACKAGE_MAX_BYTES - package->total)
         return FAIL(package->error, "it unzips to more than the limit of %d GiB", (int)(PACKAGE_MAX_BYTES >> 30));
     package->total += package->size;
     package->taken = 0;
     return archive_start(package->archive, package->error) ||
-           FAIL(package->error, "%.80s: %s", uri, package->error->message);
+           FAIL(package->error, "%.*s: %s", SPAN_ARGS(span_of(uri)), package->error->message);
 }
 
 bool package_read(Package *package, Span *bytes_out) {
@@ -78,7 +78,7 @@ bool package_read_all(Package *package, const char *uri, size_t limit, Arena *ar
     if (!package_select(package, uri))
         return false;
     if (package->size > limit)
-        return FAIL(package->error, "%.80s is larger than the limit of %zu bytes", uri, limit);
+        return FAIL(package->error, "%.*s is larger than the limit of %zu bytes", SPAN_ARGS(span_of(uri)), limit);
     char *bytes = ARENA_ARRAY(arena, char, package->size + 1);
     if (!bytes)
         return FAIL_MEMORY(package->error);

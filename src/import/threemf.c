@@ -56,11 +56,11 @@ static bool assemble(Threemf *threemf, Assembly assembly, uint32_t group, int de
             component->target = lookup_find(&threemf->assembly_ids, threemf_key(threemf, part, component->id));
         }
         if (component->target == LOOKUP_NONE)
-            return FAIL(model->error, "%.80s:%u: there is no object '%.20s'", assembly.part, component->line,
-                        component->id);
+            return FAIL(model->error, "%.*s:%u: there is no object '%.20s'", SPAN_ARGS(span_of(assembly.part)),
+                        component->line, component->id);
         if (depth == MOST_NESTING)
-            return FAIL(model->error, "%.80s:%u: an object holds itself, or objects nest deeper than the limit of %d",
-                        assembly.part, component->line, MOST_NESTING);
+            return FAIL(model->error, "%.*s:%u: an object holds itself, or objects nest deeper than the limit of %d",
+                        SPAN_ARGS(span_of(assembly.part)), component->line, MOST_NESTING);
         const Assembly inner = threemf->assemblies.items[component->target];
         const uint32_t index = (uint32_t)model->contents.groups.count;
         if (!contents_add_group(&model->contents, (Group){group, component->placement, .name = inner.name},

@@ -112,7 +112,7 @@ static void warn_of_unread_attributes(const GltfPrimitive *primitive) {
     for (void *entry = json_object_iter(attributes); entry; entry = json_object_iter_next(attributes, entry)) {
         const char *name = json_object_iter_key(entry);
         if (name[0] == '_' || (strstr(name, "COLOR_") == name && strcmp(name, "COLOR_0") != 0))
-            model_warn(primitive->file->model, "the vertex attribute %.80s is not shown", name);
+            model_warn(primitive->file->model, "the vertex attribute %.*s is not shown", SPAN_ARGS(span_of(name)));
     }
 }
 

@@ -71,8 +71,8 @@ static bool read_buffer(GltfFile *file, size_t index, FileData *data_out) {
     if (!json_read_size(buffer, "byteLength", &size, file->error) || (*uri && !gltf_read_uri(file, uri, &data)))
         return false;
     if (data.size < size)
-        return FAIL(file->error, "%.80s is cut short: it has %zu bytes, and should have %zu",
-                    *uri && !strchr(uri, ',') ? uri : "its data", data.size, size);
+        return FAIL(file->error, "%.*s is cut short: it has %zu bytes, and should have %zu",
+                    SPAN_ARGS(span_of(*uri && !strchr(uri, ',') ? uri : "its data")), data.size, size);
     file->allowance += *uri ? GLTF_MAX_GROWTH * (double)data.size : 0;
     *data_out = data;
     return true;

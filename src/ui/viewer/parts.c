@@ -1,4 +1,5 @@
 /* The list of parts, in which they are hidden and isolated. */
+#include "cell/text_width.h"
 #include "ui/viewer/viewer.h"
 
 enum { NARROWEST = 16, WIDEST = 32, NAMES_MEASURED = 500, FIRST_ROW = 1, ROWS_KEPT_FREE = 6 };
@@ -20,7 +21,7 @@ static ListBox box_of(const Viewer *viewer, Size screen) {
     const int count = (int)parts_of(viewer)->list.count;
     int width = NARROWEST;
     for (int i = 0; i < min_i(count, NAMES_MEASURED); i++)
-        width = max_i(width, (int)strnlen(parts_of(viewer)->list.items[i].name, WIDEST - 6) + 6);
+        width = max_i(width, text_columns(text_start_within(parts_of(viewer)->list.items[i].name, WIDEST - 6)) + 6);
     ListBox box = list_box_create(count, min_i(viewer->tools.part_focus, count - 1), min_i(width, screen.columns),
                                   screen.rows - ROWS_KEPT_FREE);
     box.left = screen.columns - box.width;
