@@ -7,13 +7,15 @@
 
 /* Writes the block under that heading to recipe.sh, after those edits by sed. */
 static void take_recipe(const char *heading, const char *edits, const char *program) {
+    const Outcome taken = shell("sed -n '/^.Ss .*%s/,/^.Ed/p' " RAYTTY_ROOT "/man/raytty.1 | "
+                                "sed '1,/^.Bd/d; $d; s/\\\\e/\\\\/; %s' >recipe.sh && test -s recipe.sh",
+                                heading, edits);
+    CHECK(taken.status == 0, "the manual has no recipe under '%s'", heading);
 #ifndef HAVE_STB
     skip();
 #endif
     if (!have_program(program))
         skip();
-    shell("sed -n '/^.Ss %s/,/^.Ed/p' " RAYTTY_ROOT "/man/raytty.1 | sed '1,/^.Bd/d; $d; s/\\\\e/\\\\/; %s' >recipe.sh",
-          heading, edits);
     write_text("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
 }
 
