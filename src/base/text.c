@@ -94,12 +94,12 @@ static bool is_printable(uint32_t code) {
 uint32_t text_next_printable(const char **cursor) {
     static const uint32_t SMALLEST[] = {0, 0x80, 0x800, 0x10000};
     const uint8_t lead = (uint8_t) * (*cursor)++;
-    if ((lead >= 0x80 && lead < 0xC0) || lead >= 0xF8)
+    if (utf8_is_continuation((char)lead) || lead >= 0xF8)
         return REPLACEMENT_CHARACTER;
     const unsigned following = lead < 0x80 ? 0 : lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
     uint32_t code = following ? lead & (0x3FU >> following) : lead;
     for (unsigned i = 0; i < following; i++, ++*cursor) {
-        if (((uint8_t) * *cursor & 0xC0) != 0x80)
+        if (!utf8_is_continuation(**cursor))
             return REPLACEMENT_CHARACTER;
         code = code << 6 | ((uint8_t) * *cursor & 0x3FU);
     }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 
 const FileKind CAST_FILE = {"a cast", "{\"version\""};
 const FileKind STATS_FILE = {"a statistics file", "{\"frame\""};
@@ -18,7 +19,7 @@ static bool is_character_picture(const char *text, size_t length, bool is_whole)
         if (*at == '\033') {
             at += strcspn(at, "m");
         } else if (*at != '\n') {
-            width += (*at & 0xC0) != 0x80;
+            width += !utf8_is_continuation(*at);
         } else {
             first_width = first_width ? first_width : width;
             if (width != first_width)

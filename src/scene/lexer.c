@@ -8,7 +8,7 @@ static void advance(Lexer *lexer, size_t count) {
         const char byte = *lexer->cursor++;
         if (byte == '\n' || (byte == '\r' && *lexer->cursor != '\n'))
             lexer->place = (TextLocation){lexer->place.line + 1, 1, lexer->place.path};
-        else if (((uint8_t)byte & 0xC0) != 0x80)
+        else if (!utf8_is_continuation(byte))
             lexer->place.column++;
     }
 }

@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "cell/text_width.h"
+
 /* Returns whether the click is on it. */
 static bool take_columns(Panel *panel, int width) {
     const Mouse *click = panel->click;
@@ -15,8 +17,9 @@ static bool take_columns(Panel *panel, int width) {
 
 static bool put(Panel *panel, bool is_accented, const char *text) {
     const Hud *hud = panel->hud;
-    const Cell style = !hud ? (Cell){0} : is_accented ? hud->accent : hud->text;
-    const int end = grid_print(hud ? &hud->grid : &(CellGrid){0}, panel->column, panel->row, style, text);
+    if (!hud)
+        return take_columns(panel, text_columns(span_of(text)));
+    const int end = grid_print(&hud->grid, panel->column, panel->row, is_accented ? hud->accent : hud->text, text);
     return take_columns(panel, end - panel->column);
 }
 

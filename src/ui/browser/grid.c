@@ -103,8 +103,8 @@ static void draw_heading(const Browser *browser, const Hud *hud) {
     if (*catalog->trouble.message)
         panel_text(&panel, "%s", catalog->trouble.message);
     else if (catalog->is_listed)
-        panel_text(&panel, "%s%zu file%s in %s", catalog->is_cut_short ? "the first " : "", catalog->present.count,
-                   catalog->present.count == 1 ? "" : "s", catalog->folder);
+        panel_text(&panel, "%s%zu %s in %s", catalog->is_cut_short ? "the first " : "", catalog->present.count,
+                   singular_or_plural(catalog->present.count, "file", "files"), catalog->folder);
     if (catalog->is_listed && catalog->present.count == 0)
         panel_text(&panel, "; models show here as they are written");
     const CatalogFile *file = browser_focused(browser);

@@ -75,9 +75,11 @@ static void show_comparison(const Document *document, Panel *panel) {
     const InspectedModel *model = &document->inspection.model;
     const DistanceSummary *summary = &model->comparison.summary;
     const double resolution = fmax(1e-3 * summary->max, 1e-6 * frame_size(&model->frame));
+    const Span name = text_start_within(path_name(document->name), LONGEST_FILE_NAME);
+    const Span other = text_start_within(path_name(model->comparison.name), LONGEST_FILE_NAME);
     panel_top_row(panel);
-    panel_title(panel, "%.*s", SPAN_ARGS(text_start_within(path_name(document->name), LONGEST_FILE_NAME)));
-    panel_text(panel, "to %.*s:", SPAN_ARGS(text_start_within(path_name(model->comparison.name), LONGEST_FILE_NAME)));
+    panel_title(panel, "%.*s", SPAN_ARGS(name));
+    panel_text(panel, "to %.*s:", SPAN_ARGS(other));
     panel_text(panel, "mean %s  rms %s  max %s", decimal_of(summary->mean, resolution).text,
                decimal_of(summary->rms, resolution).text, decimal_of(summary->max, resolution).text);
 }

@@ -105,7 +105,7 @@ void faults_show(const Viewer *viewer, Panel *panel) {
     show_counts(check, panel);
     panel_top_row(panel);
     panel_title(panel, "%s", check->is_watertight ? "watertight" : check->triangles ? "not watertight" : "no faces");
-    panel_text(panel, " %zu piece%s  area %s", check->components, check->components == 1 ? "" : "s",
+    panel_text(panel, " %zu %s  area %s", check->components, singular_or_plural(check->components, "piece", "pieces"),
                decimal_of(check->area, 0).text);
     if (check->is_watertight)
         panel_text(panel, " volume %s", decimal_of(check->volume, 0).text);
@@ -115,6 +115,6 @@ void faults_show(const Viewer *viewer, Panel *panel) {
     panel_top_row(panel);
     panel_title(panel, "%zu of %zu:", number, check->faults.count);
     panel_text(panel, "%s of %zu %s%s at", PLACE_NAMES[fault->kind], fault->mark_count,
-               fault->kind <= FAULT_NONMANIFOLD ? "edge" : "face", fault->mark_count == 1 ? "" : "s");
+               fault->kind <= FAULT_NONMANIFOLD ? "edge" : "face", singular_or_plural(fault->mark_count, "", "s"));
     tools_show_point(panel, &inspection->model.frame, flat_mesh_to_file(&analysis->flat, bounds_center(fault->bounds)));
 }
